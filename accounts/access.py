@@ -1,0 +1,16 @@
+"""A socket outlives the request that opened it, so a logout, ban or revoked token has to reach it."""
+
+from django.db import transaction
+from django.db.models import F
+from django.dispatch import Signal
+
+from accounts.models import Player
+
+# Sent after commit, with `player_id`.
+access_changed = Signal()
+
+
+def close_sockets(player: Player) -> None:
+    """Close all of a player's sockets. Those that are still entitled reconnect by themselves."""
+    Player.objects.filter(pk=player.pk).update(access_epoch=F("access_epoch") + 1)
+    transaction.on_commit(lambda: access_changed.send(Player, player_id=player.pk))

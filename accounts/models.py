@@ -1,0 +1,36 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.utils import timezone
+
+
+class User(AbstractUser):
+    """A login. Everything about play belongs to its Player."""
+
+
+class Player(models.Model):
+    """Whoever takes a seat: a guest, a registered person, a user's agent or a built-in bot."""
+
+    class Kind(models.TextChoices):
+        PERSON = "person"
+        AGENT = "agent"
+        BOT = "bot"
+
+    kind = models.CharField(max_length=6, choices=Kind, default=Kind.PERSON, editable=False)
+    name = models.CharField(max_length=24)
+    # The name with look-alike characters folded together, so that no two players can be confused.
+    name_key = models.CharField(max_length=100, unique=True, editable=False)
+    user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True, related_name="player")
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="agents")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    seen_at = models.DateTimeField(default=timezone.now, editable=False)
+    banned_at = models.DateTimeField(null=True, blank=True, editable=False)
+    anonymised_at = models.DateTimeField(null=True, blank=True, editable=False)
+    # Rises whenever this player's open sockets must prove again who they are.
+    access_epoch = models.PositiveIntegerField(default=0, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_guest(self) -> bool:
+        return self.kind == self.Kind.PERSON and self.user_id is None

@@ -1,0 +1,10 @@
+"""Settings come from the environment; docs/deployment.md lists every variable."""
+
+from config.settings.accounts import *
+from config.settings.api import *
+from config.settings.core import *
+from config.settings.markets import *
+from config.settings.polyzoa import *
+from config.settings.rooms import *
+from config.settings.security import *
+from config.settings.services import *

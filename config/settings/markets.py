@@ -1,0 +1,1 @@
+"""The market catalogue and its live feed."""

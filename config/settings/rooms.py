@@ -1,0 +1,1 @@
+"""Rooms, sockets and periodic jobs."""

@@ -1,0 +1,16 @@
+from django.contrib import admin
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("games.rooms.urls")),
+    path("", include("games.study.urls")),
+    path("", include("accounts.urls")),
+    path("accounts/", include("allauth.urls")),
+    path("auction/", include("games.auction.urls")),
+    path("polyzoa/", include("games.polyzoa.urls")),
+    path("markets/", include("games.markets.urls")),
+    path("leaderboards/", include("leaderboards.urls")),
+    path("", include("games.groups.urls")),
+    path("", include("games.api.urls")),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,1 @@
+"""The Auction: sealed bids over three streets on a half-hidden lot."""

@@ -1,0 +1,105 @@
+"""Three streets of sealed bids, and who wins."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+from games.rules.auction.lot import Lot
+from games.rules.money import Cents, dollars
+from games.rules.refusal import Refusal
+
+MIN_SEATS = 2
+MAX_SEATS = 4
+STREET_SECONDS = 30
+REVEAL_SECONDS = 8
+COOLDOWN_SECONDS = 10
+IDLE_LOTS_ALLOWED = 2
+MAX_BID: Cents = 1_000_000_000 * 100
+STREET_NAMES = {1: "Peek", 2: "Flip", 3: "River"}
+LAST_STREET = 3
+EARLY_WIN_GAP = {1: Fraction(3, 2), 2: Fraction(6, 5)}
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceBid:
+    """Set my bid for this street, in cents. 0 is a pass."""
+
+    amount: Cents
+    type: Literal["bid"] = "bid"
+
+
+@dataclass(frozen=True, slots=True)
+class Bid:
+    seat: int
+    amount: Cents
+
+
+# Each seat's last bid, earliest first. A seat that placed none is left out.
+Street = tuple[Bid, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    true_value: Cents
+    street: int
+    winner: int | None
+    price: Cents
+    profit: Cents
+
+
+@dataclass(frozen=True, slots=True)
+class Auction:
+    id: str
+    salt: str
+    fingerprint: str
+    lot: Lot
+    seats: int
+    closed: tuple[Street, ...] = ()
+    standing: Street = ()
+    result: Result | None = None
+
+    @property
+    def street(self) -> int:
+        return self.result.street if self.result else len(self.closed) + 1
+
+
+def check_amount(amount: Cents) -> None:
+    if amount < 0:
+        raise Refusal("bad_amount", "A bid can't be negative. To sit this street out, pass.")
+    if amount > MAX_BID:
+        raise Refusal("bid_too_large", f"The most you can bid is {dollars(MAX_BID)}.")
+
+
+def place_bid(auction: Auction, seat: int, amount: Cents) -> Auction:
+    """A changed bid goes to the back of the queue. The same amount again keeps its place."""
+    if auction.result:
+        raise Refusal("not_open", "Bidding on this lot is over.")
+    if not 0 <= seat < auction.seats:
+        raise Refusal("not_dealt_in", "You aren't in this lot.")
+    check_amount(amount)
+    bid = Bid(seat, amount)
+    if bid in auction.standing:
+        return auction
+    return replace(auction, standing=(*(other for other in auction.standing if other.seat != seat), bid))
+
+
+def winning_bid(street: int, bids: Street) -> Bid | None:
+    # The sort is stable, so the earliest of equal bids comes first.
+    ranked = sorted(bids, key=lambda bid: -bid.amount)
+    if not ranked or ranked[0].amount == 0:
+        return None
+    second = ranked[1].amount if len(ranked) > 1 else 0
+    if street == LAST_STREET or ranked[0].amount >= EARLY_WIN_GAP[street] * second:
+        return ranked[0]
+    return None
+
+
+def close_street(auction: Auction) -> Auction:
+    street = auction.street
+    result = None
+    if won := winning_bid(street, auction.standing):
+        value = auction.lot.true_value
+        result = Result(value, street, won.seat, won.amount, profit=value - won.amount)
+    elif street == LAST_STREET:
+        result = Result(auction.lot.true_value, street, winner=None, price=0, profit=0)
+    return replace(auction, closed=(*auction.closed, auction.standing), standing=(), result=result)

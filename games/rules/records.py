@@ -1,0 +1,40 @@
+"""What the checkers of all three games' records share."""
+
+import json
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+FORMAT = 1
+
+Record = dict[str, Any]
+Shape = TypeVar("Shape")
+
+
+class Discrepancy(Exception):
+    """The first way in which a record is malformed, or disagrees with the rules."""
+
+
+def read(shape: type[Shape], record: Record) -> Shape:
+    """Fit a record to a dataclass, strictly, ignoring keys that the dataclass doesn't know."""
+    try:
+        parsed: Shape = _adapter(shape).validate_json(json.dumps(record), strict=True)  # type: ignore[arg-type]
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise Discrepancy(f"{'.'.join(map(str, first['loc'])) or 'the record'}: {first['msg']}") from None
+    return parsed
+
+
+def expect(what: str, recorded: object, computed: object) -> None:
+    if recorded != computed:
+        raise Discrepancy(f"{what} is {_show(recorded)}, but the rules give {_show(computed)}")
+
+
+def _show(value: object) -> str:
+    return json.dumps(value, default=str)[:200]
+
+
+@cache
+def _adapter(shape: type) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
