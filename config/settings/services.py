@@ -1,4 +1,4 @@
-"""The database, channel layer and clock: embedded by default, PostgreSQL and Redis when their URLs are set."""
+"""The database, channel layer and clock: embedded, or PostgreSQL and Redis when their URLs are set."""
 
 from typing import Any
 

@@ -15,7 +15,7 @@ Side = Literal["YES", "NO"]
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """Prices are those of the side held. `source` and `as_of` (an ISO date) are credits, outside the proof."""
+    """Prices are those of the side held. `source` and `as_of` (an ISO date) are outside the proof."""
 
     market: str
     side: Side
