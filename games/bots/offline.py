@@ -1,0 +1,80 @@
+"""What playing any of the games without a server needs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar, get_type_hints
+
+from games.rules.records import Record
+from games.rules.refusal import Refusal
+
+State = TypeVar("State")
+View = TypeVar("View")
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """A turn that a seat lost, because its strategy raised or broke a rule."""
+
+    seat: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """One finished game. `scores` is each seat's gain, and `record` builds the record on demand."""
+
+    scores: tuple[int, ...]
+    winners: tuple[int, ...]
+    void: bool
+    faults: tuple[Fault, ...]
+    record: Callable[[], Record]
+
+
+def take_turn(
+    state: State,
+    seat: int,
+    strategy: Callable[[View], object],
+    view: View,
+    *,
+    allowed: tuple[type, ...],
+    apply: Callable[[State, int, Any], State],
+    faults: list[Fault],
+) -> State:
+    """The state after a strategy's commands, each one of the `allowed` dataclasses.
+
+    If the strategy raises, or `apply` refuses any command, none counts and `faults` gains an entry.
+    """
+    try:
+        commands = strategy(view)
+    except (Exception, SystemExit) as error:
+        faults.append(Fault(seat, f"raised {type(error).__name__}: {error}"))
+        return state
+    try:
+        after = state
+        for command in _well_formed(commands, allowed):
+            after = apply(after, seat, command)
+    except Refusal as refusal:
+        faults.append(Fault(seat, f"was refused ({refusal.code}): {refusal.message}"))
+        return state
+    return after
+
+
+def _well_formed(commands: object, allowed: tuple[type, ...]) -> list[Any] | tuple[Any, ...]:
+    if not isinstance(commands, list | tuple):
+        raise Refusal("bad_command", f"A strategy returns a list of commands, not {type(commands).__name__}.")
+    for command in commands:
+        kind: type = type(command)
+        if kind not in allowed:
+            raise Refusal("bad_command", f"{kind.__name__} isn't a command in this game.")
+        for name, wanted in _plain_fields(kind):
+            if (found := type(getattr(command, name))) is not wanted:
+                raise Refusal(
+                    "bad_command", f"{kind.__name__}.{name} must be {wanted.__name__}, not {found.__name__}."
+                )
+    return commands
+
+
+@cache
+def _plain_fields(kind: type) -> list[tuple[str, type]]:
+    return [(name, hint) for name, hint in get_type_hints(kind).items() if hint in (int, str)]
