@@ -1,0 +1,53 @@
+"""One lot, played by strategies with no server."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from random import Random
+from uuid import UUID
+
+from games.bots.auction import Strategy
+from games.bots.offline import Fault, Played, take_turn
+from games.rules.auction import record
+from games.rules.auction.bidding import Auction, PlaceBid, close_street, place_bid
+from games.rules.auction.lot import fingerprint
+from games.rules.auction.making import Quote, make_lot
+from games.rules.auction.view import view
+
+Catalogue = Mapping[str, Sequence[Quote]]
+
+
+def deal(catalogue: Catalogue, seats: int, rng: Random) -> Auction:
+    category = rng.choice(sorted(catalogue))
+    lot = make_lot(category, catalogue[category], rng)
+    lot_id, salt = str(UUID(bytes=rng.randbytes(16), version=4)), rng.randbytes(32).hex()
+    return Auction(lot_id, salt, fingerprint(lot_id, salt, lot), lot, seats)
+
+
+def bid_out(auction: Auction, strategies: Sequence[Strategy], faults: list[Fault]) -> Auction:
+    """Seats bid in order, so the lowest seat takes a tie."""
+    while not auction.result:
+        for seat, strategy in enumerate(strategies):
+            seen = view(auction, seat)
+            auction = take_turn(
+                auction, seat, strategy, seen, allowed=(PlaceBid,), apply=_apply, faults=faults
+            )
+        auction = close_street(auction)
+    return auction
+
+
+def play(catalogue: Catalogue, strategies: Sequence[Strategy], names: Sequence[str], rng: Random) -> Played:
+    faults: list[Fault] = []
+    auction = bid_out(deal(catalogue, len(strategies), rng), strategies, faults)
+    assert auction.result
+    winner = auction.result.winner
+    return Played(
+        scores=tuple(auction.result.profit if seat == winner else 0 for seat in range(auction.seats)),
+        winners=() if winner is None else (winner,),
+        void=False,
+        faults=tuple(faults),
+        record=partial(record.build, auction, names),
+    )
+
+
+def _apply(auction: Auction, seat: int, command: PlaceBid) -> Auction:
+    return place_bid(auction, seat, command.amount)
