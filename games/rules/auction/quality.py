@@ -22,7 +22,7 @@ MOST_FAVOUR = 4
 
 @dataclass(frozen=True, slots=True)
 class Quality:
-    """`explained` is for the three places in the deal that explain least, and `favour` for the worst place."""
+    """`explained` and `favour` are those of the worst places in the deal."""
 
     bad_ranges: int
     repeated_markets: int
