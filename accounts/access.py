@@ -8,6 +8,10 @@ from accounts.models import Player
 
 # Sent after commit, with `player_id`.
 access_changed = Signal()
+# Sent after commit, with `player`, who was banned or deleted and should hold no seat.
+player_removed = Signal()
+# Sent inside the transaction, with `player`, a guest until now.
+guest_signed_up = Signal()
 
 
 def close_sockets(player: Player) -> None:

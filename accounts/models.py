@@ -2,6 +2,8 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
 
+LONGEST_NAME = 24
+
 
 class User(AbstractUser):
     """A login. Everything about play belongs to its Player."""
@@ -16,13 +18,14 @@ class Player(models.Model):
         BOT = "bot"
 
     kind = models.CharField(max_length=6, choices=Kind, default=Kind.PERSON, editable=False)
-    name = models.CharField(max_length=24)
+    name = models.CharField(max_length=LONGEST_NAME)
     # The name with look-alike characters folded together, so that no two players can be confused.
     name_key = models.CharField(max_length=100, unique=True, editable=False)
     user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True, related_name="player")
     owner = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="agents")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     seen_at = models.DateTimeField(default=timezone.now, editable=False)
+    signed_up_at = models.DateTimeField(null=True, blank=True, editable=False)
     banned_at = models.DateTimeField(null=True, blank=True, editable=False)
     anonymised_at = models.DateTimeField(null=True, blank=True, editable=False)
     # Rises whenever this player's open sockets must prove again who they are.
@@ -31,6 +34,20 @@ class Player(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return f"/players/{self.pk}/"
+
     @property
     def is_guest(self) -> bool:
-        return self.kind == self.Kind.PERSON and self.user_id is None
+        return self.kind == self.Kind.PERSON and self.user_id is None and self.signed_up_at is None
+
+
+class AgentToken(models.Model):
+    """An agent's one valid token. Only its hash is kept."""
+
+    agent = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="token")
+    digest = models.CharField(max_length=64, unique=True)
+    issued_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Token of {self.agent}"

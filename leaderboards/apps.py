@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class LeaderboardsConfig(AppConfig):
+    name = "leaderboards"
+
+    def ready(self) -> None:
+        from accounts.access import guest_signed_up
+        from leaderboards.ledger import list_on_boards
+
+        guest_signed_up.connect(list_on_boards)

@@ -1,0 +1,223 @@
+"""The only writer of scores.
+
+Every write first locks its players' rows, in order of id. That one rule keeps concurrent reveals, strikes,
+sign-ups and rebuilds from losing an update or deadlocking.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+
+from accounts.models import Player
+from leaderboards.models import Entry, EntryQuerySet, Pool, Total
+from leaderboards.periods import CAREER, Period
+
+UNCONTESTED_GAINS_A_DAY = 10
+_PLAYERS_PER_REBUILD_STEP = 200
+
+
+class Score(NamedTuple):
+    profit: int = 0
+    played: int = 0
+    won: int = 0
+
+    def plus(self, other: "Score") -> "Score":
+        return Score(self.profit + other.profit, self.played + other.played, self.won + other.won)
+
+
+class Slot(NamedTuple):
+    """One player's line on one board."""
+
+    player_id: int
+    pool: str
+    period: Period
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A line on which the board disagreed with the ledger."""
+
+    slot: Slot
+    board: Score
+    ledger: Score
+    wrongly_listed_or_hidden: bool
+
+    def __str__(self) -> str:
+        where = f"Player {self.slot.player_id}, {self.slot.pool}, {self.slot.period}"
+        if self.board == self.ledger:
+            return f"{where}: wrongly listed or hidden"
+        board, ledger = (
+            f"{s.profit} cents, {s.played} played, {s.won} won" for s in (self.board, self.ledger)
+        )
+        return f"{where}: the board had {board}; the ledger has {ledger}"
+
+
+@transaction.atomic
+def record_lot(
+    *,
+    lot_id: UUID,
+    pool: str,
+    revealed_at: datetime,
+    player_ids: Sequence[int],
+    winner_id: int | None,
+    profit: int,
+    contested: bool,
+) -> bool:
+    """Score a revealed lot, once however often it is called. False if the winner's gain did not count.
+
+    `player_ids` leaves out bots, and `winner_id` is None if a bot or nobody won. A lot is `contested` if a
+    rival of the winner ever bid the range's bottom.
+    """
+    pool = Pool(pool)
+    if winner_id is not None and winner_id not in player_ids:
+        raise ValueError(f"The winner, player {winner_id}, did not play lot {lot_id}.")
+    players = _lock(player_ids)
+    if recorded := list(Entry.objects.filter(lot_id=lot_id).values_list("withheld", flat=True)):
+        return not any(recorded)
+
+    entries = {
+        pk: Entry(lot_id=lot_id, player_id=pk, pool=pool, revealed_at=revealed_at, profit=0)
+        for pk in player_ids
+    }
+    counts = True
+    if winner_id is not None:
+        win = entries[winner_id]
+        win.won = 1
+        win.uncontested_gain = pool == Pool.RANKED and profit > 0 and not contested
+        counts = (
+            not win.uncontested_gain or _uncontested_gains(winner_id, revealed_at) < UNCONTESTED_GAINS_A_DAY
+        )
+        win.profit, win.withheld = (profit, 0) if counts else (0, profit)
+    _append(list(entries.values()), players)
+    return counts
+
+
+def strike_lot(lot_id: UUID, reason: str) -> int:
+    """Take a lot off the boards. Returns how many entries were reversed."""
+    return _reverse(Entry.objects.filter(lot_id=lot_id), reason)
+
+
+def strike_player(player: Player, reason: str) -> int:
+    """Take all of a player's results so far off the boards. Returns how many entries were reversed."""
+    return _reverse(Entry.objects.filter(player=player), reason)
+
+
+def rebuild() -> list[Difference]:
+    """Make the boards equal the ledger, and say where they did not. Safe while games are being played."""
+    player_ids = list(Player.objects.order_by("pk").values_list("pk", flat=True))
+    return [
+        difference
+        for start in range(0, len(player_ids), _PLAYERS_PER_REBUILD_STEP)
+        for difference in _rebuild_players(player_ids[start : start + _PLAYERS_PER_REBUILD_STEP])
+    ]
+
+
+def list_on_boards(player: Player, **kwargs: object) -> None:
+    """Show what a player who has just signed up scored as a guest."""
+    Total.objects.filter(player=player, played__gt=0).update(listed=True)
+
+
+def _lock(player_ids: Iterable[int]) -> dict[int, Player]:
+    # `no_key` lets other transactions go on inserting rows that point to these players.
+    rows = Player.objects.filter(pk__in=player_ids).order_by("pk").select_for_update(no_key=True)
+    return {player.pk: player for player in rows}
+
+
+def _uncontested_gains(player_id: int, moment: datetime) -> int:
+    midnight = moment.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+    return Entry.objects.filter(
+        player_id=player_id,
+        pool=Pool.RANKED,
+        revealed_at__gte=midnight,
+        revealed_at__lt=midnight + timedelta(days=1),
+        uncontested_gain=True,
+    ).count()
+
+
+@transaction.atomic
+def _reverse(entries: EntryQuerySet, reason: str) -> int:
+    players = _lock(set(entries.values_list("player_id", flat=True)))
+    reversals = [
+        Entry(
+            lot_id=entry.lot_id,
+            player_id=entry.player_id,
+            pool=entry.pool,
+            revealed_at=entry.revealed_at,
+            profit=-entry.profit,
+            played=-entry.played,
+            won=-entry.won,
+            reverses=entry,
+            reason=reason,
+        )
+        for entry in entries.unstruck().filter(player__in=players)
+    ]
+    _append(reversals, players)
+    return len(reversals)
+
+
+def _append(entries: list[Entry], players: dict[int, Player]) -> None:
+    Entry.objects.bulk_create(entries)
+    changes = _add_up(entries)
+    totals = Total.objects.filter(player__in=players, period__in={slot.period.key for slot in changes})
+    before = {_slot(total): _score(total) for total in totals}
+    _store({slot: before.get(slot, Score()).plus(change) for slot, change in changes.items()}, players)
+
+
+@transaction.atomic
+def _rebuild_players(player_ids: list[int]) -> list[Difference]:
+    players = _lock(player_ids)
+    ledger = _add_up(Entry.objects.filter(player__in=players).iterator())
+    totals = {_slot(total): total for total in Total.objects.filter(player__in=players)}
+    differences = []
+    for slot in sorted(ledger.keys() | totals.keys()):
+        total = totals.get(slot)
+        board = _score(total) if total else Score()
+        mislisted = total is not None and total.listed != _is_listed(players[slot.player_id], ledger[slot])
+        if board != ledger[slot] or mislisted:
+            differences.append(Difference(slot, board, ledger[slot], mislisted))
+    _store({difference.slot: difference.ledger for difference in differences}, players)
+    return differences
+
+
+def _add_up(entries: Iterable[Entry]) -> defaultdict[Slot, Score]:
+    sums: defaultdict[Slot, Score] = defaultdict(Score)
+    for entry in entries:
+        for period in (Period.containing(entry.revealed_at), CAREER):
+            slot = Slot(entry.player_id, entry.pool, period)
+            sums[slot] = sums[slot].plus(_score(entry))
+    return sums
+
+
+def _store(scores: dict[Slot, Score], players: dict[int, Player]) -> None:
+    Total.objects.bulk_create(
+        [
+            Total(
+                player_id=slot.player_id,
+                pool=slot.pool,
+                period=slot.period.key,
+                listed=_is_listed(players[slot.player_id], score),
+                **score._asdict(),
+            )
+            for slot, score in scores.items()
+        ],
+        update_conflicts=True,
+        unique_fields=["player", "pool", "period"],
+        update_fields=["profit", "played", "won", "listed"],
+    )
+
+
+def _is_listed(player: Player, score: Score) -> bool:
+    return score.played > 0 and not player.is_guest
+
+
+def _slot(total: Total) -> Slot:
+    return Slot(total.player_id, total.pool, Period(total.period))
+
+
+def _score(row: Entry | Total) -> Score:
+    return Score(row.profit, row.played, row.won)

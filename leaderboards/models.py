@@ -1,0 +1,99 @@
+from typing import Any, NoReturn
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import Player
+
+
+class Pool(models.TextChoices):
+    RANKED = "ranked"
+    PRACTICE = "practice"
+    AGENTS = "agents"
+
+
+class AppendOnly(TypeError):
+    def __init__(self) -> None:
+        super().__init__("A ledger entry is never changed or deleted. Strike it with a reversing entry.")
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def unstruck(self) -> "EntryQuerySet":
+        """The results that still count."""
+        return self.filter(reverses=None, reversal=None)
+
+    def update(self, **kwargs: Any) -> NoReturn:
+        raise AppendOnly
+
+    def delete(self) -> NoReturn:
+        raise AppendOnly
+
+
+class Entry(models.Model):
+    """One player's result in one Auction lot, or the reversal of one. Money is in cents."""
+
+    lot_id = models.UUIDField("lot", db_index=True)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="ledger_entries", db_index=False)
+    pool = models.CharField(max_length=8, choices=Pool)
+    # A reversal keeps its result's time, so that it comes off the same month's board.
+    revealed_at = models.DateTimeField()
+    profit = models.BigIntegerField()
+    played = models.SmallIntegerField(default=1)
+    won = models.SmallIntegerField(default=0)
+    uncontested_gain = models.BooleanField(default=False)
+    # A gain that the rule against farming kept out of `profit`.
+    withheld = models.BigIntegerField(default=0)
+    reverses = models.OneToOneField("self", models.PROTECT, null=True, blank=True, related_name="reversal")
+    reason = models.TextField(blank=True)
+    written_at = models.DateTimeField(default=timezone.now)
+
+    objects = EntryQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = "ledger entry"
+        verbose_name_plural = "ledger entries"
+        indexes = [models.Index(fields=["player", "pool", "revealed_at"], name="entries_of_a_player")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["lot_id", "player"], condition=Q(reverses=None), name="one_result_per_lot_and_player"
+            ),
+            models.CheckConstraint(condition=Q(pool__in=Pool.values), name="entry_in_a_known_pool"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{'Reversal' if self.reverses_id else 'Result'} of {self.player} in lot {self.lot_id}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise AppendOnly
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise AppendOnly
+
+
+class Total(models.Model):
+    """The sum of a player's entries on one board. It can always be rebuilt from the ledger."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="board_totals", db_index=False)
+    pool = models.CharField(max_length=8, choices=Pool)
+    period = models.PositiveIntegerField(help_text="202612 for December 2026; 0 for the career.")
+    profit = models.BigIntegerField(default=0)
+    played = models.IntegerField(default=0)
+    won = models.IntegerField(default=0)
+    # False for a guest, and once all is struck. Kept here so that a rank is counted from one index.
+    listed = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["player", "pool", "period"], name="one_total_per_board")
+        ]
+        indexes = [
+            models.Index(
+                fields=["pool", "period", "-profit", "player"], condition=Q(listed=True), name="board_order"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} on the {self.pool} board {self.period}"
