@@ -5,6 +5,7 @@ from django.db.models import F
 from django.dispatch import Signal
 
 from accounts.models import Player
+from games.rules.refusal import Refusal
 
 # Sent after commit, with `player_id`.
 access_changed = Signal()
@@ -18,3 +19,8 @@ def close_sockets(player: Player) -> None:
     """Close all of a player's sockets. Those that are still entitled reconnect by themselves."""
     Player.objects.filter(pk=player.pk).update(access_epoch=F("access_epoch") + 1)
     transaction.on_commit(lambda: access_changed.send(Player, player_id=player.pk))
+
+
+def refuse_if_banned(player: Player) -> None:
+    if player.banned_at:
+        raise Refusal("banned", "The site's staff have banned you from playing.")

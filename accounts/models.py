@@ -51,3 +51,13 @@ class AgentToken(models.Model):
 
     def __str__(self) -> str:
         return f"Token of {self.agent}"
+
+
+class GuestArrival(models.Model):
+    """A recent guest's coming, counted against the limit for one network address."""
+
+    address_hash = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Guest at {self.at}"

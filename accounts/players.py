@@ -1,12 +1,74 @@
-import secrets
+"""Making and naming players."""
 
-from accounts.models import Player
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from accounts.access import guest_signed_up
+from accounts.lookalikes import skeleton
+from accounts.models import Player, User
+from accounts.names import clean_name, name_taken
+from accounts.nicknames import free_nickname
 
 
-def new_guest() -> Player:
-    name = f"Guest {secrets.randbelow(10**6)}"
-    return Player.objects.create(name=name, name_key=name)
+def new_guest(name: str | None = None) -> Player:
+    """A guest under `name`, or under a nickname. Raises ValidationError if the name can't be had."""
+    return _named(Player(), name)
 
 
 def bot_player(name: str) -> Player:
-    return Player.objects.get_or_create(kind=Player.Kind.BOT, name=name, name_key=f"bot:{name}")[0]
+    """The one Player of the built-in bot with this name."""
+    # No skeleton has a colon, so no person can hold this key.
+    defaults = {"kind": Player.Kind.BOT, "name": name}
+    return Player.objects.get_or_create(name_key=f"bot:{name}", defaults=defaults)[0]
+
+
+def rename(player: Player, name: str) -> None:
+    """Raises ValidationError, and leaves the player as it was, if the name can't be had."""
+    if player.kind == Player.Kind.BOT or player.anonymised_at:
+        raise ValidationError("Bots and deleted players keep their names.", code="name_fixed")
+    name = clean_name(name, player)
+    before = player.name, player.name_key
+    player.name, player.name_key = name, skeleton(name)
+    try:
+        with transaction.atomic():
+            player.save(update_fields=["name", "name_key"] if player.pk else None)
+    except IntegrityError:
+        player.name, player.name_key = before
+        if not Player.objects.filter(name_key=skeleton(name)).exists():
+            raise
+        # Someone took the name between the check and the write.
+        raise name_taken(name, name) from None
+
+
+@transaction.atomic
+def register(user: User, name: str, guest: Player | None = None) -> Player:
+    """Give a new user a player. A guest keeps the one they have, with its seats and history."""
+    unclaimed = Player.objects.select_for_update(no_key=True).filter(user=None, signed_up_at=None)
+    player = (unclaimed.filter(pk=guest.pk).first() if guest else None) or Player()
+    rename(player, name)
+    player.user, player.signed_up_at = user, timezone.now()
+    player.save(update_fields=["user", "signed_up_at"])
+    if guest:
+        guest_signed_up.send(Player, player=player)
+    return player
+
+
+def register_by_username(user: User) -> Player:
+    """For a user made outside the sign-up page, whose username may not do as a public name."""
+    player = Player(user=user, signed_up_at=timezone.now())
+    try:
+        return _named(player, None if "@" in user.username else user.username)
+    except ValidationError:
+        return _named(player, None)
+
+
+def _named(player: Player, name: str | None) -> Player:
+    while True:
+        try:
+            rename(player, free_nickname() if name is None else name)
+        except ValidationError as error:
+            if name is not None or error.code != "name_taken":
+                raise
+        else:
+            return player

@@ -1,4 +1,14 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
+
+from accounts import agent_views, views
 
 app_name = "accounts"
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("name/", views.choose_name, name="name"),
+    path("me/settings/", views.account_settings, name="settings"),
+    path("me/delete/", views.delete_account, name="delete"),
+    path("me/agents/", agent_views.agents, name="agents"),
+    path("me/agents/<int:agent_id>/token/", agent_views.reissue, name="reissue_token"),
+    path("me/agents/<int:agent_id>/revoke/", agent_views.revoke, name="revoke_token"),
+    path("me/agents/<int:agent_id>/name/", agent_views.rename_agent, name="rename_agent"),
+]

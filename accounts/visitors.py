@@ -1,21 +1,31 @@
 """Who is behind a request or a socket."""
 
+from datetime import timedelta
+
+from allauth.core.internal.ratelimit import get_ip
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends.base import SessionBase
+from django.db import transaction
 from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.functional import SimpleLazyObject
 
-from accounts.models import Player, User
-from accounts.players import new_guest
+from accounts.access import refuse_if_banned
+from accounts.models import GuestArrival, Player, User
+from accounts.players import new_guest, rename
+from games.rules.refusal import Refusal
 
 GUEST_KEY = "guest_player"
+_HOUR = timedelta(hours=1)
 
 
 def player_of(user: User | AnonymousUser, session: SessionBase) -> Player | None:
     if user.is_authenticated:
         return Player.objects.filter(user=user).first()
     if guest_id := session.get(GUEST_KEY):
-        return Player.objects.filter(pk=guest_id, user=None).first()
+        return Player.objects.filter(pk=guest_id, user=None, signed_up_at=None, anonymised_at=None).first()
     return None
 
 
@@ -23,14 +33,43 @@ def current_player(request: HttpRequest) -> Player | None:
     return player_of(request.user, request.session)
 
 
-def ensure_player(request: HttpRequest) -> Player:
-    """The visitor's player, made on the spot as a guest if they have none."""
-    if player := current_player(request):
+def ensure_player(request: HttpRequest, name: str | None = None) -> Player:
+    """The visitor's player, made on the spot as a guest if they have none.
+
+    A guest takes `name`, if one is given; a registered player keeps their own. Raises ValidationError if the
+    name can't be had, and Refusal for a banned player or past the limit on new guests.
+    """
+    player = current_player(request)
+    if player is None:
+        with transaction.atomic():
+            _admit_guest(request)
+            player = new_guest(name)
+        request.session[GUEST_KEY] = player.pk
         return player
-    guest = new_guest()
-    request.session[GUEST_KEY] = guest.pk
-    return guest
+    refuse_if_banned(player)
+    if name is not None and player.is_guest:
+        rename(player, name)
+    if player.seen_at < timezone.now() - _HOUR:
+        player.seen_at = timezone.now()
+        player.save(update_fields=["seen_at"])
+        # Renews the cookie, which is all that ties a guest to their history.
+        request.session.modified = True
+    return player
 
 
 def player_context(request: HttpRequest) -> dict[str, object]:
     return {"visitor": SimpleLazyObject(lambda: current_player(request))}
+
+
+def _admit_guest(request: HttpRequest) -> None:
+    # The address as allauth's own limits see it: behind trusted proxies, and an IPv6 network as one.
+    address = salted_hmac("guest arrival", get_ip(request), algorithm="sha256").hexdigest()
+    hour_ago = timezone.now() - _HOUR
+    if GuestArrival.objects.filter(address_hash=address, at__gt=hour_ago).count() >= settings.GUESTS_PER_HOUR:
+        raise Refusal(
+            "too_many_guests",
+            "Too many guests have come from your network in the last hour. Log in or sign up, or try later.",
+        )
+    expired = GuestArrival.objects.filter(at__lte=hour_ago).select_for_update(skip_locked=True)
+    GuestArrival.objects.filter(pk__in=expired).delete()
+    GuestArrival.objects.create(address_hash=address)

@@ -1,0 +1,103 @@
+from typing import Any
+
+from allauth.account import forms as allauth
+from allauth.account.adapter import get_adapter
+from allauth.core import context
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+
+from accounts.models import LONGEST_NAME, User
+from accounts.names import clean_name
+from accounts.players import register
+from accounts.visitors import current_player
+
+PASSWORD_HINT = "At least 8 characters, and not a common one."
+
+
+def name_field(**options: Any) -> forms.CharField:
+    attrs = {"maxlength": LONGEST_NAME, "autocomplete": "nickname", "spellcheck": "false", "dir": "auto"}
+    return forms.CharField(widget=forms.TextInput(attrs), **options)
+
+
+class NameForm(forms.Form):
+    name = name_field(help_text=f"What other players see. Up to {LONGEST_NAME} characters, in any script.")
+
+
+class AgentForm(forms.Form):
+    name = name_field(label="Agent's name", help_text="Always shown with an “agent” label.")
+
+
+class DeleteAccountForm(forms.Form):
+    password = forms.CharField(
+        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+
+    def clean_password(self) -> None:
+        if self.user.is_staff:
+            # Deleting the user would delete the log of what they did as staff.
+            raise ValidationError("A staff account can't be deleted here. Ask for it to be deactivated.")
+        if not get_adapter().reauthenticate(self.user, self.cleaned_data["password"]):
+            raise ValidationError("That isn't your password.")
+
+
+class PlainFields(forms.Form):
+    """allauth repeats each label as a placeholder, and lists every password rule."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            field.widget.attrs.pop("placeholder", None)
+            field.label = field.label and field.label.capitalize()
+            if isinstance(field.widget, forms.PasswordInput):
+                field.help_text = PASSWORD_HINT if name == "password1" else ""
+
+
+class LoginForm(PlainFields, allauth.LoginForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["login"].label = "Name or email"
+        self.fields["login"].widget.attrs.update(autocomplete="username", autocapitalize="none")
+
+
+class SignupForm(PlainFields, allauth.SignupForm):  # type: ignore[misc]
+    name = name_field(label="Name", help_text="What other players see. You can change it later.")
+    field_order = ["name", "email", "password1"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.guest = current_player(context.request)
+        self.fields["name"].initial = self.guest and self.guest.name
+        self.fields["email"].help_text = "For resetting your password. Other players never see it."
+
+    def clean_name(self) -> str:
+        return clean_name(self.cleaned_data["name"], self.guest)
+
+    def custom_signup(self, request: HttpRequest, user: User) -> None:
+        register(user, self.cleaned_data["name"], self.guest)
+
+    def try_save(self, request: HttpRequest) -> tuple[User | None, HttpResponse | None]:
+        try:
+            with transaction.atomic():
+                return super().try_save(request)  # type: ignore[no-any-return]
+        except ValidationError as lost_race:
+            messages.error(request, lost_race.messages[0])
+            return None, HttpResponseRedirect(request.get_full_path())
+
+
+class ChangePasswordForm(PlainFields, allauth.ChangePasswordForm):  # type: ignore[misc]
+    pass
+
+
+class ResetPasswordForm(PlainFields, allauth.ResetPasswordForm):  # type: ignore[misc]
+    pass
+
+
+class ResetPasswordKeyForm(PlainFields, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
+    pass

@@ -1,0 +1,53 @@
+"""Where Burncard departs from allauth's defaults."""
+
+import logging
+import secrets
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.auth_backends import AuthenticationBackend
+from allauth.core import context
+from django.contrib import messages
+from django.http import HttpRequest
+
+from accounts.lookalikes import skeleton
+from accounts.models import LONGEST_NAME, Player, User
+
+logger = logging.getLogger(__name__)
+
+
+class Backend(AuthenticationBackend):  # type: ignore[misc]
+    """Takes a player's name as well as an email address or a staff username."""
+
+    def _authenticate_by_username(self, username: str, password: str) -> Any:
+        named = User.objects.filter(player__name_key=skeleton(username[:LONGEST_NAME])).first()
+        # Failures are throttled by the lowercased login, so other spellings of a name must not work.
+        if named and named.player.name.lower() == username.lower() and self._check_password(named, password):
+            return named
+        return super()._authenticate_by_username(username, password)
+
+
+class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_password_mismatch": "That name and password don't match an account.",
+        "email_password_mismatch": "That email address and password don't match an account.",
+        "email_taken": "An account already has this address. Log in, or reset its password.",
+        "too_many_login_attempts": "Too many failed attempts. Try again in five minutes.",
+    }
+
+    def new_user(self, request: HttpRequest) -> User:
+        user = User()
+        # A stand-in, never saved, so that none is made by default. The form attaches the real one.
+        user.player = Player()
+        return user
+
+    def populate_username(self, request: HttpRequest, user: User) -> None:
+        # The public name belongs to the Player, and can change.
+        user.username = f"user-{secrets.token_hex(8)}"
+
+    def send_mail(self, template_prefix: str, email: str, mail_context: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, mail_context)
+        except OSError:
+            logger.exception("The mail server did not take a message.")
+            messages.error(context.request, "We couldn't send you an email just now. Please try again later.")

@@ -1,0 +1,51 @@
+"""Keeps players and sockets in step with users, whether a page, the admin or a command made the change."""
+
+from typing import Any
+
+from django.contrib.auth.signals import user_logged_in, user_logged_out
+from django.db.models.signals import post_save, pre_delete
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from accounts.access import close_sockets
+from accounts.models import Player, User
+from accounts.players import register_by_username
+from accounts.removal import anonymise
+from accounts.visitors import GUEST_KEY
+
+
+@receiver(post_save, sender=User)
+def follow_user(instance: User, created: bool, raw: bool, **kwargs: Any) -> None:
+    if raw:
+        return
+    if created:
+        # The sign-up page brings a player of its own.
+        if not hasattr(instance, "player"):
+            register_by_username(instance)
+    elif not instance.is_active:
+        for player in [instance.player, *instance.agents.order_by("pk")]:
+            close_sockets(player)
+    # Django keeps a new password here from `set_password` until the save is over.
+    elif getattr(instance, "_password", None) is not None:
+        close_sockets(instance.player)
+
+
+@receiver(pre_delete, sender=User)
+def anonymise_deleted_user(instance: User, **kwargs: Any) -> None:
+    for player in Player.objects.filter(user=instance):
+        anonymise(player)
+
+
+@receiver(user_logged_in)
+def leave_guest_behind(request: HttpRequest, **kwargs: Any) -> None:
+    guest_id = request.session.pop(GUEST_KEY, None)
+    if guest_id and (guest := Player.objects.filter(pk=guest_id, user=None).first()):
+        close_sockets(guest)
+
+
+@receiver(user_logged_out)
+def close_sockets_on_logout(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
+    # Django ends the session only after this signal, which would leave time for a socket to reconnect.
+    request.session.flush()
+    if user:
+        close_sockets(user.player)

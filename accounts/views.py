@@ -1,0 +1,71 @@
+from typing import cast
+
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.debug import sensitive_post_parameters
+
+from accounts.forms import DeleteAccountForm, NameForm
+from accounts.models import User
+from accounts.nicknames import free_nickname
+from accounts.players import rename
+from accounts.visitors import current_player, ensure_player
+from games.rules.refusal import Refusal
+
+
+def choose_name(request: HttpRequest) -> HttpResponse:
+    destination = request.POST.get("next") or request.GET.get("next", "")
+    if not url_has_allowed_host_and_scheme(destination, {request.get_host()}, request.is_secure()):
+        destination = "/"
+    if request.method == "POST":
+        form = NameForm(request.POST)
+        if _take_name(request, form):
+            return HttpResponseRedirect(destination)
+    else:
+        player = current_player(request)
+        form = NameForm(initial={"name": player.name if player else free_nickname()})
+    return render(request, "accounts/choose_name.html", {"form": form, "next": destination})
+
+
+@login_required
+def account_settings(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        form = NameForm(request.POST)
+        if _take_name(request, form):
+            return redirect("accounts:settings")
+    else:
+        form = NameForm(initial={"name": cast(User, request.user).player.name})
+    return render(request, "accounts/settings.html", {"form": form})
+
+
+@login_required
+@sensitive_post_parameters()
+def delete_account(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    form = DeleteAccountForm(user, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        logout(request)
+        user.delete()
+        messages.success(request, "Your account is deleted. Thank you for playing.")
+        return redirect("/")
+    return render(request, "accounts/delete.html", {"form": form})
+
+
+def _take_name(request: HttpRequest, form: NameForm) -> bool:
+    if not form.is_valid():
+        return False
+    try:
+        player = ensure_player(request, form.cleaned_data["name"])
+        if not player.is_guest:
+            rename(player, form.cleaned_data["name"])
+    except ValidationError as error:
+        form.add_error("name", error)
+    except Refusal as refusal:
+        form.add_error(None, refusal.message)
+    else:
+        messages.success(request, f"You're playing as {player.name}.")
+    return not form.errors
