@@ -1,6 +1,6 @@
 """Three streets of sealed bids, and who wins."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
@@ -62,6 +62,16 @@ class Auction:
     def street(self) -> int:
         return self.result.street if self.result else len(self.closed) + 1
 
+    def bid_of(self, seat: int | None) -> Cents | None:
+        for bid in self.standing:
+            if bid.seat == seat:
+                return bid.amount
+        return None
+
+    def with_bids(self, closed: tuple[Street, ...], standing: Street, result: Result | None) -> "Auction":
+        # Not `dataclasses.replace`, which takes twice as long, and every bid comes through here.
+        return Auction(self.id, self.salt, self.fingerprint, self.lot, self.seats, closed, standing, result)
+
 
 def check_amount(amount: Cents) -> None:
     if amount < 0:
@@ -77,10 +87,10 @@ def place_bid(auction: Auction, seat: int, amount: Cents) -> Auction:
     if not 0 <= seat < auction.seats:
         raise Refusal("not_dealt_in", "You aren't in this lot.")
     check_amount(amount)
-    bid = Bid(seat, amount)
-    if bid in auction.standing:
+    if auction.bid_of(seat) == amount:
         return auction
-    return replace(auction, standing=(*(other for other in auction.standing if other.seat != seat), bid))
+    others = [other for other in auction.standing if other.seat != seat]
+    return auction.with_bids(auction.closed, (*others, Bid(seat, amount)), None)
 
 
 def winning_bid(street: int, bids: Street) -> Bid | None:
@@ -89,12 +99,15 @@ def winning_bid(street: int, bids: Street) -> Bid | None:
     if not ranked or ranked[0].amount == 0:
         return None
     second = ranked[1].amount if len(ranked) > 1 else 0
-    if street == LAST_STREET or ranked[0].amount >= EARLY_WIN_GAP[street] * second:
+    if street == LAST_STREET:
         return ranked[0]
-    return None
+    gap = EARLY_WIN_GAP[street]
+    return ranked[0] if ranked[0].amount * gap.denominator >= second * gap.numerator else None
 
 
 def close_street(auction: Auction) -> Auction:
+    if auction.result:
+        return auction
     street = auction.street
     result = None
     if won := winning_bid(street, auction.standing):
@@ -102,4 +115,4 @@ def close_street(auction: Auction) -> Auction:
         result = Result(value, street, won.seat, won.amount, profit=value - won.amount)
     elif street == LAST_STREET:
         result = Result(auction.lot.true_value, street, winner=None, price=0, profit=0)
-    return replace(auction, closed=(*auction.closed, auction.standing), standing=(), result=result)
+    return auction.with_bids((*auction.closed, auction.standing), (), result)

@@ -1,10 +1,12 @@
 """All that one seat, or a watcher, may know about a lot."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from games.rules.auction.bidding import Auction, Result, Street
-from games.rules.auction.lot import Position
+from games.rules.auction.lot import LOT_SIZE, Position
 from games.rules.money import Cents
 
 Role = Literal["private", "flip", "river", "burn"]
@@ -54,23 +56,31 @@ def view(auction: Auction, seat: int | None) -> AuctionView:
         seats=auction.seats,
         seat=seat,
         street=auction.street,
-        cards=tuple(_card(auction, index, seat) for index in range(len(lot.positions))),
+        cards=_cards(auction, seat),
         streets=auction.closed,
-        my_bid=next((bid.amount for bid in auction.standing if bid.seat == seat), None),
+        my_bid=auction.bid_of(seat),
         result=auction.result,
         salt=auction.salt if auction.result else None,
     )
 
 
-def _card(auction: Auction, index: int, seat: int | None) -> Card:
-    role: Role
-    if index < auction.seats:
-        role, shown = "private", index == seat
-    elif index == auction.seats:
-        role, shown = "flip", auction.street >= 2
-    elif index == auction.seats + 1:
-        role, shown = "river", auction.street >= 3
-    else:
-        role, shown = "burn", False
-    position = auction.lot.positions[index] if shown or auction.result else None
-    return Card(role, index if role == "private" else None, position)
+def _cards(auction: Auction, seat: int | None) -> tuple[Card, ...]:
+    cards = list(_face_down(auction.seats))
+    for index in _turned(auction, seat):
+        cards[index] = Card(cards[index].role, cards[index].holder, auction.lot.positions[index])
+    return tuple(cards)
+
+
+def _turned(auction: Auction, seat: int | None) -> Sequence[int]:
+    """The places in the deal that this viewer may see."""
+    if auction.result:
+        return range(LOT_SIZE)
+    shared = range(auction.seats, auction.seats + auction.street - 1)
+    return (seat, *shared) if seat is not None and 0 <= seat < auction.seats else shared
+
+
+@cache
+def _face_down(seats: int) -> tuple[Card, ...]:
+    dealt = [Card("private", seat, None) for seat in range(seats)]
+    dealt += [Card("flip", None, None), Card("river", None, None)]
+    return (*dealt, *[Card("burn", None, None)] * (LOT_SIZE - len(dealt)))
