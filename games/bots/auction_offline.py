@@ -1,17 +1,20 @@
-"""One lot, played by strategies with no server."""
+"""Lots played by strategies with no server."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 from uuid import UUID
 
 from games.bots.auction import Strategy
 from games.bots.offline import Fault, Played, take_turn
+from games.bots.tournament import Play
 from games.rules.auction import record
 from games.rules.auction.bidding import Auction, PlaceBid, close_street, place_bid
 from games.rules.auction.lot import fingerprint
 from games.rules.auction.making import Quote, make_lot
 from games.rules.auction.view import view
+
+SEED_BITS = 128
 
 Catalogue = Mapping[str, Sequence[Quote]]
 
@@ -35,18 +38,28 @@ def bid_out(auction: Auction, strategies: Sequence[Strategy], faults: list[Fault
     return auction
 
 
-def play(catalogue: Catalogue, strategies: Sequence[Strategy], names: Sequence[str], rng: Random) -> Played:
-    faults: list[Fault] = []
-    auction = bid_out(deal(catalogue, len(strategies), rng), strategies, faults)
-    assert auction.result
-    winner = auction.result.winner
-    return Played(
-        scores=tuple(auction.result.profit if seat == winner else 0 for seat in range(auction.seats)),
-        winners=() if winner is None else (winner,),
-        void=False,
-        faults=tuple(faults),
-        record=partial(record.build, auction, names),
-    )
+def player(catalogue: Catalogue) -> Play:
+    """`play(strategies, names, rng)` for lots made from this catalogue."""
+
+    # A tournament plays each deal several times running, and need make its lot only once.
+    @lru_cache(maxsize=1)
+    def dealt(seats: int, seed: int) -> Auction:
+        return deal(catalogue, seats, Random(seed))
+
+    def play(strategies: Sequence[Strategy], names: Sequence[str], rng: Random) -> Played:
+        faults: list[Fault] = []
+        auction = bid_out(dealt(len(strategies), rng.getrandbits(SEED_BITS)), strategies, faults)
+        assert auction.result
+        winner = auction.result.winner
+        return Played(
+            scores=tuple(auction.result.profit if seat == winner else 0 for seat in range(auction.seats)),
+            winners=() if winner is None else (winner,),
+            void=False,
+            faults=tuple(faults),
+            record=partial(record.build, auction, names),
+        )
+
+    return play
 
 
 def _apply(auction: Auction, seat: int, command: PlaceBid) -> Auction:

@@ -1,0 +1,83 @@
+"""Strategies played on the same deals from every seat, so that luck cancels, and how they fared."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from math import sqrt
+from random import Random
+from statistics import NormalDist
+from typing import Any
+
+from games.bots.offline import Played
+
+CONFIDENCE = 0.95
+FEWEST_DEALS_FOR_AN_INTERVAL = 5
+
+Strategy = Callable[[Any], Any]
+Play = Callable[[Sequence[Strategy], Sequence[str], Random], Played]
+
+
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    name: str
+    strategy: Strategy
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A mean per game, and half its 95% interval, which is None after too few deals."""
+
+    mean: float
+    margin: float | None
+
+
+@dataclass(slots=True)
+class Deal:
+    """Each entrant's totals over the games played on one deal. A seat of the house's own comes last."""
+
+    scores: list[int]
+    wins: list[int]
+    games: int = 0
+    voids: int = 0
+    faults: Counter[tuple[int, str]] = field(default_factory=Counter)
+
+    def add(self, played: Played, seating: Sequence[int]) -> None:
+        entrant_at = [*seating, *range(len(seating), len(played.scores))]
+        self.games += 1
+        self.voids += played.void
+        for seat, score in enumerate(played.scores):
+            self.scores[entrant_at[seat]] += score
+        for seat in played.winners:
+            self.wins[entrant_at[seat]] += 1
+        for fault in played.faults:
+            self.faults[entrant_at[fault.seat], fault.message] += 1
+
+
+def count_deals(games: int, entrants: int) -> int:
+    return -(-games // entrants)
+
+
+def play_game(play: Play, entrants: Sequence[Entrant], seed: int, game: int) -> tuple[Played, list[int]]:
+    """A game (numbered from 0), and who sat where. A deal is replayed until all have had every seat."""
+    deal, turn = divmod(game, len(entrants))
+    seating = [(seat + turn) % len(entrants) for seat in range(len(entrants))]
+    seated = [entrants[index] for index in seating]
+    rng = Random(f"{seed}:{deal}")
+    return play([each.strategy for each in seated], [each.name for each in seated], rng), seating
+
+
+def estimate(deals: Sequence[Deal], total: Callable[[Deal], int]) -> Estimate:
+    """The games of one deal are not independent, so the interval counts each deal as one observation."""
+    games = sum(deal.games for deal in deals)
+    mean = sum(map(total, deals)) / games
+    if len(deals) < FEWEST_DEALS_FOR_AN_INTERVAL:
+        return Estimate(mean, None)
+    freedom = len(deals) - 1
+    squares = sum((total(deal) - mean * deal.games) ** 2 for deal in deals)
+    return Estimate(mean, _student(freedom) * sqrt(squares * len(deals) / freedom) / games)
+
+
+def _student(freedom: int) -> float:
+    """Student's t for the confidence level, by Fisher's expansion: within 1% from 4 degrees of freedom."""
+    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)

@@ -1,0 +1,1 @@
+"""What the `simulate` command runs. It needs no database."""
