@@ -1,0 +1,69 @@
+"""The lot maker's figures and the coach's calibration, over lots read from standard input:
+
+python manage.py preview_lots --count 10000 | python -m benchmarks.lots
+"""
+
+import json
+import sys
+import time
+from itertools import cycle, islice
+from statistics import fmean
+
+from games.bots.auction import STRATEGIES
+from games.bots.auction_coach import review
+from games.bots.auction_offline import bid_out
+from games.bots.calibration import calibrate
+from games.rules.auction.bidding import MAX_SEATS, MIN_SEATS, Auction
+from games.rules.auction.lot import Lot, Position
+from games.rules.auction.quality import Quality, measure
+
+HELD_AT_LEAST, HELD_AT_MOST = 0.77, 0.83
+SIZES = MAX_SEATS - MIN_SEATS + 1
+
+
+def read_lot(line: str) -> Lot:
+    lot = json.loads(line)
+    low, high = lot["range"]
+    return Lot(lot["category"], low, high, tuple(Position(**card) for card in lot["positions"]))
+
+
+def play(index: int, lot: Lot) -> Auction:
+    """Tables of every size in turn, with the bots taking turns to sit first."""
+    first, extra = divmod(index % (len(STRATEGIES) * SIZES), SIZES)
+    strategies = list(islice(cycle(STRATEGIES.values()), first, first + MIN_SEATS + extra))
+    return bid_out(Auction(str(index), "", "", lot, len(strategies)), strategies, [])
+
+
+def show_quality(quality: Quality) -> None:
+    print(f"Bad ranges: {quality.bad_ranges}. Lots that repeat a market: {quality.repeated_markets}.")
+    print("True values in each fifth:", ", ".join(f"{float(share):.1%}" for share in quality.fifths))
+    print(f"Variance that any three cards explain: at least {quality.explained:.1%}")
+    print(f"Lots with a losing card: {float(quality.with_a_loser):.1%}")
+    print(f"Most uneven place in the deal: {quality.favour:.1f} standard errors")
+
+
+def check_coach(auctions: list[Auction]) -> list[str]:
+    shortfalls = []
+    for number, street in calibrate(auctions).items():
+        print(
+            f"Street {number}, {street.lots:,} lots: the interval held {street.held:.1%}; mean error "
+            f"${street.estimate_error / 100:.2f}, against the midpoint's ${street.midpoint_error / 100:.2f}"
+        )
+        if not HELD_AT_LEAST <= street.held <= HELD_AT_MOST or street.estimate_error >= street.midpoint_error:
+            shortfalls.append(f"the coach on street {number}")
+    started = time.process_time()
+    winners = [review(each, each.result.winner) for each in auctions if each.result.winner is not None]
+    print(f"Reviews a second: {len(winners) / (time.process_time() - started):,.0f}")
+    print(f"The winner's mean luck: ${fmean(each.luck.total for each in winners) / 100:.2f}")
+    return shortfalls
+
+
+def main() -> None:
+    lots = [read_lot(line) for line in sys.stdin]
+    show_quality(quality := measure(lots))
+    if shortfalls := quality.shortfalls + check_coach([play(*each) for each in enumerate(lots)]):
+        sys.exit(f"Short of the target: {', '.join(shortfalls)}")
+
+
+if __name__ == "__main__":
+    main()

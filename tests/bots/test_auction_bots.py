@@ -1,0 +1,59 @@
+from random import Random
+from statistics import fmean
+
+import pytest
+
+from games.bots.auction import STRATEGIES, sharp
+from games.bots.auction_offline import bid_out, deal
+from games.markets.samples import sample_quotes
+from games.rules.auction.bidding import PlaceBid
+from games.rules.auction.view import view
+from tests.rules.auction.lots import dealt, lot_of, played
+
+
+def play_many(strategies, count):
+    catalogue, rng, faults = sample_quotes(), Random(3), []
+    auctions = [bid_out(deal(catalogue, len(strategies), rng), strategies, faults) for _ in range(count)]
+    assert faults == []
+    return auctions
+
+
+def mean_profit(auctions, seat):
+    return fmean(each.result.profit if each.result.winner == seat else 0 for each in auctions)
+
+
+@pytest.fixture(scope="module")
+def auctions():
+    return play_many(list(STRATEGIES.values()), 1500)
+
+
+def test_sharp_makes_a_profit_and_the_strengths_are_in_order(auctions):
+    novice, steady, best = (mean_profit(auctions, seat) for seat in range(3))
+    assert novice < steady < best
+    assert best > 3_00
+
+
+def test_bids_are_whole_dollars_and_most_lots_reach_the_river(auctions):
+    for each in auctions:
+        assert all(0 < bid.amount <= each.lot.high and bid.amount % 100 == 0 for bid in sum(each.closed, ()))
+    assert fmean(each.result.street == 3 for each in auctions) > 0.7
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES.values())
+def test_a_better_card_raises_the_bid(strategy):
+    poor, good = (dealt(lot=lot_of(mine, *[40_00] * 6)) for mine in (-20_00, 110_00))
+    assert strategy(view(poor, 0))[0].amount < strategy(view(good, 0))[0].amount
+
+
+def test_sharp_reads_its_rivals_bids():
+    shy, keen = (played(*[{1: rival, 2: rival}] * 2) for rival in (200_00, 290_00))
+    assert sharp(view(shy, 0))[0].amount < sharp(view(keen, 0))[0].amount
+
+
+@pytest.mark.parametrize("street", [1, 2])
+def test_grabbing_for_an_early_win_does_not_pay_against_sharp(street):
+    def grabber(seen):
+        share = 1.05 if seen.street == street else 0.7
+        return [PlaceBid(round(share * (seen.low + seen.high) / 2))]
+
+    assert mean_profit(play_many([grabber, sharp], 300), 0) < 0

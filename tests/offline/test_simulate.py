@@ -1,0 +1,110 @@
+import json
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from games.rules.verify import verify
+
+MINE = """
+import random
+from dataclasses import dataclass
+
+from games.rules.auction.bidding import PlaceBid
+
+@dataclass
+class Style:
+    slip: "float" = 0.2
+
+def strategy(view):
+    if random.random() < Style().slip:
+        raise KeyError("oops")
+    return [PlaceBid(random.randint(view.low, view.high))]
+"""
+
+
+def simulate(*arguments):
+    call_command("simulate", "--jobs=1", *map(str, arguments), stdout=(out := StringIO()), stderr=StringIO())
+    return out.getvalue()
+
+
+def row(report, name):
+    return next(line.removeprefix(name).split() for line in report.splitlines() if line.startswith(name))
+
+
+@pytest.fixture
+def mine(tmp_path):
+    (path := tmp_path / "mine.py").write_text(MINE, encoding="utf-8-sig")
+    return path
+
+
+@pytest.mark.parametrize("game", ["auction"])
+def test_each_game_leaves_one_record_that_verifies(game, tmp_path):
+    simulate(game, "--games=5", "--records", tmp_path / "new" / "folder")
+    reports = [verify(path.read_bytes()) for path in (tmp_path / "new" / "folder").iterdir()]
+    assert [report.discrepancy for report in reports] == [None] * 5
+    assert {report.record["game"] for report in reports} == {game}
+
+
+def test_the_report_agrees_with_the_records(tmp_path):
+    report = simulate("auction", "--games=50", "--records", tmp_path)
+    records = [json.loads(path.read_bytes()) for path in tmp_path.iterdir()]
+    won = [each["result"]["profit"] for each in records if each["seats"][each["result"]["winner"]] == "sharp"]
+    mean, _, _, win_rate, *_ = row(report, "sharp")
+    assert (float(mean), float(win_rate)) == (pytest.approx(sum(won) / 5000, abs=0.006), 2 * len(won))
+
+
+def test_a_seed_repeats_a_run_on_any_number_of_cores(mine):
+    arguments = "auction", "--games=40", "--strategy", mine
+    assert simulate(*arguments) == simulate(*arguments, "--jobs=2")
+    assert row(simulate(*arguments), "sharp") != row(simulate(*arguments, "--seed=1"), "sharp")
+
+
+def test_a_users_strategy_sits_with_the_bots_and_its_faults_are_reported(mine):
+    report = simulate("auction", "--games=40", "--strategy", mine)
+    assert all(row(report, name) for name in ("novice", "steady", "sharp"))
+    assert f"mine.py passed {row(report, 'mine.py')[-1]} × because it raised KeyError: 'oops'" in report
+
+
+def test_named_bots_replace_the_usual_ones():
+    report = simulate("auction", "--games=2", "--bot=sharp", "--bot=sharp")
+    assert row(report, "sharp 1")[:2] == row(report, "sharp 2")[:2]
+    assert "novice" not in report
+
+
+def test_progress_goes_to_the_error_stream():
+    call_command(
+        "simulate", "auction", "--games=12", "--jobs=1", stdout=StringIO(), stderr=(err := StringIO())
+    )
+    assert err.getvalue().splitlines() == [f"Played {done} of 12" for done in (3, 6, 9, 12)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--games=0"], "--games must be from 1"),
+        (["--jobs=0"], "--jobs must be from 1"),
+        (["--bot=genius"], "Choose from novice, steady, sharp"),
+        (["--bot=sharp"], "2 to 4 players, not 1"),
+        (["--strategy=missing.py"], "can't be read"),
+        (["--records", __file__], "can't be written"),
+    ],
+)
+def test_bad_arguments_get_a_message(arguments, message):
+    with pytest.raises(CommandError, match=message):
+        simulate("auction", *arguments)
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def strategy(:", "raised SyntaxError"),
+        ("import no_such_module", "raised ModuleNotFoundError"),
+        ("strategy = 5", "must define a function"),
+        ("import os\ndef strategy(view): os._exit(1)", "worker process died"),
+    ],
+)
+def test_a_broken_strategy_file_gets_a_message(mine, source, message):
+    mine.write_text(source)
+    with pytest.raises(CommandError, match=message):
+        simulate("auction", "--games=8", "--jobs=2", "--strategy", mine)
