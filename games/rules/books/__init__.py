@@ -1,0 +1,1 @@
+"""Polyzoa Books: a call market on the next card, with the house as a backstop."""

@@ -1,0 +1,142 @@
+"""All that one seat, or a watcher, may know about a table of Books."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Literal
+
+from games.rules.books.clearing import Fill, Trade
+from games.rules.books.house import HOUSE_DEPTH, PAYOUT, quote
+from games.rules.books.orders import Order, reservation
+from games.rules.books.play import Books, best_case
+from games.rules.polyzoa.breakers import headroom
+from games.rules.polyzoa.deck import BOOKS, EXACT_CARDS, HITS, Book, Card, Cards, Side, label, unseen
+from games.rules.polyzoa.view import TableView
+
+_LISTING_ORDER = {book: index for index, book in enumerate(BOOKS)}
+
+
+@dataclass(frozen=True, slots=True)
+class BookView:
+    """A book on the next card, which `hits` of the `left` cards make YES. A closed one has 0 for each price.
+
+    The house sells `depth` contracts of YES at `yes`, and one more for each tick up to `yes_limit`.
+    It does the same for NO. The whole table shares that depth.
+    """
+
+    book: Book
+    label: str
+    exact: bool
+    open: bool
+    hits: int
+    left: int
+    yes: int = 0
+    no: int = 0
+    yes_limit: int = 0
+    no_limit: int = 0
+    depth: int = 0
+
+    def house_depth(self, side: Side, price: int) -> int:
+        """How many contracts the house has for an order at this price. With none, it needs another player."""
+        asked, limit = (self.yes, self.yes_limit) if side == "yes" else (self.no, self.no_limit)
+        return self.depth + min(price, limit) - asked if price >= asked else 0
+
+
+@dataclass(frozen=True, slots=True)
+class FillView:
+    """One of my orders after the lock. `paid` is the price of each contract. `gain` waits for the card."""
+
+    book: Book
+    side: Side
+    price: int
+    quantity: int
+    filled: int
+    paid: int | None
+    cost: int
+    released: int
+    gain: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class ClearingView:
+    window: int
+    card: Card | None
+    trades: tuple[Trade, ...]
+    my_fills: tuple[FillView, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class BooksView(TableView):
+    """`books` has the nine front books, then the sixteen exact cards. `clearing` is the latest one."""
+
+    books: tuple[BookView, ...]
+    my_orders: tuple[Order, ...]
+    clearing: ClearingView | None
+    game: Literal["books"] = "books"
+
+
+def view(books: Books, seat: int | None) -> BooksView:
+    table = books.table
+    mine = () if seat is None else books.orders[seat]
+    clearing = _clearing(books, seat)
+    if clearing and table.phase == "locked":
+        reserved = sum(fill.cost for fill in clearing.my_fills)
+    else:
+        reserved = reservation(mine)
+    return BooksView(
+        id=table.id,
+        seat=seat,
+        phase=table.phase,
+        window=table.window,
+        cards=table.cards,
+        stacks=table.stacks,
+        history=table.history,
+        places=table.places,
+        reserved=reserved,
+        free=0 if seat is None else table.stacks[seat] - reserved,
+        limits=table.limits,
+        breaker_warning=best_case(mine, table.cards) > headroom(table.limits, table.history),
+        tripped=table.tripped,
+        proof=table.proof,
+        books=_listing(table.cards),
+        my_orders=tuple(sorted(mine, key=lambda order: (_LISTING_ORDER[order.book], order.side == "no"))),
+        clearing=clearing,
+    )
+
+
+@lru_cache(maxsize=1024)
+def _listing(turned: Cards) -> tuple[BookView, ...]:
+    deck = unseen(turned)
+    return tuple(_book(book, len(HITS[book] & deck), len(deck)) for book in BOOKS)
+
+
+@cache
+def _book(book: Book, hits: int, left: int) -> BookView:
+    if hits in (0, left):
+        return BookView(book, label(book), book in EXACT_CARDS, False, hits, left)
+    house = quote(hits, left)
+    prices = house.ask, PAYOUT - house.bid, house.highest, PAYOUT - house.lowest
+    return BookView(book, label(book), book in EXACT_CARDS, True, hits, left, *prices, HOUSE_DEPTH)
+
+
+def _clearing(books: Books, seat: int | None) -> ClearingView | None:
+    if not books.clearings:
+        return None
+    last, cards = books.clearings[-1], books.table.cards
+    card = cards[last.window - 1] if last.window <= len(cards) else None
+    mine = tuple(_fill(fill, card) for fill in last.fills if fill.order.seat == seat)
+    return ClearingView(last.window, card, last.trades, mine)
+
+
+def _fill(fill: Fill, card: Card | None) -> FillView:
+    order = fill.order
+    return FillView(
+        book=order.book,
+        side=order.side,
+        price=order.price,
+        quantity=order.quantity,
+        filled=fill.filled,
+        paid=fill.cost // fill.filled if fill.filled else None,
+        cost=fill.cost,
+        released=fill.released,
+        gain=None if card is None else fill.gain(card),
+    )

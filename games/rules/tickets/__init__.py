@@ -1,0 +1,1 @@
+"""Polyzoa Tickets: one-tap bets against the house, on the next few cards."""
