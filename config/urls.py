@@ -1,7 +1,10 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from config import views
+
 urlpatterns = [
+    path("favicon.ico", views.favicon),
     path("", include("games.rooms.urls")),
     path("", include("games.study.urls")),
     path("", include("accounts.urls")),

@@ -2,7 +2,10 @@
 
 from config.settings.accounts import *
 from config.settings.api import *
+from config.settings.celery import *
 from config.settings.core import *
+from config.settings.environment import *
+from config.settings.logs import *
 from config.settings.markets import *
 from config.settings.polyzoa import *
 from config.settings.rooms import *

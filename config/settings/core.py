@@ -1,11 +1,10 @@
 import django_stubs_ext
 
-from config.settings.environment import ASSETS_DIR, DATA_DIR, env
+from config.settings.environment import ASSETS_DIR, DATA_DIR, DEBUG
 
 # Lets annotations such as ModelAdmin[Room] be evaluated at run time.
 django_stubs_ext.monkeypatch()
 
-DEBUG = env.bool("DEBUG", False)
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -77,5 +76,11 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 STATIC_ROOT = DATA_DIR / "static"
-STATIC_ROOT.mkdir(exist_ok=True)
-SERVESTATIC_USE_FINDERS = True
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {
+        "BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"
+        if DEBUG
+        else "servestatic.storage.CompressedManifestStaticFilesStorage"
+    },
+}

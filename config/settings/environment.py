@@ -12,3 +12,11 @@ ASSETS_DIR = _PACKAGE.parent if _IN_CHECKOUT else _PACKAGE
 DATA_DIR = Path(env.str("BURNCARD_DATA", "") or (ASSETS_DIR / ".data" if _IN_CHECKOUT else "~/.burncard"))
 DATA_DIR = DATA_DIR.expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+# The demo's invented players and printed staff login must never reach real data.
+DEMO = env.bool("BURNCARD_DEMO", False)
+if DEMO:
+    DATA_DIR /= "demo"
+    DATA_DIR.mkdir(mode=0o700, exist_ok=True)
+
+DEBUG = env.bool("DEBUG", False)

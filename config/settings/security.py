@@ -1,4 +1,46 @@
-from config.settings.environment import env
+import secrets
+from urllib.parse import urlsplit
 
-SECRET_KEY = env.str("SECRET_KEY", "replaced by a generated key")
-ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+
+from config.settings.environment import DATA_DIR, env
+
+
+def _generated_key() -> str:
+    path = DATA_DIR / "secret_key"
+    with FileLock(DATA_DIR / "secret_key.lock"):
+        path.touch(mode=0o600)
+        if not path.read_text().strip():
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text().strip()
+
+
+SECRET_KEY = env.str("SECRET_KEY", "") or _generated_key()
+
+# Where other people reach the site, for links that are passed on. Empty means "as this request did".
+SITE_URL = env.str("BURNCARD_SITE_URL", "").strip().rstrip("/")
+_site = urlsplit(SITE_URL)
+if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
+    raise ImproperlyConfigured(f"BURNCARD_SITE_URL must look like https://play.example.com, not {SITE_URL}.")
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *map(str.strip, env.list("ALLOWED_HOSTS", default=[]))]
+if _site.hostname:
+    ALLOWED_HOSTS.append(f"[{_site.hostname}]" if ":" in _site.hostname else _site.hostname)
+
+# Set when, and only when, every request arrives through a TLS proxy.
+HTTPS = env.bool("BURNCARD_HTTPS", False)
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if HTTPS else None
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
+SECURE_HSTS_SECONDS = env.int("BURNCARD_HSTS_SECONDS", 365 * 24 * 3600) if HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+# Browsers ignore this header on a plain-HTTP network address, and report it as an error.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
+
+METRICS_TOKEN = env.str("BURNCARD_METRICS_TOKEN", "")
+
+MAX_REQUEST_BYTES = env.int("BURNCARD_MAX_REQUEST_MB", 16) * 1024 * 1024
+MAX_SOCKET_FRAME_BYTES = 64 * 1024
+# Daphne holds outgoing messages to this limit too, so it leaves room for a rendered table.
+MAX_SOCKET_MESSAGE_BYTES = 1024 * 1024

@@ -1,11 +1,15 @@
-"""The database, channel layer and clock: embedded, or PostgreSQL and Redis when their URLs are set."""
+"""The database, channel layer and cache: embedded, or PostgreSQL and Redis when their URLs are set."""
 
 from typing import Any
 
-from config.settings.environment import DATA_DIR, env
+from config.settings.environment import DATA_DIR, DEMO, env
 
-DATABASE_URL = env.str("DATABASE_URL", "")
-REDIS_URL = env.str("REDIS_URL", "")
+DATABASE_URL = "" if DEMO else env.str("DATABASE_URL", "")
+REDIS_URL = "" if DEMO else env.str("REDIS_URL", "")
+
+_TIMEOUT_SECONDS = 5
+# Pages, health checks and the pulse need connections beside those of the sockets' threads.
+_SPARE_CONNECTIONS = 8
 
 _database: dict[str, Any] = (
     env.db_url_config(DATABASE_URL)
@@ -13,15 +17,42 @@ _database: dict[str, Any] = (
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "burncard.sqlite3"}
 )
 if _database["ENGINE"].endswith("sqlite3"):
+    DATABASE_THREADS = 1
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    DATABASE_THREADS = env.int("BURNCARD_DATABASE_THREADS", 4)
+    _database["OPTIONS"] = {
+        "connect_timeout": _TIMEOUT_SECONDS,
+        "pool": {
+            "min_size": DATABASE_THREADS,
+            "max_size": DATABASE_THREADS + _SPARE_CONNECTIONS,
+            "timeout": _TIMEOUT_SECONDS,
+            # Giving up soon restarts the back-off, which would otherwise outlast a long outage by minutes.
+            "reconnect_timeout": 2,
+        },
+        **_database.get("OPTIONS", {}),
+    }
+    _database["CONN_HEALTH_CHECKS"] = True
 DATABASES = {"default": _database}
 
 CHANNEL_LAYERS = {
     "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
     if REDIS_URL
     else {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+}
+
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "KEY_PREFIX": "burncard",
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+    }
+    if REDIS_URL
+    # Rate limits are counted here, and the default of 300 entries would forget them in a crowd.
+    else {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
 }

@@ -1,0 +1,46 @@
+"""The Celery app: `celery --app=config.celery worker`, and `… beat`."""
+
+import logging
+import os
+from typing import Any
+
+from celery import Celery, signals
+from django.conf import settings
+from django.db import close_old_connections
+
+WORKER_CONNECTION_SECONDS = 3600
+
+logger = logging.getLogger(__name__)
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+app = Celery("burncard")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.autodiscover_tasks()
+
+
+@signals.setup_logging.connect
+def keep_djangos_logging(**_: Any) -> None:
+    """Having a receiver stops Celery from setting up logs of its own, which would show each task's eta."""
+
+
+@signals.celeryd_init.connect
+def reuse_connections(**_: Any) -> None:
+    """A worker process runs one task at a time, so it keeps one connection and needs no pool."""
+    database: dict[str, Any] = settings.DATABASES["default"]
+    database["OPTIONS"].pop("pool", None)
+    database.update(CONN_MAX_AGE=WORKER_CONNECTION_SECONDS, CONN_HEALTH_CHECKS=True)
+    signals.task_prerun.connect(_check_connections)
+
+
+def _check_connections(**_: Any) -> None:
+    close_old_connections()
+
+
+@signals.worker_ready.connect
+def announce_worker(**_: Any) -> None:
+    logger.info("The worker is ready.")
+
+
+@signals.beat_init.connect
+def announce_beat(**_: Any) -> None:
+    logger.info("Beat is ready.")

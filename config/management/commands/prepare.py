@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+from filelock import FileLock
+
+from config.awaited import provided
+
+
+class Command(BaseCommand):
+    help = "Migrate the database, load the sample markets and build the static files. Safe to repeat."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            connection.ensure_connection()
+        except OperationalError as error:
+            where = "the database at DATABASE_URL" if settings.DATABASE_URL else settings.DATA_DIR
+            raise CommandError(f"Can't open {where}: {error}") from error
+        with FileLock(settings.DATA_DIR / "prepare.lock"):
+            call_command("migrate", interactive=False, verbosity=max(options["verbosity"] - 1, 0))
+            provided("games.markets.samples", "load_samples", lambda: None)()
+            call_command("collectstatic", interactive=False, verbosity=0)

@@ -1,0 +1,1 @@
+"""The web server: Daphne, and what stands between it and the apps."""

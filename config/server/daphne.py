@@ -1,0 +1,95 @@
+"""Daphne, with limits on what a client may send. Importing this installs Twisted's reactor."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from daphne.server import Server  # isort: skip
+from daphne.http_protocol import WebRequest
+from django.conf import settings
+
+from config.asgi import application
+
+BACKLOG = 1024
+OPEN_FILES = 65_536
+# Hanging up on a browser that is still uploading would hide the refusal from it.
+LINGER_SECONDS = 5
+
+
+class LimitedRequest(WebRequest):  # type: ignore[misc]
+    """Twisted stores a whole body before the application hears of it, so the limit has to act here."""
+
+    received = 0
+    refused = False
+
+    def gotLength(self, length: int | None) -> None:
+        super().gotLength(length)
+        if length is not None and length > settings.MAX_REQUEST_BYTES:
+            self.refuse()
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self.received += len(data)
+        if self.received > settings.MAX_REQUEST_BYTES:
+            self.refuse()
+        if not self.refused:
+            super().handleContentChunk(data)
+
+    def requestReceived(self, *request_line: bytes) -> None:
+        if self.refused:
+            self.channel.loseConnection()
+        else:
+            super().requestReceived(*request_line)
+
+    def refuse(self) -> None:
+        if self.refused:
+            return
+        self.refused = True
+        body = f"That is too large. The most you can send is {settings.MAX_REQUEST_BYTES // 2**20} MB.\n"
+        self.requestHeaders.removeHeader(b"Expect")
+        self.transport.write(
+            "HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nConnection: close\r\n"
+            f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
+        )
+        asyncio.get_event_loop().call_later(LINGER_SECONDS, self.transport.loseConnection)
+
+
+def run(host: str, port: int, on_ready: Callable[[], None]) -> bool:
+    """Serve until Ctrl-C or SIGTERM, calling `on_ready` on the event loop. False if it could not listen."""
+
+    def listening() -> None:
+        factory = server.http_factory
+        factory.buildProtocol = partial(_limited_channel, factory.buildProtocol)
+        asyncio.get_event_loop().call_soon(on_ready)
+
+    _allow_many_sockets()
+    interface = host.replace(":", r"\:")
+    server = Server(
+        application,
+        endpoints=[f"tcp:port={port}:interface={interface}:backlog={BACKLOG}"],
+        websocket_max_frame_size=settings.MAX_SOCKET_FRAME_BYTES,
+        websocket_max_message_size=settings.MAX_SOCKET_MESSAGE_BYTES,
+        ready_callable=listening,
+        server_name="burncard",
+    )
+    server.run()
+    return not server.abort_start
+
+
+def _limited_channel(build: Callable[[Any], Any], address: Any) -> Any:
+    channel = build(address)
+    channel.requestFactory = LimitedRequest
+    return channel
+
+
+def _allow_many_sockets() -> None:
+    """Each player holds a file descriptor, and the usual allowance is 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -1,0 +1,64 @@
+"""Sends each connection to the pages, the browsers' sockets or the agents' sockets."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, cast
+
+from channels.auth import AuthMiddlewareStack
+from channels.routing import URLRouter
+from channels.security.websocket import WebsocketDenier
+from django.conf import settings
+from django.http.request import split_domain_port, validate_host
+from django.urls import re_path
+
+from config.awaited import provided
+from games.api import routing as api_routing
+
+Scope = dict[str, Any]
+Application = Callable[..., Awaitable[None]]
+
+AGENTS_PREFIX = "/api/"
+
+
+def site(pages: Application) -> Application:
+    deny: Application = WebsocketDenier.as_asgi()
+    unknown = re_path("", cast(Any, deny))
+    browser_routes: list[Any] = [*provided("games.rooms.routing", "websocket_urlpatterns", []), unknown]
+    agent_routes: list[Any] = [*api_routing.websocket_urlpatterns, unknown]
+    browsers = cast(Application, AuthMiddlewareStack(URLRouter(browser_routes)))
+    agents: Application = URLRouter(agent_routes)
+    start = provided("games.rooms.runtime", "start", lambda: None)
+
+    def choose(scope: Scope) -> Application:
+        if scope["type"] != "websocket":
+            return pages
+        if scope["path"].startswith(AGENTS_PREFIX):
+            return agents
+        return browsers if is_same_origin(scope) else deny
+
+    async def application(scope: Scope, receive: Any, send: Any) -> None:
+        # Daphne has no start-up event, so under plain `daphne` the first connection starts the clock.
+        start()
+        if settings.HTTPS:
+            scope = from_behind_proxy(scope)
+        await choose(scope)(scope, receive, send)
+
+    return application
+
+
+def is_same_origin(scope: Scope) -> bool:
+    """Browsers send cookies with any page's socket, so the page must be ours, down to the port."""
+    host, origin = _header(scope, b"host").lower(), _header(scope, b"origin").lower()
+    schemes = ("https",) if settings.HTTPS else ("http", "https")
+    return origin in [f"{scheme}://{host}" for scheme in schemes] and validate_host(
+        split_domain_port(host)[0], settings.ALLOWED_HOSTS
+    )
+
+
+def from_behind_proxy(scope: Scope) -> Scope:
+    """The visitor is the last address in X-Forwarded-For: our proxy wrote that one, and anyone the rest."""
+    address = _header(scope, b"x-forwarded-for").rpartition(",")[2].strip()
+    return {**scope, "client": [address, 0]} if address else scope
+
+
+def _header(scope: Scope, name: bytes) -> str:
+    return ",".join(value.decode("latin-1") for key, value in scope["headers"] if key == name)

@@ -1,0 +1,83 @@
+"""Real servers on the test database, so that a test can move `due_at` with the ORM and watch."""
+
+import os
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import pytest
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.db import connection
+
+from config.awaited import provided
+from config.stack.site import Stack
+
+FLUSH_ATTEMPTS = 5
+
+
+class Site:
+    """`stop`, `kill` and `start` act on Daphne. Each process has the same three, `pid` and `output()`."""
+
+    def __init__(self, stack, *, production):
+        self.stack = stack
+        if production:
+            self.redis, self.worker, self.beat = stack.redis(), stack.worker(), stack.beat()
+        self.web = stack.web()
+        self.url = self.web.url
+        self.socket_url = self.url.replace("http", "ws", 1)
+        self.stop, self.kill, self.start = self.web.stop, self.web.kill, self.web.start
+
+
+def _stack():
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite":
+        url = f"sqlite:///{name}"
+    else:
+        url = urlsplit(os.environ["DATABASE_URL"])._replace(path=name).geturl()
+    return Stack(
+        {"DJANGO_SETTINGS_MODULE": "tests.settings", "DATABASE_URL": url, "SECRET_KEY": settings.SECRET_KEY}
+    )
+
+
+def _lend(site):
+    """Each test finds the sample markets loaded and every process running."""
+    provided("games.markets.samples", "load_samples", lambda: None)()
+    site.stack.start(prepare=False)
+    logged = {process: process.log.stat().st_size for process in site.stack.processes}
+    yield site
+    for process, start in logged.items():
+        if output := process.log.read_bytes()[start:]:
+            print(f"{process.name} logged:\n{output.decode()}")
+    _empty_database()
+
+
+def _empty_database():
+    """PostgreSQL's TRUNCATE can deadlock with a running clock. Once the rooms are gone, it can't."""
+    for _ in range(FLUSH_ATTEMPTS if connection.vendor == "postgresql" else 0):
+        with suppress(CommandError):
+            call_command("flush", interactive=False, reset_sequences=False, inhibit_post_migrate=True)
+            return
+
+
+@pytest.fixture(scope="module")
+def _embedded_processes(django_db_setup):
+    with _stack() as stack:
+        yield Site(stack, production=False)
+
+
+@pytest.fixture(scope="module")
+def _production_processes(django_db_setup):
+    with _stack() as stack:
+        yield Site(stack, production=True)
+
+
+@pytest.fixture
+def site(_embedded_processes, transactional_db):
+    """`burncard serve` with the embedded clock. It lasts for one module, so as to disturb no other."""
+    yield from _lend(_embedded_processes)
+
+
+@pytest.fixture
+def production_site(_production_processes, transactional_db):
+    """Daphne, Redis, a Celery worker and beat, on PostgreSQL: `.web`, `.redis`, `.worker` and `.beat`."""
+    yield from _lend(_production_processes)
