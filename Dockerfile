@@ -1,0 +1,17 @@
+FROM python:3.11-slim AS build
+WORKDIR /source
+COPY . .
+RUN python -m venv /opt/burncard \
+    && /opt/burncard/bin/pip install --no-cache-dir --constraint constraints.txt .
+
+FROM python:3.11-slim
+RUN useradd --system --create-home --home-dir /data burncard
+COPY --from=build /opt/burncard /opt/burncard
+ENV PATH=/opt/burncard/bin:$PATH BURNCARD_DATA=/data PYTHONUNBUFFERED=1
+USER burncard
+WORKDIR /data
+VOLUME /data
+EXPOSE 8000
+# Links would otherwise name the container's own address, which nobody outside can reach.
+ENV BURNCARD_SITE_URL=http://localhost:8000
+CMD ["burncard", "serve", "--host", "0.0.0.0"]
