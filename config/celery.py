@@ -27,7 +27,8 @@ def keep_djangos_logging(**_: Any) -> None:
 def reuse_connections(**_: Any) -> None:
     """A worker process runs one task at a time, so it keeps one connection and needs no pool."""
     database: dict[str, Any] = settings.DATABASES["default"]
-    database["OPTIONS"].pop("pool", None)
+    if database["OPTIONS"].pop("pool", None):
+        database["OPTIONS"].setdefault("application_name", "burncard worker")
     database.update(CONN_MAX_AGE=WORKER_CONNECTION_SECONDS, CONN_HEALTH_CHECKS=True)
     signals.task_prerun.connect(_check_connections)
 

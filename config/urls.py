@@ -4,6 +4,8 @@ from django.urls import include, path
 from config import views
 
 urlpatterns = [
+    path("healthz", views.healthz, name="healthz"),
+    path("metrics", views.metrics, name="metrics"),
     path("favicon.ico", views.favicon),
     path("", include("games.rooms.urls")),
     path("", include("games.study.urls")),

@@ -38,8 +38,7 @@ def site(pages: Application) -> Application:
     async def application(scope: Scope, receive: Any, send: Any) -> None:
         # Daphne has no start-up event, so under plain `daphne` the first connection starts the clock.
         start()
-        if settings.HTTPS:
-            scope = from_behind_proxy(scope)
+        scope = from_behind_proxies(scope)
         await choose(scope)(scope, receive, send)
 
     return application
@@ -54,10 +53,11 @@ def is_same_origin(scope: Scope) -> bool:
     )
 
 
-def from_behind_proxy(scope: Scope) -> Scope:
-    """The visitor is the last address in X-Forwarded-For: our proxy wrote that one, and anyone the rest."""
-    address = _header(scope, b"x-forwarded-for").rpartition(",")[2].strip()
-    return {**scope, "client": [address, 0]} if address else scope
+def from_behind_proxies(scope: Scope) -> Scope:
+    """Each of our proxies adds an address to X-Forwarded-For. Whatever comes before them, anyone wrote."""
+    proxies = settings.ALLAUTH_TRUSTED_PROXY_COUNT or int(settings.HTTPS)
+    addresses = _header(scope, b"x-forwarded-for").replace(",", " ").split()
+    return {**scope, "client": [addresses[-proxies], 0]} if 0 < proxies <= len(addresses) else scope
 
 
 def _header(scope: Scope, name: bytes) -> str:

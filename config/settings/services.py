@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
+
 from config.settings.environment import DATA_DIR, DEMO, env
 
 DATABASE_URL = "" if DEMO else env.str("DATABASE_URL", "")
 REDIS_URL = "" if DEMO else env.str("REDIS_URL", "")
+EMBEDDED_DATABASE = DATA_DIR / "burncard.sqlite3"
 
 _TIMEOUT_SECONDS = 5
 # Pages, health checks and the pulse need connections beside those of the sockets' threads.
@@ -14,16 +17,17 @@ _SPARE_CONNECTIONS = 8
 _database: dict[str, Any] = (
     env.db_url_config(DATABASE_URL)
     if DATABASE_URL
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "burncard.sqlite3"}
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": EMBEDDED_DATABASE}
 )
-if _database["ENGINE"].endswith("sqlite3"):
+if _database.get("ENGINE", "").endswith("sqlite3"):
     DATABASE_THREADS = 1
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
-else:
+elif _database.get("ENGINE", "").endswith("postgresql"):
+    _database["ENGINE"] = "config.postgres"
     DATABASE_THREADS = env.int("BURNCARD_DATABASE_THREADS", 4)
     _database["OPTIONS"] = {
         "connect_timeout": _TIMEOUT_SECONDS,
@@ -36,7 +40,8 @@ else:
         },
         **_database.get("OPTIONS", {}),
     }
-    _database["CONN_HEALTH_CHECKS"] = True
+else:
+    raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host:5432/database.")
 DATABASES = {"default": _database}
 
 CHANNEL_LAYERS = {

@@ -9,8 +9,8 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from config.awaited import provided
 from config.stack.site import Stack
+from games.markets.samples import load_samples
 
 FLUSH_ATTEMPTS = 5
 
@@ -41,7 +41,7 @@ def _stack():
 
 def _lend(site):
     """Each test finds the sample markets loaded and every process running."""
-    provided("games.markets.samples", "load_samples", lambda: None)()
+    load_samples()
     site.stack.start(prepare=False)
     logged = {process: process.log.stat().st_size for process in site.stack.processes}
     yield site

@@ -5,7 +5,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from filelock import FileLock
 
-from config.awaited import provided
+from games.markets.samples import load_samples
 
 
 class Command(BaseCommand):
@@ -20,5 +20,5 @@ class Command(BaseCommand):
             raise CommandError(f"Can't open {where}: {error}") from error
         with FileLock(settings.DATA_DIR / "prepare.lock"):
             call_command("migrate", interactive=False, verbosity=max(options["verbosity"] - 1, 0))
-            provided("games.markets.samples", "load_samples", lambda: None)()
+            load_samples()
             call_command("collectstatic", interactive=False, verbosity=0)

@@ -1,21 +1,18 @@
 import errno
 import os
 import socket
-import sys
 from argparse import ArgumentTypeError
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
-from pathlib import Path
+from contextlib import nullcontext, suppress
 from shlex import quote
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import connections
-from filelock import FileLock, Timeout
 
 from config.awaited import provided
 from config.server.addresses import reach
+from config.server.lock import only_server
 
 LAST_PORT = 65_535
 
@@ -79,36 +76,24 @@ def listening_address(host: str, port: int) -> str:
         raise CommandError(f"Can't listen on {host}, port {port}: {error.strerror}.") from error
 
 
-@contextmanager
-def only_server() -> Iterator[None]:
-    """Without Redis, pushes stay inside one process, so players on a second would miss them."""
-    lock = FileLock(settings.DATA_DIR / "serve.lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise CommandError(
-            f"Another server is using {settings.DATA_DIR}. Stop it, or set BURNCARD_DATA to another folder."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
 def greeting(url: str) -> str:
     facts = {}
     if settings.SITE_URL not in ("", url):
         facts["Others can join at"] = f"{settings.SITE_URL}/"
     if not settings.DEMO:
         facts["Make a staff account"] = f"{_own_command()} createsuperuser"
-    facts |= {"Data folder": str(settings.DATA_DIR), "Stop": "Ctrl-C"}
+    facts["Data"] = "in the database at DATABASE_URL" if settings.DATABASE_URL else str(settings.DATA_DIR)
+    facts["Stop"] = "Ctrl-C"
     lines = [f"  {label + ':':<23}{value}" for label, value in facts.items()]
     return "\n".join(["", f"Burncard is running at {url}/", "", *lines, ""])
 
 
 def _own_command() -> str:
     """How to run another command on the same data, from another terminal."""
-    program = "burncard" if Path(sys.argv[0]).stem == "burncard" else "scripts/manage"
-    return (
-        f"BURNCARD_DATA={quote(str(settings.DATA_DIR))} {program}" if os.getenv("BURNCARD_DATA") else program
-    )
+    in_checkout = (settings.ASSETS_DIR / "scripts/manage").exists()
+    program = "scripts/manage" if in_checkout else "burncard"
+    if settings.DATABASE_URL:
+        return f"DATABASE_URL=… {program}"
+    if os.getenv("BURNCARD_DATA"):
+        return f"BURNCARD_DATA={quote(str(settings.DATA_DIR))} {program}"
+    return program

@@ -1,0 +1,26 @@
+import pytest
+from django.test import Client
+
+from tests.support.browser import assert_accessible
+
+
+@pytest.mark.django_db
+def test_a_form_without_its_token_is_explained():
+    response = Client(enforce_csrf_checks=True).post("/accounts/login/")
+    assert response.status_code == 403
+    assert "reload the page" in response.text
+
+
+def test_a_fault_gets_a_page_that_needs_no_database(monkeypatch):
+    monkeypatch.setattr("config.health.report", lambda: 1 / 0)
+    response = Client(raise_request_exception=False).get("/healthz")
+    assert response.status_code == 500
+    assert "A misdeal on our side" in response.text
+    assert "ZeroDivisionError" not in response.text
+
+
+def test_a_wrong_address_leads_back_to_the_lobby(site, browse):
+    page = browse(width=375, allow="404")
+    assert page.goto("/no/such/page/").status == 404
+    assert page.get_by_role("link", name="Back to the lobby").get_attribute("href") == "/"
+    assert_accessible(page)
