@@ -1,0 +1,79 @@
+"""The one way in: every move by a person or an agent goes through `act`."""
+
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.rooms import metrics, phases
+from games.rooms.clock import advance
+from games.rooms.commands import parse_command
+from games.rooms.game import game_named
+from games.rooms.live.pushes import Push, announce
+from games.rooms.locking import locked
+from games.rooms.models import Pace, Room, Seat, Stage
+from games.rules.refusal import Refusal
+from games.rules.room import DismissHints, Ready
+
+
+def act(code: str, player_id: int, phase: int, command: Any) -> None:
+    """Commit a command, given as its dataclass or as a JSON object, or raise a Refusal and change nothing."""
+    with metrics.ACTION_SECONDS.time(), locked(code, durable=True) as room:
+        # Read under the lock, so that nothing can count after the step that closed its phase.
+        now = timezone.now()
+        game = game_named(room.game)
+        if isinstance(command, dict):
+            command = parse_command(game, command)
+        seat = _acting_seat(room, player_id)
+        _check_in_time(room, phase, now)
+        if isinstance(command, Ready):
+            _set_ready(room, seat, command.ready, now)
+        elif isinstance(command, DismissHints):
+            _dismiss_hints(room, now)
+        else:
+            game.act(room, seat, command, now)
+            if seat.acted_phase != room.phase:
+                Seat.objects.filter(pk=seat.pk).update(acted_phase=room.phase)
+        transaction.on_commit(partial(announce, Push(room=code, player=player_id)))
+    if room.due_at and room.due_at <= now:
+        advance(code)
+
+
+def _acting_seat(room: Room, player_id: int) -> Seat:
+    try:
+        seat = Seat.objects.get(room=room, player_id=player_id, seated=True)
+    except Seat.DoesNotExist:
+        raise Refusal("not_seated", "You have no seat in this room.") from None
+    if not seat.dealt_in and room.stage != Stage.WAITING:
+        raise Refusal("not_dealt_in", "You are watching this one, and will be dealt into the next.")
+    return seat
+
+
+def _check_in_time(room: Room, phase: int, now: datetime) -> None:
+    if room.stage == Stage.ENDED:
+        raise Refusal("ended", "This game is over.")
+    if phase != room.phase:
+        raise Refusal("wrong_phase", "The game had moved on, so that didn't count.")
+    if room.stage == Stage.LOCKED or (room.due_at and (room.paused_at or now) >= room.due_at):
+        raise Refusal("too_late", "Time was up, so that didn't count.")
+
+
+def _set_ready(room: Room, seat: Seat, ready: bool, now: datetime) -> None:
+    if room.stage == Stage.WAITING:
+        raise Refusal("not_open", "The game hasn't started.")
+    if room.pace != Pace.WHEN_READY:
+        raise Refusal("timed_room", "In this room every phase runs its whole clock.")
+    if ready != (seat.ready_phase == room.phase) or seat.missed_phase is not None:
+        room.mark_changed()
+    Seat.objects.filter(pk=seat.pk).update(
+        ready_phase=room.phase if ready else None, acted_phase=room.phase, missed_phase=None
+    )
+    phases.end_if_all_ready(room, now)
+
+
+def _dismiss_hints(room: Room, now: datetime) -> None:
+    if room.hinted and room.closes_at and room.stage != Stage.WAITING:
+        phases.move_clock(room, now + timedelta(seconds=room.clock_seconds) - room.closes_at)
+    room.hinted = False

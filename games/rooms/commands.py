@@ -1,0 +1,33 @@
+"""Turns the JSON that a browser or an agent sent into a game's command."""
+
+import json
+import operator
+from functools import cache, reduce
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from games.rooms.game import Game
+from games.rules.refusal import Refusal
+from games.rules.room import DismissHints, Ready
+
+
+def parse_command(game: Game[Any], payload: dict[str, Any]) -> Any:
+    try:
+        return _adapter(game.commands).validate_json(json.dumps(payload), strict=True)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = str(first["loc"][1]) if len(first["loc"]) > 1 else ""
+        if not field:
+            raise Refusal("unknown_command", "This game has no such command.") from None
+        if first["type"] == "missing":
+            raise Refusal("bad_command", f"The {field} is missing.") from None
+        if first["type"].startswith("int_"):
+            raise Refusal("bad_command", f"The {field} must be a whole number.") from None
+        raise Refusal("bad_command", f"{field.capitalize()}: {first['msg']}.") from None
+
+
+@cache
+def _adapter(commands: tuple[type, ...]) -> TypeAdapter[Any]:
+    union: Any = reduce(operator.or_, (*commands, Ready, DismissHints))
+    return TypeAdapter(Annotated[union, Field(discriminator="type")])

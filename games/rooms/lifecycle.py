@@ -1,0 +1,139 @@
+"""Making, starting and closing rooms."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Count, F, Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import Player
+from games.rooms import phases
+from games.rooms.game import game_named
+from games.rooms.locking import locked
+from games.rooms.models import Audience, Kind, Pace, Queue, Room, Stage
+from games.rooms.seating import audience_of, check_may_play, join
+from games.rules.refusal import Refusal
+from games.rules.room import MAX_CLOCK_SECONDS, MIN_CLOCK_SECONDS
+
+# Someone with a page open is seen more often than this.
+SEEN_LATELY = timedelta(seconds=45)
+
+
+def new_room(
+    game_key: str,
+    kind: str,
+    audience: str,
+    *,
+    pace: str = Pace.WHEN_READY,
+    clock_seconds: int | None = None,
+    capacity: int | None = None,
+    **fields: Any,
+) -> Room:
+    """An empty room. The pace and the clock can be chosen for private rooms only."""
+    game = game_named(game_key)
+    if kind != Kind.PRIVATE:
+        clock_seconds = None
+        pace = Pace.TIMED if (kind, audience) == (Kind.PUBLIC, Audience.PEOPLE) else Pace.WHEN_READY
+    if clock_seconds is None:
+        clock_seconds = game.clock_seconds
+    if capacity is None or kind == Kind.PRACTICE:
+        capacity = game.max_seats
+    if not MIN_CLOCK_SECONDS <= clock_seconds <= MAX_CLOCK_SECONDS:
+        raise Refusal("bad_clock", f"The clock can be {MIN_CLOCK_SECONDS} to {MAX_CLOCK_SECONDS} seconds.")
+    if not game.min_seats <= capacity <= game.max_seats:
+        raise Refusal("bad_capacity", f"{game.title} has {game.min_seats} to {game.max_seats} seats.")
+    with transaction.atomic():
+        now = timezone.now()
+        made = Room.objects.create(
+            game=game.key,
+            kind=kind,
+            audience=audience,
+            pace=Pace.WHEN_READY if game.always_when_ready else pace,
+            clock_seconds=clock_seconds,
+            capacity=capacity,
+            emptied_at=now,
+            **fields,
+        )
+        with locked(made.code) as room:
+            game.set_up(room, now)
+    return room
+
+
+@transaction.atomic
+def create_room(game_key: str, kind: str, host: Player, **choices: Any) -> Room:
+    """A room with its host seated. `choices` are those of `new_room`."""
+    check_may_play(host, kind, audience_of(host))
+    if rooms_of(host).count() >= settings.OPEN_ROOMS_PER_PLAYER:
+        raise Refusal(
+            "too_many_rooms", f"You are seated in {settings.OPEN_ROOMS_PER_PLAYER} rooms. Leave one first."
+        )
+    return join(new_room(game_key, kind, audience_of(host), **choices).code, host)
+
+
+def rooms_of(player: Player) -> QuerySet[Room]:
+    return Room.objects.filter(seats__player=player, seats__seated=True).exclude(stage=Stage.ENDED)
+
+
+def practise(game_key: str, player: Player) -> Room:
+    """The player's practice room: the one they were in, or else a new one, with hints if it is their first."""
+    earlier = Room.objects.filter(game=game_key, kind=Kind.PRACTICE, seats__player=player)
+    resumable = earlier if game_named(game_key).has_rounds else rooms_of(player).filter(pk__in=earlier)
+    if room := resumable.exclude(stage=Stage.ENDED).first():
+        return join(room.code, player)
+    hinted = player.kind == Player.Kind.PERSON and not earlier.exists()
+    return create_room(game_key, Kind.PRACTICE, player, hinted=hinted)
+
+
+def public_rooms() -> QuerySet[Room]:
+    """Public rooms with a game under way, or with someone really there and waiting for one."""
+    seen = Q(seats__seated=True, seats__player__seen_at__gt=timezone.now() - SEEN_LATELY)
+    return (
+        Room.objects.filter(kind=Kind.PUBLIC)
+        .exclude(stage=Stage.ENDED)
+        .annotate(
+            taken=Count("seats", filter=Q(seats__seated=True)),
+            present=Count("seats", filter=seen),
+        )
+        .filter(Q(present__gt=0) | ~Q(stage=Stage.WAITING))
+    )
+
+
+@transaction.atomic
+def quick_join(game_key: str, player: Player) -> Room:
+    """A public seat: the one the player holds, or one beside whoever is waiting, or a new room."""
+    game, audience = game_named(game_key), audience_of(player)
+    check_may_play(player, Kind.PUBLIC, audience)
+    Queue.objects.select_for_update().get_or_create(name=f"{game.key}:{audience}")
+    if room := rooms_of(player).filter(game=game.key, kind=Kind.PUBLIC).first():
+        return room
+    rooms = public_rooms().filter(game=game.key, audience=audience, taken__lt=F("capacity"), present__gt=0)  # type: ignore[misc]
+    if not game.has_rounds:
+        rooms = rooms.filter(stage=Stage.WAITING)
+    for room in rooms.order_by("taken", "created_at")[:5]:  # type: ignore[misc]
+        try:
+            return join(room.code, player)
+        except Refusal:
+            continue  # It filled or started since we looked.
+    return create_room(game.key, Kind.PUBLIC, player)
+
+
+def start(code: str, player: Player) -> None:
+    """Harmless if the room has already started."""
+    with locked(code) as room:
+        if room.host_id != player.pk:
+            raise Refusal("not_host", "Only the host can start the game.")
+        if room.stage == Stage.WAITING:
+            game_named(room.game).start(room, timezone.now())
+
+
+def close(code: str, by: Player | None = None) -> None:
+    """Close a room for good: for staff, or `by` the host of a room that isn't public."""
+    with locked(code) as room:
+        if by and (room.host_id != by.pk or room.kind == Kind.PUBLIC):
+            raise Refusal("not_host", "Only the host of a private room can close it.")
+        if room.stage != Stage.ENDED:
+            now = timezone.now()
+            game_named(room.game).close(room, now)
+            phases.end(room, now)

@@ -1,0 +1,16 @@
+from accounts.models import Player
+from accounts.visitors import player_of
+from games.rooms.live.hub import Render
+from games.rooms.live.socket import RoomSocket
+from games.rooms.screens import browser_frame
+
+
+class BrowserSocket(RoomSocket):
+    """Knows its player by the session cookie, and is sent HTML."""
+
+    @property
+    def render(self) -> Render:
+        return browser_frame
+
+    def identify(self) -> Player | None:
+        return player_of(self.scope["user"], self.scope["session"])  # type: ignore[arg-type]

@@ -1,0 +1,143 @@
+"""One process's open sockets. A changed room is loaded once, and rendered once per distinct viewer."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Protocol
+
+from django.utils import timezone
+
+from accounts.models import Player
+from games.rooms import snapshots
+from games.rooms.live import pushes
+from games.rooms.live.background import in_database, spawn
+from games.rooms.models import Room
+from games.rules.refusal import Refusal
+from games.rules.room import RoomView
+
+logger = logging.getLogger(__name__)
+
+Render = Callable[[RoomView[Any]], str]
+# A pulse this old means that the database is out of reach.
+STALLED_SECONDS = 6
+
+
+class Viewer(Protocol):
+    code: str
+    player_id: int | None
+    access_epoch: int
+    # The version last sent, or None while a newer view is owed.
+    version: int | None
+
+    @property
+    def render(self) -> Render: ...
+    async def show(self, frame: str) -> None: ...
+    async def evict(self) -> None: ...
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.rooms: defaultdict[str, set[Viewer]] = defaultdict(set)
+        self.players: defaultdict[int, set[Viewer]] = defaultdict(set)
+        # Per room with a refresh under way, the viewers who need another.
+        self._stale: dict[str, set[Viewer]] = {}
+        self._checked_at: float | None = None
+
+    def add(self, viewer: Viewer) -> None:
+        pushes.receive_with(self.receive)
+        self.rooms[viewer.code].add(viewer)
+        if viewer.player_id:
+            self.players[viewer.player_id].add(viewer)
+        self.refresh(viewer)
+
+    def remove(self, viewer: Viewer) -> None:
+        _discard(self.rooms, viewer.code, viewer)
+        _discard(self.players, viewer.player_id, viewer)
+
+    @property
+    def is_stalled(self) -> bool:
+        return self._checked_at is not None and time.monotonic() - self._checked_at > STALLED_SECONDS
+
+    def receive(self, push: pushes.Push) -> None:
+        if push.room is None:
+            for viewer in self.players.get(push.player or 0, ()):
+                spawn(viewer.evict())
+            return
+        for viewer in self.rooms.get(push.room, ()):
+            if push.player in (None, viewer.player_id):
+                self.refresh(viewer)
+
+    def refresh(self, viewer: Viewer) -> None:
+        viewer.version = None
+        if viewer.code not in self._stale:
+            self._stale[viewer.code] = set()
+            spawn(self._send_views(viewer.code))
+        self._stale[viewer.code].add(viewer)
+
+    async def _send_views(self, code: str) -> None:
+        viewers: set[Viewer] = set()
+        try:
+            while viewers := self._stale[code]:
+                self._stale[code] = set()
+                version, frames = await in_database(partial(_render, code, viewers))
+                for viewer, frame in frames.items():
+                    viewer.version = version
+                    await viewer.show(frame)
+        except Refusal:
+            for viewer in viewers:
+                await viewer.evict()
+        except Exception:
+            logger.exception("Room %s could not be shown; the next pulse tries again", code)
+        finally:
+            del self._stale[code]
+
+    async def catch_up(self) -> None:
+        """Find what lost pushes would have said."""
+        codes = list(self.rooms)
+        rooms = Room.objects.filter(pk__in=codes).values_list("code", "version")
+        versions = await in_database(lambda: dict(rooms))
+        self._checked_at = time.monotonic()
+        for code in codes:
+            if code not in self._stale:
+                for viewer in self.rooms.get(code, ()):
+                    if viewer.version is None or code not in versions or viewer.version < versions[code]:
+                        self.refresh(viewer)
+
+    async def note_presence(self) -> None:
+        """Record who is here, and evict anyone whose logout or ban we missed."""
+        epochs = await in_database(partial(_mark_seen, list(self.players)))
+        for player_id, epoch in epochs.items():
+            for viewer in self.players.get(player_id, ()):
+                if viewer.access_epoch < epoch:
+                    spawn(viewer.evict())
+
+
+def _discard(index: defaultdict[Any, set[Viewer]], key: object, viewer: Viewer) -> None:
+    index[key].discard(viewer)
+    if not index[key]:
+        del index[key]
+
+
+def _render(code: str, viewers: set[Viewer]) -> tuple[int, dict[Viewer, str]]:
+    snapshot = snapshots.load(code)
+    now = timezone.now()
+    rendered: dict[tuple[Render, int | None], str] = {}
+    frames = {}
+    for viewer in viewers:
+        player_id = viewer.player_id if viewer.player_id in snapshot.seats else None
+        key = (viewer.render, player_id)
+        if key not in rendered:
+            rendered[key] = viewer.render(snapshots.view(snapshot, player_id, now))
+        frames[viewer] = rendered[key]
+    return snapshot.room.version, frames
+
+
+def _mark_seen(player_ids: list[int]) -> dict[int, int]:
+    players = Player.objects.filter(pk__in=player_ids)
+    players.update(seen_at=timezone.now())
+    return dict(players.values_list("pk", "access_epoch"))
+
+
+hub = Hub()

@@ -1,0 +1,74 @@
+"""Tells every web process that a room changed. A push is only a hint: the hub also checks for itself."""
+
+import asyncio
+import logging
+import os
+import threading
+import uuid
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from channels.layers import get_channel_layer
+from django.conf import settings
+
+logger = logging.getLogger(__name__)
+
+GROUP = "rooms"
+SEND_SECONDS = 2
+_ORIGIN = uuid.uuid4().hex
+
+
+class Push(NamedTuple):
+    """A room alone: a public change. With a player: news for that seat only. A player alone: close their sockets."""
+
+    room: str | None
+    player: int | None = None
+
+
+_receiver: tuple[asyncio.AbstractEventLoop, Callable[[Push], None]] | None = None
+
+
+def receive_with(handler: Callable[[Push], None]) -> None:
+    global _receiver
+    _receiver = asyncio.get_running_loop(), handler
+
+
+def announce(push: Push) -> None:
+    """Call from any thread, after commit. Never waits and never fails, so Redis can't cost anyone a move."""
+    loop = None
+    if _receiver and not _receiver[0].is_closed():
+        loop, handler = _receiver
+        loop.call_soon_threadsafe(handler, push)
+    if settings.REDIS_URL:
+        asyncio.run_coroutine_threadsafe(_publish(push), loop or _sending_loop(os.getpid()))
+
+
+async def _publish(push: Push) -> None:
+    layer = get_channel_layer()
+    assert layer
+    try:
+        async with asyncio.timeout(SEND_SECONDS):
+            await layer.group_send(GROUP, {"type": "push", "origin": _ORIGIN, "push": push})
+    except Exception as error:
+        logger.warning("A push was lost: %r", error)
+
+
+@cache
+def _sending_loop(pid: int) -> asyncio.AbstractEventLoop:
+    """One long-lived loop per worker process, so that its Redis connection is reused."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="pushes", daemon=True).start()
+    return loop
+
+
+async def listen() -> None:
+    """Hand other processes' pushes to this one's hub, for as long as the channel layer lasts."""
+    layer = get_channel_layer()
+    assert layer
+    channel = await layer.new_channel()
+    await layer.group_add(GROUP, channel)
+    while True:
+        message = await layer.receive(channel)
+        if _receiver and message["origin"] != _ORIGIN:
+            _receiver[1](Push(*message["push"]))

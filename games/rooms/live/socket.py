@@ -1,0 +1,169 @@
+"""A socket on one room: views go out, commands come in. Subclasses say who is calling, and how views look."""
+
+import json
+import logging
+import time
+from collections import Counter
+from functools import partial
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.db import DatabaseError
+
+from accounts.models import Player
+from games.rooms import metrics
+from games.rooms.actions import act
+from games.rooms.live.background import in_database
+from games.rooms.live.hub import Render, hub
+from games.rooms.locking import no_such_room
+from games.rooms.models import Room
+from games.rules.refusal import Refusal
+
+logger = logging.getLogger(__name__)
+
+# Close codes: the first asks the client to connect again, the second tells it not to.
+RECONNECT = 4000
+REFUSED = 4001
+
+_by_address: Counter[str] = Counter()
+
+
+class RoomSocket(AsyncWebsocketConsumer):
+    # The hub listens once for the whole process, so a socket needs no channel of its own.
+    channel_layer_alias = "none"
+
+    code = ""
+    player_id: int | None = None
+    access_epoch = 0
+    version: int | None = None
+    _is_open = False
+
+    @property
+    def render(self) -> Render:
+        raise NotImplementedError
+
+    def identify(self) -> Player | None:
+        """Who is calling, or None for an anonymous watcher. Runs in a database thread, and may refuse."""
+        raise NotImplementedError
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels would hop to a thread on every message to tidy connections, which `in_database` does already.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def connect(self) -> None:
+        self.code = self.scope["url_route"]["kwargs"]["code"]
+        self._address = (self.scope.get("client") or [""])[0]
+        self._allowance, self._allowed_at = float(settings.SOCKET_MESSAGE_BURST), time.monotonic()
+        await self.accept()
+        try:
+            if _by_address[self._address] >= settings.SOCKETS_PER_ADDRESS:
+                raise Refusal("too_many_sockets", "Too many games are open from this address.")
+            if player := await in_database(self._admit):
+                self.player_id, self.access_epoch = player.pk, player.access_epoch
+                if len(hub.players.get(player.pk, ())) >= settings.SOCKETS_PER_PLAYER:
+                    raise Refusal("too_many_sockets", "You have too many games open. Close some and reload.")
+        except Refusal as refusal:
+            await self._refuse(None, refusal)
+            await self.close(REFUSED)
+            return
+        except DatabaseError:
+            await self.close(RECONNECT)
+            return
+        self._is_open = True
+        _by_address[self._address] += 1
+        metrics.SOCKETS.inc()
+        hub.add(self)
+
+    def _admit(self) -> Player | None:
+        player = self.identify()
+        if player and player.banned_at:
+            raise Refusal("banned", "This account has been banned from play.")
+        if not Room.objects.filter(pk=self.code).exists():
+            raise no_such_room()
+        return player
+
+    async def __call__(self, *args: Any, **kwargs: Any) -> None:
+        try:
+            await super().__call__(*args, **kwargs)
+        finally:
+            self._leave_hub()
+
+    def _leave_hub(self) -> None:
+        if self._is_open:
+            self._is_open = False
+            _by_address[self._address] -= 1
+            if not _by_address[self._address]:
+                del _by_address[self._address]
+            metrics.SOCKETS.dec()
+            hub.remove(self)
+
+    async def show(self, frame: str) -> None:
+        if self._is_open:
+            await self.send(frame)
+
+    async def evict(self) -> None:
+        if self._is_open:
+            self._leave_hub()
+            await self.close(RECONNECT)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if not self._is_open:
+            return
+        reference = None
+        try:
+            message = _read(text_data)
+            reference = message.get("id") if isinstance(message.get("id"), int | str) else None
+            self._spend_allowance()
+            if message.get("type") == "ping":
+                await self._answer_ping(message)
+            else:
+                await self._act(message)
+                await self.show(json.dumps({"type": "ack", "id": reference}))
+        except Refusal as refusal:
+            await self._refuse(reference, refusal)
+        except DatabaseError as error:
+            # Whether it committed is unknown, so the client must look rather than be told.
+            logger.warning("A command met a database fault: %s", type(error).__name__)
+            await self.evict()
+
+    async def _answer_ping(self, message: dict[str, Any]) -> None:
+        if hub.is_stalled:
+            await self.evict()
+            return
+        if message.get("version") != self.version:
+            hub.refresh(self)
+        await self.show('{"type": "pong"}')
+
+    async def _act(self, message: dict[str, Any]) -> None:
+        if self.player_id is None:
+            raise Refusal("not_seated", "You have no seat in this room.")
+        if type(phase := message.get("phase")) is not int:
+            raise Refusal("bad_command", "A command must name the phase that it is meant for.")
+        await in_database(partial(act, self.code, self.player_id, phase, message))
+
+    def _spend_allowance(self) -> None:
+        now = time.monotonic()
+        earned = (now - self._allowed_at) * settings.SOCKET_MESSAGES_PER_SECOND
+        self._allowance, self._allowed_at = min(settings.SOCKET_MESSAGE_BURST, self._allowance + earned), now
+        if self._allowance < 1:
+            raise Refusal("too_fast", "That is too many messages. Wait a second and try again.")
+        self._allowance -= 1
+
+    async def _refuse(self, reference: object, refusal: Refusal) -> None:
+        await self.send(
+            json.dumps({"type": "refused", "id": reference, "code": refusal.code, "message": refusal.message})
+        )
+
+
+def _read(text: str | None) -> dict[str, Any]:
+    if text and len(text) > settings.COMMAND_MAX_CHARACTERS:
+        raise Refusal("too_large", f"A message can be {settings.COMMAND_MAX_CHARACTERS} characters at most.")
+    try:
+        message = json.loads(text or "")
+    except (ValueError, RecursionError):
+        message = None
+    if not isinstance(message, dict):
+        raise Refusal("bad_message", "A message must be a JSON object, sent as text.")
+    return message

@@ -1,0 +1,38 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from django.db import transaction
+
+from games.rooms.live.pushes import Push, announce
+from games.rooms.models import Room
+from games.rules.refusal import Refusal
+
+_FIELDS = [field.attname for field in Room._meta.concrete_fields]
+_UNSEEN_FIELDS = {"due_at", "retry_at"}
+
+
+def no_such_room() -> Refusal:
+    return Refusal("no_such_room", "There is no such room. The link may be mistyped, or the room long gone.")
+
+
+@contextmanager
+def locked(code: str, *, durable: bool = False) -> Iterator[Room]:
+    """Hold a room's lock for one transaction, save what changed, and announce any public change after commit.
+
+    Changes are found by comparison, so give `options` a new dict rather than changing it in place.
+    """
+    with transaction.atomic(durable=durable):
+        try:
+            room = Room.objects.select_for_update(no_key=True).get(pk=code)
+        except Room.DoesNotExist:
+            raise no_such_room() from None
+        before = {name: getattr(room, name) for name in _FIELDS}
+        yield room
+        changed = {name for name, value in before.items() if getattr(room, name) != value}
+        if room.has_news or changed - _UNSEEN_FIELDS:
+            room.version += 1
+            changed.add("version")
+            transaction.on_commit(partial(announce, Push(room=room.code)))
+        if changed:
+            room.save(update_fields=changed)

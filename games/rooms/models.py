@@ -1,0 +1,156 @@
+import secrets
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import Player
+
+CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+CODE_LENGTH = 12
+
+
+def new_code() -> str:
+    """Unguessable, because knowing a private room's code is the invitation."""
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+
+
+class Kind(models.TextChoices):
+    PUBLIC = "public"
+    PRIVATE = "private"
+    PRACTICE = "practice"
+
+
+class Audience(models.TextChoices):
+    PEOPLE = "people"
+    AGENTS = "agents"
+
+
+class Pace(models.TextChoices):
+    TIMED = "timed", "Timed"
+    WHEN_READY = "when_ready", "When ready"
+
+
+class Stage(models.TextChoices):
+    WAITING = "waiting"
+    OPEN = "open", "Street or window"
+    LOCKED = "locked"
+    REVIEW = "review", "Reveal or review"
+    ENDED = "ended"
+
+
+class Room(models.Model):
+    """Change a room only inside `locking.locked`, which saves it and tells its viewers."""
+
+    code = models.CharField(primary_key=True, max_length=CODE_LENGTH, default=new_code, editable=False)
+    game = models.CharField(max_length=16)
+    kind = models.CharField(max_length=8, choices=Kind)
+    audience = models.CharField(max_length=6, choices=Audience)
+    pace = models.CharField(max_length=10, choices=Pace)
+    clock_seconds = models.PositiveSmallIntegerField()
+    capacity = models.PositiveSmallIntegerField()
+    options = models.JSONField(default=dict, blank=True)
+    host = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="hosted_rooms")
+    # Set when a group deals the seats, so that the room's link admits nobody else.
+    group_url = models.CharField(max_length=100, blank=True)
+
+    stage = models.CharField(max_length=8, choices=Stage, default=Stage.WAITING)
+    phase = models.PositiveIntegerField(default=0)
+    version = models.PositiveIntegerField(default=0)
+    opened_at = models.DateTimeField(default=timezone.now)
+    closes_at = models.DateTimeField(null=True, blank=True)
+    # The real deadline. It includes the lock delay, so it is shown nowhere.
+    due_at = models.DateTimeField(null=True, editable=False)
+    retry_at = models.DateTimeField(null=True, editable=False)
+    paused_at = models.DateTimeField(null=True, blank=True)
+    hinted = models.BooleanField(default=False)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    emptied_at = models.DateTimeField(null=True, blank=True)
+
+    has_news = False
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="rooms_due"),
+            models.Index(fields=["kind", "stage"], condition=~Q(stage="ended"), name="rooms_in_use"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.game} {self.code}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("rooms:room", args=[self.code])
+
+    def mark_changed(self) -> None:
+        """Say that something public has changed outside the room's own row."""
+        self.has_news = True
+
+    def seated(self) -> list["Seat"]:
+        return list(self.seats.filter(seated=True).select_related("player").order_by("number"))
+
+
+class Seat(models.Model):
+    """A player's place in a room. It belongs to the player, not to a connection, and is kept after they leave."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="seats", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="seats")
+    number = models.PositiveSmallIntegerField()
+    seated = models.BooleanField(default=True)
+    dealt_in = models.BooleanField(default=False)
+    # The built-in strategy that moves for this seat, if any.
+    strategy = models.CharField(max_length=16, blank=True)
+    # A player holds only one such seat at a time.
+    exclusive = models.BooleanField(default=False)
+
+    ready_phase = models.PositiveIntegerField(null=True, editable=False)
+    # Sealed: it shows whether the seat has acted in the open phase.
+    acted_phase = models.PositiveIntegerField(default=0, editable=False)
+    # The last street or window to close, if the seat let it pass untouched.
+    missed_phase = models.PositiveIntegerField(null=True, editable=False)
+
+    # For games that deal round after round.
+    total = models.BigIntegerField(default=0)
+    rounds = models.PositiveIntegerField(default=0)
+    wins = models.PositiveIntegerField(default=0)
+    idle_rounds = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["room", "player"], name="one_seat_per_player"),
+            models.UniqueConstraint(fields=["room", "number"], condition=Q(seated=True), name="one_player_per_seat"),
+            models.UniqueConstraint(
+                fields=["player"], condition=Q(seated=True, exclusive=True), name="one_exclusive_seat"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Seat {self.number + 1} in {self.room_id}"
+
+    @property
+    def is_present(self) -> bool:
+        return self.missed_phase is None or self.acted_phase > self.missed_phase
+
+
+class Queue(models.Model):
+    """A row to lock during quick join, so that two people who ask together get the same room."""
+
+    name = models.CharField(primary_key=True, max_length=32)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Pulse(models.Model):
+    """When the web processes, or the clock, last showed a sign of life."""
+
+    class Source(models.TextChoices):
+        WEB = "web"
+        CLOCK = "clock"
+
+    source = models.CharField(primary_key=True, max_length=5, choices=Source)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.source

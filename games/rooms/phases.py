@@ -1,0 +1,66 @@
+"""How a game moves its locked room from one phase to the next."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Case, Value, When
+
+from games.rooms.models import Pace, Room, Stage
+
+# A first game's clock is held, but even that may not run forever unattended.
+HELD_CLOCK = timedelta(minutes=15)
+
+
+def open_for_actions(room: Room, now: datetime, lock_delay: timedelta = timedelta()) -> None:
+    """Open a street or window."""
+    _begin(room, Stage.OPEN, now, timedelta(seconds=room.clock_seconds), lock_delay)
+
+
+def open_review(room: Room, now: datetime, seconds: float) -> None:
+    """Open a reveal or review."""
+    _begin(room, Stage.REVIEW, now, timedelta(seconds=seconds))
+
+
+def lock(room: Room, due_at: datetime) -> None:
+    """Take no more actions in this phase. The next step, due at `due_at`, commits apart from this one."""
+    room.stage, room.closes_at, room.due_at = Stage.LOCKED, None, due_at
+
+
+def wait(room: Room, now: datetime, seconds: float | None = None) -> None:
+    """Wait for players, or count down `seconds` to a step that starts the game."""
+    room.stage, room.opened_at = Stage.WAITING, now
+    room.closes_at = room.due_at = None if seconds is None else now + timedelta(seconds=seconds)
+
+
+def end(room: Room, now: datetime) -> None:
+    room.stage, room.opened_at, room.hinted = Stage.ENDED, now, False
+    room.closes_at = room.due_at = room.paused_at = None
+    room.seats.update(exclusive=False)
+
+
+def _begin(room: Room, stage: Stage, now: datetime, clock: timedelta, lock_delay: timedelta = timedelta()) -> None:
+    room.stage, room.phase, room.opened_at = stage, room.phase + 1, now
+    room.closes_at = now + (HELD_CLOCK if room.hinted else clock)
+    room.due_at = room.closes_at + lock_delay
+
+
+def move_clock(room: Room, by: timedelta) -> None:
+    """Shift the countdown and the deadline together, which keeps the lock delay."""
+    if room.closes_at:
+        room.closes_at += by
+    if room.due_at:
+        room.due_at += by
+
+
+def note_absences(room: Room) -> None:
+    """Call as a street or window closes."""
+    room.seats.filter(dealt_in=True, strategy="").update(
+        missed_phase=Case(When(acted_phase__lt=room.phase, then=Value(room.phase)), default=None)
+    )
+
+
+def end_if_all_ready(room: Room, now: datetime) -> None:
+    if room.pace != Pace.WHEN_READY or room.stage not in (Stage.OPEN, Stage.REVIEW) or room.paused_at:
+        return
+    present = [seat for seat in room.seats.filter(seated=True, dealt_in=True, strategy="") if seat.is_present]
+    if present and room.due_at and all(seat.ready_phase == room.phase for seat in present):
+        room.due_at = min(room.due_at, now)

@@ -1,0 +1,133 @@
+"""Sitting down and getting up."""
+
+from datetime import datetime
+from itertools import count
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from accounts.models import Player
+from accounts.players import bot_player
+from games.rooms import phases
+from games.rooms.game import game_named
+from games.rooms.locking import locked
+from games.rooms.models import Audience, Kind, Room, Seat, Stage
+from games.rules.refusal import Refusal
+
+
+def audience_of(player: Player) -> Audience:
+    return Audience.AGENTS if player.kind == Player.Kind.AGENT else Audience.PEOPLE
+
+
+def check_may_play(player: Player, kind: str, audience: str) -> None:
+    if player.banned_at:
+        raise Refusal("banned", "This account has been banned from play.")
+    if audience_of(player) != audience:
+        raise Refusal("wrong_audience", f"This room is for {audience} only.")
+    if kind == Kind.PUBLIC and player.is_guest:
+        raise Refusal("sign_up_first", "Public rooms are ranked, so they need an account. You keep your history.")
+
+
+def join(code: str, player: Player) -> Room:
+    """Take a seat. Harmless if the player already has one."""
+    with locked(code) as room:
+        now = timezone.now()
+        game = game_named(room.game)
+        check_may_play(player, room.kind, room.audience)
+        earlier = room.seats.filter(player=player).first()
+        if earlier and earlier.seated:
+            return room
+        if room.stage == Stage.ENDED:
+            raise Refusal("ended", "This room has closed.")
+        if not earlier and (room.group_url or (room.kind == Kind.PRACTICE and room.seats.filter(strategy="").exists())):
+            raise Refusal("not_invited", "The seats in this room are spoken for.")
+        if room.stage != Stage.WAITING and not game.has_rounds and not (earlier and earlier.dealt_in):
+            raise Refusal("already_started", "This table has started. You can watch, or find another.")
+        seat_player(room, player)
+        if room.host_id is None and not room.group_url:
+            room.host = player
+        game.seats_changed(room, now)
+    Player.objects.filter(pk=player.pk).update(seen_at=now)
+    return room
+
+
+def seat_player(room: Room, player: Player, strategy: str = "") -> Seat:
+    """Seat someone in a locked room. A house bot such as Sage may sit beyond the room's capacity."""
+    taken = set(room.seats.filter(seated=True).values_list("number", flat=True))
+    if len(taken) >= room.capacity and player.kind != Player.Kind.BOT and not _is_held_for(room, player):
+        raise Refusal("room_full", "Every seat is taken. You can watch, or find another room.")
+    seat = room.seats.filter(player=player).first() or Seat(room=room, player=player)
+    if not seat.dealt_in:
+        seat.number = next(number for number in count() if number not in taken)
+    seat.seated, seat.strategy, seat.idle_rounds, seat.missed_phase = True, strategy, 0, None
+    seat.exclusive = room.kind == Kind.PUBLIC and game_named(room.game).has_rounds
+    try:
+        with transaction.atomic():
+            seat.save()
+    except IntegrityError:
+        raise Refusal("seated_elsewhere", "You hold a seat in another public room. Leave that one first.") from None
+    if player.kind != Player.Kind.BOT:
+        room.emptied_at = None
+    room.mark_changed()
+    return seat
+
+
+def _is_held_for(room: Room, player: Player) -> bool:
+    return room.seats.filter(player=player, dealt_in=True).exists()
+
+
+def leave(code: str, player: Player) -> None:
+    with locked(code) as room:
+        if room.stage != Stage.ENDED and (seat := room.seats.filter(player=player, seated=True).first()):
+            now = timezone.now()
+            unseat(room, seat, now)
+            game_named(room.game).seats_changed(room, now)
+            phases.end_if_all_ready(room, now)
+
+
+def leave_everywhere(player: Player) -> None:
+    seats = player.seats.filter(seated=True).exclude(room__stage=Stage.ENDED)
+    for code in seats.order_by("room_id").values_list("room_id", flat=True):
+        leave(code, player)
+
+
+def unseat(room: Room, seat: Seat, now: datetime) -> None:
+    """Free a seat in a locked room. At a fixed table it stays the player's, to come back to."""
+    seat.seated = False
+    seat.dealt_in = seat.dealt_in and not game_named(room.game).has_rounds
+    seat.save(update_fields=["seated", "dealt_in"])
+    staying = [other for other in room.seated() if other.player.kind != Player.Kind.BOT]
+    if room.host_id == seat.player_id:
+        room.host = staying[0].player if staying else None
+    if not staying:
+        room.emptied_at = now
+    room.mark_changed()
+
+
+def add_bot(code: str, host: Player, strategy: str) -> None:
+    with locked(code) as room:
+        game = game_named(room.game)
+        _check_host(room, host)
+        if strategy not in game.guest_bots:
+            raise Refusal("unknown_bot", "That bot doesn't play this game.")
+        if len(room.seated()) >= room.capacity:
+            raise Refusal("room_full", "Every seat is taken.")
+        bot = bot_player(game.guest_bots[strategy])
+        if not room.seats.filter(player=bot, seated=True).exists():
+            seat_player(room, bot, strategy)
+            game.seats_changed(room, timezone.now())
+
+
+def remove_bots(code: str, host: Player) -> None:
+    with locked(code) as room:
+        now = timezone.now()
+        game = game_named(room.game)
+        _check_host(room, host)
+        for seat in room.seats.filter(seated=True, strategy__in=game.guest_bots):
+            unseat(room, seat, now)
+        game.seats_changed(room, now)
+
+
+def _check_host(room: Room, player: Player) -> None:
+    if room.kind != Kind.PRIVATE or room.host_id != player.pk or room.stage == Stage.ENDED:
+        raise Refusal("not_host", "Only the host of a private room can do that.")

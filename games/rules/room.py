@@ -1,0 +1,95 @@
+"""What every game's room shows and takes, whatever is played in it."""
+
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+TableView = TypeVar("TableView")
+
+MIN_CLOCK_SECONDS = 10
+MAX_CLOCK_SECONDS = 120
+
+
+@dataclass(frozen=True, slots=True)
+class Ready:
+    """Tell the table that I have finished with this phase ("Lock in", "Deal"), or take that back."""
+
+    ready: bool = True
+    type: Literal["ready"] = "ready"
+
+
+@dataclass(frozen=True, slots=True)
+class DismissHints:
+    """End a first game's hints, and let its clock run."""
+
+    type: Literal["dismiss_hints"] = "dismiss_hints"
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerView:
+    """`away` is as of the last street or window to close, since a fresher answer would betray a sealed action."""
+
+    id: int
+    name: str
+    kind: str
+    is_me: bool
+    is_host: bool
+    seated: bool
+    dealt_in: bool
+    ready: bool
+    away: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    """A player's running total in a room that deals round after round."""
+
+    player: PlayerView
+    place: int
+    total: int
+    rounds: int
+    wins: int
+
+
+@dataclass(frozen=True, slots=True)
+class RoomView(Generic[TableView]):
+    """All that one viewer may know of a room.
+
+    `seated` lists who is in the room now. `players` lists who is in the game on the `table`, by its seat
+    numbers. `remaining_ms` is the public countdown, or None when no clock is running.
+    """
+
+    code: str
+    game: str
+    kind: str
+    audience: str
+    pace: str
+    capacity: int
+    clock_seconds: int
+    stage: str
+    phase: int
+    version: int
+    elapsed_ms: int
+    remaining_ms: int | None
+    paused: bool
+    hinted: bool
+    group_url: str
+    me: PlayerView | None
+    seated: tuple[PlayerView, ...]
+    players: tuple[PlayerView, ...]
+    table: TableView | None
+    round: int
+    totals: tuple[Total, ...]
+    notices: tuple[str, ...]
+
+    @property
+    def can_act(self) -> bool:
+        return self.me is not None and self.me.seated and self.me.dealt_in
+
+    @property
+    def awaited(self) -> list[PlayerView]:
+        """Who the table is waiting for, at the when-ready pace."""
+        return [
+            player
+            for player in self.players
+            if player.seated and player.dealt_in and not (player.ready or player.away or player.kind == "bot")
+        ]
