@@ -6,6 +6,7 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from games.rooms.game import game_named
+from games.rooms.models import Audience, Kind, Stage
 from games.rules.room import RoomView
 
 
@@ -13,7 +14,7 @@ def live_html(view: RoomView[Any]) -> str:
     """Rendered with no request, so that nothing but the view can reach it."""
     game = game_named(view.game)
     context = {"room": view, "table": view.table, "game": game, **game.screen(view)}
-    return " ".join(render_to_string("rooms/live.html", context).split())
+    return " ".join(render_to_string(f"{game.key}/live.html", context).split())
 
 
 def state_of(view: RoomView[Any]) -> dict[str, Any]:
@@ -26,9 +27,20 @@ def state_of(view: RoomView[Any]) -> dict[str, Any]:
         "remaining_ms": view.remaining_ms,
         "paused": view.paused,
         "seated": view.me is not None and view.me.seated,
+        "can_sit": _can_sit(view),
         "can_act": view.can_act,
         "ready": view.me is not None and view.me.ready,
     }
+
+
+def _can_sit(view: RoomView[Any]) -> bool:
+    if view.stage == Stage.ENDED or view.audience != Audience.PEOPLE or (view.me and view.me.seated):
+        return False
+    if view.me and view.me.dealt_in:
+        return True
+    if view.me is None and (view.kind == Kind.PRACTICE or view.group_url):
+        return False
+    return len(view.seated) < view.capacity and (view.stage == Stage.WAITING or game_named(view.game).has_rounds)
 
 
 def browser_frame(view: RoomView[Any]) -> str:

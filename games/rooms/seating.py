@@ -25,7 +25,11 @@ def check_may_play(player: Player, kind: str, audience: str) -> None:
     if audience_of(player) != audience:
         raise Refusal("wrong_audience", f"This room is for {audience} only.")
     if kind == Kind.PUBLIC and player.is_guest:
-        raise Refusal("sign_up_first", "Public rooms are ranked, so they need an account. You keep your history.")
+        raise needs_account()
+
+
+def needs_account() -> Refusal:
+    return Refusal("sign_up_first", "Public rooms need an account. Anything you played as a guest comes with you.")
 
 
 def join(code: str, player: Player) -> Room:

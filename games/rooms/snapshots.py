@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.rooms.game import Loaded, game_named
 from games.rooms.locking import no_such_room
-from games.rooms.models import Room, Seat, Stage
+from games.rooms.models import Kind, Room, Seat, Stage
 from games.rules.room import PlayerView, RoomView, Total
 
 FORMER_PLAYERS_SHOWN = 12
@@ -46,6 +46,8 @@ def load(code: str) -> Snapshot:
 
 def _seats(room: Room, loaded: Loaded[Any] | None) -> dict[int, Seat]:
     wanted = Q(seated=True) | Q(player_id__in=loaded.lineup if loaded else ())
+    if room.kind != Kind.PUBLIC:
+        wanted |= Q(pk__in=room.seats.filter(strategy="").order_by("-pk").values("pk")[:FORMER_PLAYERS_SHOWN])
     if game_named(room.game).has_rounds:
         wanted |= Q(pk__in=room.seats.filter(rounds__gt=0).order_by("-total").values("pk")[:FORMER_PLAYERS_SHOWN])
     return {seat.player_id: seat for seat in room.seats.filter(wanted).select_related("player").order_by("number")}

@@ -1,0 +1,65 @@
+"""Chooses the next lot's cards and deals them."""
+
+import secrets
+from dataclasses import asdict
+from datetime import datetime
+
+from games.auction import lots
+from games.auction.models import CuratedLot, Hand, Lot, Position, Series
+from games.markets.catalogue import deal_lot
+from games.rooms.models import Audience, Kind, Room, Seat
+from games.rules.auction import lot as rules
+from leaderboards.models import Pool
+
+SALT_BYTES = 32
+POOLS: dict[tuple[str, str], str] = {
+    (Kind.PUBLIC, Audience.PEOPLE): Pool.RANKED,
+    (Kind.PUBLIC, Audience.AGENTS): Pool.AGENTS,
+    (Kind.PRACTICE, Audience.PEOPLE): Pool.PRACTICE,
+}
+
+_random = secrets.SystemRandom()
+
+
+def deal(room: Room, seats: list[Seat], number: int, now: datetime) -> Lot:
+    lot = Lot(
+        room=room,
+        number=number,
+        series_id=room.options.get("series"),
+        pool=POOLS.get((room.kind, room.audience), ""),
+        salt=secrets.token_hex(SALT_BYTES),
+        dealt_at=now,
+        first_phase=room.phase + 1,
+    )
+    cards = _series_cards(lot) or _curated_cards(lot, seats) or deal_lot(_random)
+    lot.category, lot.low, lot.high = cards.category, cards.low, cards.high
+    lot.fingerprint = rules.fingerprint(str(lot.pk), lot.salt, cards)
+    lot.save(force_insert=True)
+    Position.objects.bulk_create(
+        Position(lot=lot, index=index, **asdict(position)) for index, position in enumerate(cards.positions)
+    )
+    Hand.objects.bulk_create(Hand(lot=lot, seat=index, player_id=seat.player_id) for index, seat in enumerate(seats))
+    room.seats.filter(seated=True).update(dealt_in=True)
+    return lot
+
+
+def _series_cards(lot: Lot) -> rules.Lot | None:
+    if lot.series_id is None:
+        return None
+    # Locked, so that tables which deal at the same moment agree on who went first.
+    series = Series.objects.select_for_update(no_key=True).get(pk=lot.series_id)
+    twin = series.lots.filter(number=lot.number).first()
+    return lots.cards_of(twin) if twin else None
+
+
+def _curated_cards(lot: Lot, seats: list[Seat]) -> rules.Lot | None:
+    if lot.room.kind != Kind.PRIVATE or not lot.room.options.get("curated"):
+        return None
+    people = [seat.player_id for seat in seats if not seat.strategy]
+    lot.curated = CuratedLot.objects.filter(is_active=True).exclude(seen_by__in=people).order_by("?").first()
+    if lot.curated is None:
+        return None
+    lot.curated.seen_by.add(*people)
+    positions = [row.as_position() for row in lot.curated.positions.all()]
+    _random.shuffle(positions)
+    return rules.Lot(lot.curated.category, lot.curated.low, lot.curated.high, tuple(positions))

@@ -1,0 +1,92 @@
+"""An Auction room's life: deal, three streets, reveal, and deal again.
+
+A private room's `options` may hold `curated`, `lots` (end after that many) and `series` (a Series id).
+"""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Exists, OuterRef
+
+from accounts.models import Player
+from accounts.players import bot_player
+from games.auction import dealing, lots, scoring
+from games.auction.models import Lot
+from games.bots.auction import STRATEGIES
+from games.rooms import phases
+from games.rooms.models import Room, Seat, Stage
+from games.rooms.seating import seat_player, unseat
+from games.rules.auction import bidding
+from games.rules.auction.view import view
+
+BOTS = {"novice": "Novice", "steady": "Steady", "sharp": "Sharp"}
+STAND_IN = "steady"
+SERIES_CHECK = timedelta(seconds=1)
+
+
+def latest_lot(room: Room) -> Lot | None:
+    return Lot.objects.filter(room=room).order_by("-number").first()
+
+
+def can_deal(seats: list[Seat]) -> bool:
+    return len(seats) >= bidding.MIN_SEATS and any(seat.player.kind != Player.Kind.BOT for seat in seats)
+
+
+def deal_next(room: Room, now: datetime) -> None:
+    previous = latest_lot(room)
+    if previous and room.stage == Stage.REVIEW:
+        room.hinted = False
+        _unseat_idlers(room, previous, now)
+    number = previous.number + 1 if previous else 1
+    limit = room.options.get("lots")
+    seats = room.seated()
+    if limit and len(seats) == 1 and not seats[0].strategy:
+        # A set of lots is part of a group's round, so nobody new can come to keep this player company.
+        seats.append(seat_player(room, bot_player(BOTS[STAND_IN]), STAND_IN))
+    if limit and (number > limit or not can_deal(seats)):
+        phases.end(room, now)
+    elif can_deal(seats):
+        _open_street(room, dealing.deal(room, seats, number, now), now)
+    else:
+        room.seats.update(dealt_in=False, missed_phase=None)
+        phases.wait(room, now)
+
+
+def _unseat_idlers(room: Room, lot: Lot, now: datetime) -> None:
+    for seat in room.seats.filter(seated=True, dealt_in=True, strategy=""):
+        idle_rounds = 0 if seat.acted_phase >= lot.first_phase else seat.idle_rounds + 1
+        if idle_rounds != seat.idle_rounds:
+            Seat.objects.filter(pk=seat.pk).update(idle_rounds=idle_rounds)
+        if idle_rounds >= bidding.IDLE_LOTS_ALLOWED:
+            unseat(room, seat, now)
+
+
+def _open_street(room: Room, lot: Lot, now: datetime) -> None:
+    phases.open_for_actions(room, now)
+    for bot in room.seats.filter(seated=True, dealt_in=True).exclude(strategy="").order_by("number"):
+        seat = lots.lineup(lot.pk).index(bot.player_id)
+        for command in STRATEGIES[bot.strategy](view(lots.restore(lot), seat)):
+            lots.place_bid(lot, seat, command.amount, now)
+
+
+def close_street(room: Room, now: datetime) -> None:
+    lot = Lot.objects.get(room=room, revealed_at=None)
+    auction = bidding.close_street(lots.restore(lot))
+    if not auction.result:
+        lot.street += 1
+        lot.save(update_fields=["street"])
+        _open_street(room, lot, now)
+    elif _other_tables_are_bidding(lot):
+        lot.closed_at = lot.closed_at or now
+        lot.save(update_fields=["closed_at"])
+        phases.lock(room, now + SERIES_CHECK)
+    else:
+        scoring.reveal(room, lot, auction, now)
+        phases.open_review(room, now, bidding.REVEAL_SECONDS + bidding.COOLDOWN_SECONDS)
+
+
+def _other_tables_are_bidding(lot: Lot) -> bool:
+    if lot.series_id is None:
+        return False
+    has_closed = Exists(Lot.objects.filter(room=OuterRef("pk"), number=lot.number, closed_at__isnull=False))
+    others = Room.objects.filter(auction_series=lot.series_id).exclude(pk=lot.room_id)
+    return others.exclude(stage=Stage.ENDED).exclude(has_closed).exists()

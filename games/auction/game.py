@@ -1,0 +1,118 @@
+"""Plugs the Auction into rooms."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from accounts.players import bot_player
+from games.auction import flow, lots, screen
+from games.auction.models import Lot
+from games.rooms import phases
+from games.rooms.game import Game, Loaded
+from games.rooms.models import Audience, Kind, Room, Seat, Stage
+from games.rooms.seating import seat_player
+from games.rules.auction import bidding
+from games.rules.auction.bidding import Auction, PlaceBid
+from games.rules.auction.view import AuctionView, view
+from games.rules.money import dollars, parse_dollars
+from games.rules.refusal import Refusal
+from games.rules.room import RoomView
+
+# Time for someone who was practising while they waited to come back to the table.
+GATHERING_SECONDS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class TypedBid:
+    """A bid in dollars, as a person typed it. One above the range's top must be `confirmed`."""
+
+    text: str
+    confirmed: bool = False
+    type: Literal["typed_bid"] = "typed_bid"
+
+
+class AuctionGame(Game[Auction]):
+    key = "auction"
+    title = "The Auction"
+    tagline = "Seven market positions, and you can see one. Outbid the table without overpaying."
+    position = 1
+    min_seats = bidding.MIN_SEATS
+    max_seats = bidding.MAX_SEATS
+    clock_seconds = bidding.STREET_SECONDS
+    commands = (PlaceBid, TypedBid)
+    has_rounds = True
+    guest_bots = flow.BOTS
+
+    def set_up(self, room: Room, now: datetime) -> None:
+        phases.wait(room, now)
+
+    def seats_changed(self, room: Room, now: datetime) -> None:
+        if room.stage != Stage.WAITING:
+            return
+        if room.kind == Kind.PRACTICE and not room.seats.exclude(strategy="").exists():
+            for strategy, name in flow.BOTS.items():
+                seat_player(room, bot_player(name), strategy)
+        if not flow.can_deal(room.seated()):
+            phases.wait(room, now)
+        elif (room.kind, room.audience) == (Kind.PUBLIC, Audience.PEOPLE):
+            if room.due_at is None:
+                phases.wait(room, now, GATHERING_SECONDS)
+        elif room.kind != Kind.PRIVATE or room.phase:
+            flow.deal_next(room, now)
+
+    def start(self, room: Room, now: datetime) -> None:
+        if not room.group_url and not flow.can_deal(room.seated()):
+            raise Refusal("not_enough_players", "An auction needs two. Invite a friend, or add a bot.")
+        flow.deal_next(room, now)
+
+    def act(self, room: Room, seat: Seat, command: PlaceBid | TypedBid, now: datetime) -> None:
+        if room.stage != Stage.OPEN:
+            raise Refusal("not_open", "No street is open for bids.")
+        lot = Lot.objects.get(room=room, revealed_at=None)
+        amount = command.amount if isinstance(command, PlaceBid) else _typed_amount(command, lot)
+        lots.place_bid(lot, lots.lineup(lot.pk).index(seat.player_id), amount, now)
+
+    def step(self, room: Room, now: datetime) -> None:
+        if room.stage in (Stage.OPEN, Stage.LOCKED):
+            flow.close_street(room, now)
+        else:
+            flow.deal_next(room, now)
+
+    def close(self, room: Room, now: datetime) -> None:
+        """A lot that was never revealed has no result, and its bids stay sealed for good."""
+        Lot.objects.filter(room=room, revealed_at=None).delete()
+
+    def load(self, room: Room) -> Loaded[Auction] | None:
+        lot = flow.latest_lot(room)
+        if lot is None:
+            return None
+        return Loaded(lots.restore(lot), lots.lineup(lot.pk), lot.number, _notices(room, lot))
+
+    def view(self, state: Auction, seat: int | None) -> AuctionView:
+        return view(state, seat)
+
+    def screen(self, view: RoomView[Any]) -> dict[str, Any]:
+        return screen.context(view)
+
+
+def _typed_amount(command: TypedBid, lot: Lot) -> int:
+    amount = parse_dollars(command.text)
+    bidding.check_amount(amount)
+    if amount > lot.high and not command.confirmed:
+        raise Refusal(
+            "confirm_bid", f"{dollars(amount)} is more than this lot can be worth ({dollars(lot.high)} at most)."
+        )
+    return amount
+
+
+def _notices(room: Room, lot: Lot) -> tuple[str, ...]:
+    if not lot.counted:
+        return (
+            "This gain doesn't count for the leaderboards: no rival bid the bottom of the range, "
+            "and the winner has already had ten such lots today.",
+        )
+    if lot.curated_id:
+        return ("A lot put together by our staff.",)
+    if room.options.get("curated"):
+        return ("No curated lot is new to everyone here, so this one was freshly made.",)
+    return ()

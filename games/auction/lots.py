@@ -1,0 +1,74 @@
+"""Moves a lot between its rows and the rules' own values."""
+
+import uuid
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import lru_cache
+
+from games.auction.models import Bid, Hand, Lot, Position
+from games.rules.auction import bidding, record
+from games.rules.auction import lot as rules
+from games.rules.auction.bidding import Auction
+from games.rules.records import Record
+
+# The cards and the lineup never change once dealt, so a process may remember them.
+REMEMBERED_LOTS = 2048
+
+
+@lru_cache(REMEMBERED_LOTS)
+def _positions(lot_id: uuid.UUID) -> tuple[rules.Position, ...]:
+    return tuple(row.as_position() for row in Position.objects.filter(lot_id=lot_id).order_by("index"))
+
+
+@lru_cache(REMEMBERED_LOTS)
+def lineup(lot_id: uuid.UUID) -> tuple[int, ...]:
+    """The players' ids, by seat."""
+    return tuple(Hand.objects.filter(lot_id=lot_id).order_by("seat").values_list("player_id", flat=True))
+
+
+def cards_of(lot: Lot) -> rules.Lot:
+    return rules.Lot(lot.category, lot.low, lot.high, _positions(lot.pk))
+
+
+def restore(lot: Lot, bids: Iterable[Bid] | None = None) -> Auction:
+    """The lot as it stands. Pass its `bids` if they are already loaded."""
+    return _replay(lot, cards_of(lot), len(lineup(lot.pk)), lot.bids.all() if bids is None else bids)
+
+
+def restore_prefetched(lot: Lot) -> Auction:
+    """For many lots at once: takes no query when `positions`, `hands` and `bids` are prefetched."""
+    rows = sorted(lot.positions.all(), key=lambda row: row.index)
+    cards = rules.Lot(lot.category, lot.low, lot.high, tuple(row.as_position() for row in rows))
+    return _replay(lot, cards, len(lot.hands.all()), lot.bids.all())
+
+
+def _replay(lot: Lot, cards: rules.Lot, seats: int, bids: Iterable[Bid]) -> Auction:
+    auction = Auction(str(lot.pk), lot.salt, lot.fingerprint, cards, seats)
+    rows = sorted(bids, key=lambda bid: bid.sequence)
+    for street in range(1, lot.street + 1):
+        standing = tuple(bidding.Bid(bid.seat, bid.amount) for bid in rows if bid.street == street)
+        auction = replace(auction, standing=standing)
+        if street < lot.street or lot.revealed_at:
+            auction = bidding.close_street(auction)
+    return auction
+
+
+def place_bid(lot: Lot, seat: int, amount: int, now: datetime) -> None:
+    bids: Sequence[Bid] = list(lot.bids.all())
+    before = restore(lot, bids)
+    if bidding.place_bid(before, seat, amount) is before:
+        return
+    sequence = max((bid.sequence for bid in bids), default=0) + 1
+    Bid.objects.bulk_create(
+        [Bid(lot=lot, street=lot.street, seat=seat, amount=amount, sequence=sequence, placed_at=now)],
+        update_conflicts=True,
+        unique_fields=["lot", "street", "seat"],
+        update_fields=["amount", "sequence", "placed_at"],
+    )
+
+
+def record_of(lot: Lot) -> Record:
+    """A revealed lot's record, under its players' present names."""
+    names = lot.hands.order_by("seat").values_list("player__name", flat=True)
+    return record.build(restore(lot), list(names))

@@ -1,0 +1,48 @@
+"""Writes a lot's result, the room's totals and the ledger, in the step's one transaction."""
+
+from datetime import datetime
+
+from django.db.models import F
+
+from accounts.models import Player
+from games.auction import lots
+from games.auction.models import Lot
+from games.rooms.models import Room
+from games.rules.auction.bidding import Auction
+from leaderboards.ledger import record_lot
+
+
+def reveal(room: Room, lot: Lot, finished: Auction, now: datetime) -> None:
+    result = finished.result
+    assert result
+    lineup = lots.lineup(lot.pk)
+    lot.closed_at, lot.revealed_at = lot.closed_at or now, now
+    lot.true_value, lot.price, lot.profit = result.true_value, result.price, result.profit
+    lot.winner_id = None if result.winner is None else lineup[result.winner]
+    lot.counted = enter_in_ledger(lot, finished)
+    lot.save()
+    room.seats.filter(player_id__in=lineup).update(rounds=F("rounds") + 1)
+    if lot.winner_id:
+        room.seats.filter(player_id=lot.winner_id).update(total=F("total") + lot.profit, wins=F("wins") + 1)
+    if lot.curated:
+        # Those who sat down during the lot watch its reveal too.
+        lot.curated.seen_by.add(*room.seats.filter(seated=True, strategy="").values_list("player_id", flat=True))
+
+
+def enter_in_ledger(lot: Lot, finished: Auction) -> bool:
+    """Harmless to repeat. False if the winner's gain did not count."""
+    if not lot.pool:
+        return True
+    assert lot.revealed_at and finished.result
+    scored = Player.objects.filter(pk__in=lots.lineup(lot.pk)).exclude(kind=Player.Kind.BOT)
+    player_ids = list(scored.values_list("pk", flat=True))
+    rival_bids = (bid for street in finished.closed for bid in street if bid.seat != finished.result.winner)
+    return record_lot(
+        lot_id=lot.pk,
+        pool=lot.pool,
+        revealed_at=lot.revealed_at,
+        player_ids=player_ids,
+        winner_id=lot.winner_id if lot.winner_id in player_ids else None,
+        profit=lot.profit if lot.winner_id in player_ids else 0,
+        contested=any(bid.amount >= lot.low for bid in rival_bids),
+    )

@@ -1,0 +1,122 @@
+"""Arranges a view of a lot for the templates. The replay uses the same pieces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from games.rooms import charts
+from games.rules.auction.bidding import EARLY_WIN_GAP, LAST_STREET, STREET_NAMES
+from games.rules.auction.lot import Position
+from games.rules.auction.view import AuctionView, Card
+from games.rules.money import dollars
+from games.rules.room import RoomView
+
+# Markers closer than this, in percent of the bar, would cover each other.
+MARKER_WIDTH = 5.5
+
+
+@dataclass(frozen=True, slots=True)
+class ShownCard:
+    index: int
+    role: str
+    label: str
+    holder: int | None
+    position: Position | None
+    credit: str
+    # Turned by the reveal, rather than seen during the bidding.
+    is_new: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Marker:
+    seat: int
+    initial: str
+    x: str
+    y: int
+    title: str
+
+
+def context(room: RoomView[AuctionView]) -> dict[str, Any]:
+    if room.table is None:
+        return {}
+    shown = lot_context(room.table, [player.name for player in room.players])
+    return {**shown, "bidders": list(zip(room.players, shown["bids"], strict=True))}
+
+
+def lot_context(lot: AuctionView, names: Sequence[str]) -> dict[str, Any]:
+    cards = [_shown(lot, index, card, names) for index, card in enumerate(lot.cards)]
+    up_front = [card for card in cards if card.role in ("flip", "river") or card.position]
+    bids = [
+        [next((bid.amount for bid in street if bid.seat == seat), 0) for street in lot.streets]
+        for seat in range(lot.seats)
+    ]
+    gap = EARLY_WIN_GAP.get(lot.street)
+    shown = {
+        "cards": cards,
+        "up_front": up_front,
+        "out_of_sight": [card for card in cards if card not in up_front],
+        "seen_count": len(lot.seen),
+        "seen_value": sum(position.value for position in lot.seen),
+        "street_name": STREET_NAMES[lot.street],
+        "street_names": STREET_NAMES.items(),
+        "gap": f"{float(gap):g}" if gap else None,
+        "bids": bids,
+        "last_bid": bids[lot.seat][-1] if lot.seat is not None and lot.streets else None,
+        "bar": _range_bar(lot, names, bids),
+    }
+    if lot.result:
+        shown["winner"] = None if lot.result.winner is None else names[lot.result.winner]
+        shown["won_early"] = lot.result.street < LAST_STREET
+        shown["chart"] = _bid_chart(lot, names, bids)
+    return shown
+
+
+def _shown(lot: AuctionView, index: int, card: Card, names: Sequence[str]) -> ShownCard:
+    is_mine = card.holder is not None and card.holder == lot.seat
+    was_seen = is_mine or (card.role == "flip" and lot.street >= 2) or (card.role == "river" and lot.street >= 3)
+    label = "Your card" if is_mine else card.role.capitalize() if card.holder is None else names[card.holder]
+    credit = _credit(card.position) if card.position else ""
+    return ShownCard(index, card.role, label, card.holder, card.position, credit, is_new=not was_seen)
+
+
+def _credit(position: Position) -> str:
+    if position.source == "Sample":
+        return "Sample market"
+    day = date.fromisoformat(position.as_of) if position.as_of else None
+    return " · ".join(filter(None, [position.source, day and f"{day.day} {day:%b %Y}"]))
+
+
+def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) -> dict[str, Any]:
+    span = max(lot.high - lot.low, 1)
+    start, end = lot.low - span * 0.4, lot.high + span * 0.2
+
+    def place(amount: int) -> float:
+        return min(max((amount - start) / (end - start) * 100, 2), 98)
+
+    markers: list[Marker] = []
+    lane, previous = 0, -MARKER_WIDTH
+    for amount, seat in sorted((amounts[-1], seat) for seat, amounts in enumerate(bids) if amounts and amounts[-1]):
+        lane = lane + 1 if place(amount) - previous < MARKER_WIDTH else 0
+        previous = place(amount)
+        title = f"{names[seat]} bid {dollars(amount)}"
+        markers.append(Marker(seat, names[seat][0], f"{previous:.1f}%", (20, 8, 32, 20)[lane], title))
+    return {
+        "low": f"{place(lot.low):.1f}%",
+        "high": f"{place(lot.high):.1f}%",
+        "width": f"{place(lot.high) - place(lot.low):.1f}%",
+        "markers": markers,
+        "mine": f"{place(lot.my_bid):.1f}%" if lot.my_bid else None,
+    }
+
+
+def _bid_chart(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) -> charts.Chart:
+    assert lot.result
+    value = lot.result.true_value
+    return charts.line_chart(
+        "Each player's bids, street by street, against the true value",
+        labels=list(STREET_NAMES.values()),
+        lines=[charts.Line(name, amounts, seat) for seat, (name, amounts) in enumerate(zip(names, bids, strict=True))],
+        say=lambda cents: dollars(round(cents)),
+        reference=(f"True value {dollars(value)}", value),
+    )

@@ -1,0 +1,50 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from games.rooms import lifecycle
+from games.rooms.models import Room, Seat, Stage
+
+
+class ReadOnly:
+    """For the admin of anything that only play may change."""
+
+    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+
+class SeatInline(ReadOnly, admin.TabularInline[Seat, Room]):
+    model = Seat
+    fields = ["number", "player", "seated", "rounds", "wins"]
+    ordering = ["-seated", "number"]
+
+
+@admin.register(Room)
+class RoomAdmin(ReadOnly, admin.ModelAdmin[Room]):
+    list_display = ["code", "game", "kind", "audience", "stage", "host", "created_at"]
+    list_filter = ["game", "kind", "audience", "stage"]
+    list_select_related = ["host"]
+    search_fields = ["=code", "host__name"]
+    ordering = ["-created_at"]
+    show_full_result_count = False
+    # An allow-list, since the row also holds the secret lock time.
+    fields = [*list_display, "pace", "clock_seconds", "capacity", "phase", "closes_at", "paused_at", "emptied_at"]
+    inlines = [SeatInline]
+    actions = ["close_rooms"]
+
+    def has_close_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("rooms.change_room")
+
+    @admin.action(description="Close the selected rooms", permissions=["close"])
+    def close_rooms(self, request: HttpRequest, queryset: QuerySet[Room]) -> None:
+        rooms = list(queryset.exclude(stage=Stage.ENDED))
+        for room in rooms:
+            lifecycle.close(room.code)
+            self.log_change(request, room, "Closed the room.")
+        self.message_user(request, f"Rooms closed: {len(rooms)}.")

@@ -1,0 +1,46 @@
+"""What the home page says is being played."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
+
+from accounts.models import Player
+from games.rooms.game import Game, game_named
+from games.rooms.lifecycle import public_rooms, rooms_of
+from games.rooms.models import Audience, Room, Seat, Stage
+
+ROOMS_LISTED = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    room: Room
+    game: Game[Any]
+    players: list[Player]
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.room.stage == Stage.WAITING
+
+    @property
+    def has_room(self) -> bool:
+        is_open = self.is_waiting or self.game.has_rounds
+        return is_open and self.room.audience == Audience.PEOPLE and len(self.players) < self.room.capacity
+
+
+def public_listings() -> list[Listing]:
+    """Those who are waiting for company come first."""
+    return _listings(public_rooms().order_by("-audience", "-stage", "-created_at"))
+
+
+def my_listings(player: Player) -> list[Listing]:
+    return _listings(rooms_of(player).order_by("-created_at"))
+
+
+def _listings(rooms: QuerySet[Room]) -> list[Listing]:
+    seated = Prefetch("seats", Seat.objects.filter(seated=True).select_related("player").order_by("number"))
+    return [
+        Listing(room, game_named(room.game), [seat.player for seat in room.seats.all()])
+        for room in rooms.prefetch_related(seated)[:ROOMS_LISTED]
+    ]

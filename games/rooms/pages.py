@@ -1,0 +1,63 @@
+"""The pages that only show things."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.safestring import mark_safe
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.visitors import current_player
+from games.rooms import lobby, screens, snapshots
+from games.rooms.game import Game, all_games, game_named
+from games.rooms.invites import invite_to
+from games.rooms.lifecycle import rooms_of
+from games.rooms.models import Kind, Stage
+from games.rules.refusal import Refusal
+
+
+def game_or_404(key: str) -> Game[Any]:
+    try:
+        return game_named(key)
+    except Refusal:
+        raise Http404 from None
+
+
+@require_safe
+@never_cache
+def home(request: HttpRequest, template: str = "rooms/home.html") -> HttpResponse:
+    player = current_player(request)
+    mine = lobby.my_listings(player) if player else []
+    my_codes = {listing.room.code for listing in mine}
+    public = [listing for listing in lobby.public_listings() if listing.room.code not in my_codes]
+    return render(request, template, {"games": all_games(), "mine": mine, "public": public})
+
+
+@require_safe
+def rules(request: HttpRequest, game: str | None = None) -> HttpResponse:
+    shown = game_or_404(game) if game else None
+    template = f"{shown.key}/rules.html" if shown else "rooms/rules.html"
+    return render(request, template, {"games": all_games(), "game": shown})
+
+
+@require_safe
+@never_cache
+def room(request: HttpRequest, code: str) -> HttpResponse:
+    player = current_player(request)
+    try:
+        view = snapshots.current_view(code, player.pk if player else None)
+    except Refusal as refusal:
+        return render(request, "rooms/missing.html", {"refusal": refusal}, status=404)
+    awaited = None
+    if player and view.kind == Kind.PRACTICE:
+        awaited = rooms_of(player).filter(kind=Kind.PUBLIC, stage=Stage.WAITING).first()
+    context = {
+        "room": view,
+        "game": game_named(view.game),
+        "live": mark_safe(screens.live_html(view)),
+        "state": screens.state_of(view),
+        "invite": invite_to(request, request.path),
+        "awaited_room": awaited,
+    }
+    return render(request, f"{view.game}/room.html", context)

@@ -1,0 +1,117 @@
+"""The forms that make, enter and leave rooms. Moves go over the socket."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
+
+from accounts.models import Player
+from accounts.visitors import current_player, ensure_player
+from games.rooms import lifecycle, seating
+from games.rooms.forms import RoomForm
+from games.rooms.models import Kind, Room
+from games.rooms.pages import game_or_404
+from games.rules.refusal import Refusal
+
+View = Callable[..., HttpResponse]
+
+
+def explains_refusals(view: View) -> View:
+    """Turn a refusal into a message on the page that the visitor came from."""
+
+    @wraps(view)
+    def explained(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        back = reverse("rooms:room", args=[kwargs["code"]]) if "code" in kwargs else reverse("rooms:home")
+        try:
+            return view(request, **kwargs)
+        except ValidationError as error:
+            messages.error(request, error.messages[0])
+        except Refusal as refusal:
+            if refusal.code == "sign_up_first":
+                messages.info(request, refusal.message)
+                return redirect(f"{reverse('account_signup')}?{urlencode({'next': back})}")
+            messages.error(request, refusal.message)
+        return redirect(back)
+
+    return explained
+
+
+def _known_player(request: HttpRequest) -> Player:
+    if player := current_player(request):
+        return player
+    raise Refusal("not_seated", "You have no seat in this room.")
+
+
+def _player_for(request: HttpRequest, kind: str) -> Player:
+    """Makes no guest for a room that would turn one away."""
+    if kind == Kind.PUBLIC and not request.user.is_authenticated:
+        raise seating.needs_account()
+    return ensure_player(request, request.POST.get("name", "").strip() or None)
+
+
+@require_POST
+@explains_refusals
+def practise(request: HttpRequest, game: str) -> HttpResponse:
+    return redirect(lifecycle.practise(game_or_404(game).key, ensure_player(request)))
+
+
+@require_POST
+@explains_refusals
+def quick_join(request: HttpRequest, game: str) -> HttpResponse:
+    return redirect(lifecycle.quick_join(game_or_404(game).key, _player_for(request, Kind.PUBLIC)))
+
+
+@explains_refusals
+def new_room(request: HttpRequest, game: str) -> HttpResponse:
+    chosen = game_or_404(game)
+    form = RoomForm(chosen, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        choices = form.room_choices()
+        return redirect(lifecycle.create_room(chosen.key, host=_player_for(request, choices["kind"]), **choices))
+    return render(request, "rooms/new.html", {"form": form, "game": chosen})
+
+
+@require_POST
+@explains_refusals
+def sit(request: HttpRequest, code: str) -> HttpResponse:
+    if room := Room.objects.filter(pk=code).first():
+        seating.join(code, _player_for(request, room.kind))
+    return redirect("rooms:room", code)
+
+
+@require_POST
+@explains_refusals
+def leave(request: HttpRequest, code: str) -> HttpResponse:
+    seating.leave(code, _known_player(request))
+    return redirect("rooms:home")
+
+
+@require_POST
+@explains_refusals
+def start(request: HttpRequest, code: str) -> HttpResponse:
+    lifecycle.start(code, _known_player(request))
+    return redirect("rooms:room", code)
+
+
+@require_POST
+@explains_refusals
+def close(request: HttpRequest, code: str) -> HttpResponse:
+    lifecycle.close(code, by=_known_player(request))
+    return redirect("rooms:room", code)
+
+
+@require_POST
+@explains_refusals
+def bots(request: HttpRequest, code: str) -> HttpResponse:
+    if strategy := request.POST.get("add"):
+        seating.add_bot(code, _known_player(request), strategy)
+    else:
+        seating.remove_bots(code, _known_player(request))
+    return redirect("rooms:room", code)
