@@ -1,0 +1,107 @@
+// The Auction's bid form, and the true value counting up as the cards turn.
+
+import { elapsedMs } from "./room/countdown.js";
+import { room } from "./room/room.js";
+
+// In step with the flips in auction.css.
+const FIRST_FLIP_MS = 500;
+const FLIP_EVERY_MS = 500;
+const COUNT_MS = 450;
+
+const byId = (id) => document.getElementById(id);
+const [form, field, slider, error, anyway, lockIn, repeat] = ["bid-form", "bid", "bid-slider", "bid-error", "bid-anyway", "lock-in", "bid-again"].map(byId);
+const lot = () => byId("bid-status")?.dataset ?? {};
+let sentText = null;
+let lotId = null;
+let afterConfirming = null;
+
+const dollars = (cents) => (cents / 100).toFixed(cents % 100 ? 2 : 0);
+const isUnsent = () => field.value.trim() !== "" && field.value !== sentText;
+
+function explain(refusal) {
+  error.textContent = refusal?.message ?? "";
+  anyway.hidden = refusal?.code !== "confirm_bid";
+  field.setAttribute("aria-invalid", Boolean(refusal));
+}
+
+// Sends what is typed, then `next`. Both are for the street that was on screen at the click.
+async function bid({ confirmed = false, next = null } = {}) {
+  const { phase } = room.state;
+  const text = field.value;
+  try {
+    await room.send({ type: "typed_bid", text, confirmed, phase });
+    sentText = text;
+    explain(null);
+    if (next) await room.send({ ...next, phase });
+  } catch (refusal) {
+    afterConfirming = next;
+    explain(refusal);
+  }
+  showButtons();
+}
+
+function showButtons() {
+  if (!lockIn) return;
+  const plain = lot().myBid ? "Lock in" : "Pass and lock in";
+  lockIn.textContent = isUnsent() ? "Bid and lock in" : room.state.ready ? "Locked in ✓" : plain;
+  lockIn.classList.toggle("primary", isUnsent() || (!room.state.ready && Boolean(lot().myBid)));
+  lockIn.title = room.state.ready ? "Press again to unlock" : "";
+}
+
+function type(text) {
+  field.value = text;
+  field.dispatchEvent(new Event("input"));
+}
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  bid();
+});
+field.addEventListener("input", () => {
+  slider.value = Number(field.value.replace(/[$,\s]/g, "")) || 0;
+  explain(null);
+  showButtons();
+});
+slider.addEventListener("input", () => type(slider.value));
+anyway.addEventListener("click", () => bid({ confirmed: true, next: afterConfirming }));
+repeat.addEventListener("click", () => {
+  type(dollars(lot().lastBid));
+  bid({ confirmed: true });
+});
+byId("pass").addEventListener("click", () => {
+  type("0");
+  bid();
+});
+lockIn?.addEventListener("click", () => {
+  if (isUnsent()) bid({ next: { type: "ready" } });
+  else room.send({ type: "ready", ready: !room.state.ready }).catch(explain);
+});
+
+room.onView((state, isNewPhase) => {
+  if (isNewPhase && state.stage === "open" && state.can_act) {
+    // A half-typed bid outlives the street, but one that was sent must not look as if it still stood.
+    slider.max = lot().high / 100;
+    if (lot().lot !== lotId || !isUnsent()) type("");
+    sentText = null;
+    lotId = lot().lot;
+    repeat.hidden = !Number(lot().lastBid);
+    if (!repeat.hidden) repeat.textContent = `$${dollars(lot().lastBid)} again`;
+    if (matchMedia("(pointer: fine)").matches) field.focus({ preventScroll: true });
+  }
+  if (isNewPhase) countUp();
+  showButtons();
+});
+
+function countUp() {
+  const total = byId("true-value");
+  if (!total || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const cards = [...document.querySelectorAll("[data-value]")];
+  const turned = (card, index) => {
+    if (!card.classList.contains("new")) return 1;
+    return Math.min(Math.max((elapsedMs() - FIRST_FLIP_MS - index * FLIP_EVERY_MS) / COUNT_MS, 0), 1);
+  };
+  const cents = Math.round(cards.reduce((sum, card, index) => sum + card.dataset.value * turned(card, index), 0));
+  const isDone = room.state.paused || cards.every((card, index) => turned(card, index) === 1);
+  total.textContent = isDone ? total.dataset.final : `${cents < 0 ? "−" : ""}$${Math.abs(Math.round(cents / 100)).toLocaleString("en")}`;
+  if (!isDone) requestAnimationFrame(countUp);
+}

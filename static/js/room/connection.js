@@ -1,0 +1,98 @@
+// A room's socket. It reconnects by itself and then shows the room afresh. It never queues or
+// replays a command, since an old one could land in a new street.
+
+const PING_EVERY_MS = 4000;
+const SILENCE_MS = 3500;
+const LONGEST_RETRY_MS = 3000;
+const REFUSED = 4001;
+
+const OFFLINE = { code: "offline", message: "You're offline, so that wasn't sent. Try again in a moment." };
+const UNKNOWN = { code: "unknown", message: "The connection dropped. Check whether that went through." };
+
+export class Connection {
+  #socket = null;
+  #pending = new Map();
+  #nextId = 1;
+  #retries = 0;
+  #version = null;
+  #watchdog;
+  #retry;
+  #refusal = null;
+
+  // onStatus gets "live", "reconnecting", or "refused" and the reason.
+  constructor(code, { onView, onStatus = () => {} }) {
+    this.url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws/rooms/${code}/`;
+    this.onView = onView;
+    this.onStatus = onStatus;
+    this.#open();
+    setInterval(() => this.#ping(this.#version), PING_EVERY_MS);
+    // A sleeping phone stops its timers and loses its socket without saying so.
+    document.addEventListener("visibilitychange", () => document.hidden || this.#resync());
+    addEventListener("online", () => this.#resync());
+    addEventListener("pageshow", (event) => event.persisted && this.#resync());
+  }
+
+  // Resolves once the command is committed. Rejects with {code, message}.
+  send(command) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.reject(OFFLINE);
+    const id = this.#nextId++;
+    this.#socket.send(JSON.stringify({ ...command, id }));
+    this.#expectReply();
+    return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
+  }
+
+  #open() {
+    clearTimeout(this.#retry);
+    const socket = (this.#socket = new WebSocket(this.url));
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onclose = (event) => this.#lost(event.code);
+    this.#expectReply(3 * SILENCE_MS);
+  }
+
+  #receive(message) {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = null;
+    const waiting = this.#pending.get(message.id);
+    this.#pending.delete(message.id);
+    if (message.type === "view") {
+      this.#retries = 0;
+      this.#version = message.version;
+      this.onStatus("live");
+      this.onView(message);
+    } else if (message.type === "ack") {
+      waiting?.resolve();
+    } else if (message.type === "refused") {
+      this.#refusal = message.message;
+      waiting?.reject(message);
+    }
+  }
+
+  #ping(version) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#socket.send(JSON.stringify({ type: "ping", version }));
+    this.#expectReply();
+  }
+
+  #resync() {
+    if (this.#socket) this.#ping(-1);
+    else this.#open();
+  }
+
+  #expectReply(within = SILENCE_MS) {
+    this.#watchdog ??= setTimeout(() => this.#lost(), within);
+  }
+
+  #lost(code) {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = null;
+    this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = null;
+    for (const { reject } of this.#pending.values()) reject(UNKNOWN);
+    this.#pending.clear();
+    if (code === REFUSED) return this.onStatus("refused", this.#refusal);
+    this.onStatus("reconnecting");
+    const wait = Math.min(250 * 2 ** this.#retries++, LONGEST_RETRY_MS);
+    this.#retry = setTimeout(() => this.#open(), wait * (0.5 + Math.random() / 2));
+  }
+}

@@ -1,0 +1,97 @@
+// The page of any room. A game's own script imports this, and is the only script that the page loads.
+//
+//   room.state       the latest state: phase, stage, can_act, ready, …
+//   room.onView(fn)  calls fn(state, isNewPhase) now and after each push
+//   room.send(cmd)   sends a command for the phase on screen; rejects with {code, message}
+//
+// A button with data-command='{"type": …}' sends that command, and a refusal is shown as a toast.
+
+import { callPlayer } from "./attention.js";
+import { Connection } from "./connection.js";
+import { setCountdown } from "./countdown.js";
+import { morph } from "./morph.js";
+
+const TOAST_MS = 4000;
+const GROUP_CHECK_MS = 2500;
+const byId = (id) => document.getElementById(id);
+const root = byId("room");
+const listeners = [];
+let toastTimer;
+
+export const room = {
+  state: JSON.parse(byId("room-state").textContent),
+  send: (command) => connection.send({ phase: room.state.phase, ...command }),
+  onView(listener) {
+    listeners.push(listener);
+    listener(room.state, true);
+  },
+  toast(message) {
+    byId("toast").textContent = message;
+    clearTimeout(toastTimer);
+    toastTimer = setTimeout(() => (byId("toast").textContent = ""), TOAST_MS);
+  },
+};
+
+function show(state, isNewPhase) {
+  room.state = state;
+  Object.assign(root.dataset, { stage: state.stage, phase: state.phase, canAct: state.can_act, canSit: state.can_sit });
+  // Animations start this far in, so that a refresh doesn't replay a reveal.
+  if (isNewPhase) root.style.setProperty("--elapsed", `${state.elapsed_ms}ms`);
+  setCountdown(state);
+  const news = root.querySelector("[data-announce]")?.textContent ?? "";
+  if (byId("announcer").textContent !== news) byId("announcer").textContent = news;
+}
+
+const connection = new Connection(root.dataset.code, {
+  onView(state) {
+    const isNewPhase = state.phase !== room.state.phase || state.stage !== room.state.stage;
+    morph(byId("live"), state.html);
+    show(state, isNewPhase);
+    if (isNewPhase && state.stage === "open" && state.can_act) callPlayer("Your move");
+    for (const listener of listeners) listener(state, isNewPhase);
+  },
+  onStatus(status, reason) {
+    root.dataset.connection = status;
+    root.classList.toggle("offline", status !== "live");
+    byId("connection").hidden = status === "live";
+    byId("connection").textContent = reason ?? "Reconnecting…";
+  },
+});
+show(room.state, true);
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (!button) return;
+  const { command, copy, confirm: question } = button.dataset;
+  if (question && !confirm(question)) return event.preventDefault();
+  if (command) room.send(JSON.parse(command)).catch((refusal) => room.toast(refusal.message));
+  if (copy) copyText(copy);
+});
+
+async function copyText(text) {
+  // There is no clipboard API on a plain-HTTP address, such as a friend's on the same network.
+  if (!navigator.clipboard) return prompt("Copy this link:", text);
+  await navigator.clipboard.writeText(text);
+  room.toast("Link copied.");
+}
+
+// While practising, keep an eye on the public table where this player is waiting for company.
+if (root.dataset.awaited) {
+  new Connection(root.dataset.awaited, {
+    onView(state) {
+      const isStarting = state.seated && state.stage !== "ended" && (state.stage !== "waiting" || state.remaining_ms !== null);
+      if (isStarting && byId("seat-offer").hidden) callPlayer("Your table is ready");
+      byId("seat-offer").hidden = !isStarting;
+    },
+  });
+}
+
+// Between a group's rounds, follow it to the next table.
+if (root.dataset.group) {
+  setInterval(async () => {
+    if (room.state.stage !== "ended") return;
+    const reply = await fetch(`${root.dataset.group}my-table/`).catch(() => null);
+    const table = reply?.ok && (await reply.json()).url;
+    if (table && table !== location.pathname) location.assign(table);
+  }, GROUP_CHECK_MS);
+}
