@@ -19,7 +19,12 @@ CELERY_BEAT_SCHEDULE = {
     # A sweep that waited in the queue is worthless: a fresher one is behind it.
     "sweep": {"task": "games.rooms.tasks.sweep", "schedule": 1.0, "options": {"expires": 2}},
     **{
-        job: {"task": "games.rooms.tasks.run_job", "args": [job], "schedule": every, "options": {"expires": every}}
+        job: {
+            "task": "games.rooms.tasks.run_job",
+            "args": [job],
+            "schedule": every,
+            "options": {"expires": every},
+        }
         for job, every in PERIODIC_JOBS.items()
     },
 }

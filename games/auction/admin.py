@@ -20,7 +20,8 @@ class PositionInline(ReadOnly, admin.TabularInline[Position, Lot]):
 class BidInline(ReadOnly, admin.TabularInline[Bid, Lot]):
     model = Bid
     ordering = ["sequence"]
-    fields = readonly_fields = ["street", "seat", "in_dollars", "placed_at"]
+    readonly_fields = ["in_dollars"]
+    fields = ["street", "seat", "in_dollars", "placed_at"]
 
     @admin.display(description="amount")
     def in_dollars(self, bid: Bid) -> str:
@@ -37,10 +38,11 @@ class LotAdmin(ReadOnly, admin.ModelAdmin[Lot]):
     search_fields = ["=id", "=room__code", "winner__name"]
     ordering = ["-revealed_at"]
     show_full_result_count = False
-    fields = readonly_fields = [
+    fields = [
         *("room", "number", "pool", "counted", "category", "payout_range", "street", "worth", "winner"),
         *("paid", "gained", "dealt_at", "revealed_at", "fingerprint", "salt"),
     ]
+    readonly_fields = ["payout_range", "worth", "paid", "gained"]
     inlines = [HandInline, PositionInline, BidInline]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Lot]:

@@ -38,7 +38,9 @@ def deal(room: Room, seats: list[Seat], number: int, now: datetime) -> Lot:
     Position.objects.bulk_create(
         Position(lot=lot, index=index, **asdict(position)) for index, position in enumerate(cards.positions)
     )
-    Hand.objects.bulk_create(Hand(lot=lot, seat=index, player_id=seat.player_id) for index, seat in enumerate(seats))
+    Hand.objects.bulk_create(
+        Hand(lot=lot, seat=index, player_id=seat.player_id) for index, seat in enumerate(seats)
+    )
     room.seats.filter(seated=True).update(dealt_in=True)
     return lot
 

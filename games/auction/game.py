@@ -100,7 +100,8 @@ def _typed_amount(command: TypedBid, lot: Lot) -> int:
     bidding.check_amount(amount)
     if amount > lot.high and not command.confirmed:
         raise Refusal(
-            "confirm_bid", f"{dollars(amount)} is more than this lot can be worth ({dollars(lot.high)} at most)."
+            "confirm_bid",
+            f"{dollars(amount)} is more than this lot can be worth ({dollars(lot.high)} at most).",
         )
     return amount
 

@@ -102,10 +102,13 @@ class Lot(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["room", "number"], name="lots_numbered_once"),
-            models.UniqueConstraint(fields=["room"], condition=Q(revealed_at=None), name="one_live_lot_per_room"),
+            models.UniqueConstraint(
+                fields=["room"], condition=Q(revealed_at=None), name="one_live_lot_per_room"
+            ),
             models.CheckConstraint(condition=Q(street__range=(1, LAST_STREET)), name="lot_street_in_range"),
             models.CheckConstraint(
-                condition=Q(winner=None, profit=0) | Q(profit=F("true_value") - F("price")), name="profit_adds_up"
+                condition=Q(winner=None, profit=0) | Q(profit=F("true_value") - F("price")),
+                name="profit_adds_up",
             ),
         ]
 

@@ -74,7 +74,9 @@ def lot_context(lot: AuctionView, names: Sequence[str]) -> dict[str, Any]:
 
 def _shown(lot: AuctionView, index: int, card: Card, names: Sequence[str]) -> ShownCard:
     is_mine = card.holder is not None and card.holder == lot.seat
-    was_seen = is_mine or (card.role == "flip" and lot.street >= 2) or (card.role == "river" and lot.street >= 3)
+    was_seen = (
+        is_mine or (card.role == "flip" and lot.street >= 2) or (card.role == "river" and lot.street >= 3)
+    )
     label = "Your card" if is_mine else card.role.capitalize() if card.holder is None else names[card.holder]
     credit = _credit(card.position) if card.position else ""
     return ShownCard(index, card.role, label, card.holder, card.position, credit, is_new=not was_seen)
@@ -84,7 +86,7 @@ def _credit(position: Position) -> str:
     if position.source == "Sample":
         return "Sample market"
     day = date.fromisoformat(position.as_of) if position.as_of else None
-    return " · ".join(filter(None, [position.source, day and f"{day.day} {day:%b %Y}"]))
+    return " · ".join(filter(None, [position.source, f"{day.day} {day:%b %Y}" if day else ""]))
 
 
 def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) -> dict[str, Any]:
@@ -96,7 +98,9 @@ def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) ->
 
     markers: list[Marker] = []
     lane, previous = 0, -MARKER_WIDTH
-    for amount, seat in sorted((amounts[-1], seat) for seat, amounts in enumerate(bids) if amounts and amounts[-1]):
+    for amount, seat in sorted(
+        (amounts[-1], seat) for seat, amounts in enumerate(bids) if amounts and amounts[-1]
+    ):
         lane = lane + 1 if place(amount) - previous < MARKER_WIDTH else 0
         previous = place(amount)
         title = f"{names[seat]} bid {dollars(amount)}"
@@ -116,7 +120,10 @@ def _bid_chart(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) ->
     return charts.line_chart(
         "Each player's bids, street by street, against the true value",
         labels=list(STREET_NAMES.values()),
-        lines=[charts.Line(name, amounts, seat) for seat, (name, amounts) in enumerate(zip(names, bids, strict=True))],
+        lines=[
+            charts.Line(name, amounts, seat)
+            for seat, (name, amounts) in enumerate(zip(names, bids, strict=True))
+        ],
         say=lambda cents: dollars(round(cents)),
         reference=(f"True value {dollars(value)}", value),
     )

@@ -34,7 +34,16 @@ class RoomAdmin(ReadOnly, admin.ModelAdmin[Room]):
     ordering = ["-created_at"]
     show_full_result_count = False
     # An allow-list, since the row also holds the secret lock time.
-    fields = [*list_display, "pace", "clock_seconds", "capacity", "phase", "closes_at", "paused_at", "emptied_at"]
+    fields = [
+        *("code", "game", "kind", "audience", "stage", "host", "created_at"),
+        "pace",
+        "clock_seconds",
+        "capacity",
+        "phase",
+        "closes_at",
+        "paused_at",
+        "emptied_at",
+    ]
     inlines = [SeatInline]
     actions = ["close_rooms"]
 

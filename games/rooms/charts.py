@@ -74,7 +74,10 @@ def line_chart(
         return f"{100 * (steps[-1] - value) / (steps[-1] - steps[0]):.1f}%"
 
     def draw(line: Line) -> DrawnLine:
-        points = [Point(x(i), y(value), f"{line.name}, {labels[i]}: {say(value)}") for i, value in enumerate(line.values)]
+        points = [
+            Point(x(i), y(value), f"{line.name}, {labels[i]}: {say(value)}")
+            for i, value in enumerate(line.values)
+        ]
         dots = points if len(labels) <= MOST_DOTS else points[-1:]
         return DrawnLine(line.name, line.seat, list(pairwise(points)), dots, say(line.values[-1]))
 

@@ -50,7 +50,7 @@ def due_by(moment: datetime) -> QuerySet[Room]:
 
 
 def sweep(now: datetime) -> list[tuple[str, datetime]]:
-    """The rooms to set timers for, with their deadlines. A lost timer is simply set again by the next sweep."""
+    """The rooms to set timers for, with their deadlines. The next sweep sets a lost timer again."""
     outages.stamp(Pulse.Source.CLOCK, now)
     rooms = due_by(now + LOOK_AHEAD).exclude(retry_at__gt=now).values_list("code", "due_at")
     return [(code, due_at) for code, due_at in rooms if due_at]

@@ -25,7 +25,7 @@ class RoomForm(PaceForm):
         choices=[(Kind.PRIVATE, "Anyone with the link"), (Kind.PUBLIC, "Listed in the lobby")],
         initial=Kind.PRIVATE,
         widget=forms.RadioSelect,
-        help_text="A private room counts for no leaderboard. A listed one uses the standard clock, and needs an account.",
+        help_text="A listed room runs on the standard clock, and its players need accounts.",
     )
     capacity = forms.TypedChoiceField(label="Seats", coerce=int)
     curated = forms.BooleanField(label="Play lots put together by our staff", required=False)

@@ -15,5 +15,7 @@ class Invite:
 
 
 def invite_to(request: HttpRequest, path: str) -> Invite:
-    """Prefers the site's public address, since the host may be browsing one that only their machine can reach."""
-    return Invite(settings.SITE_URL.rstrip("/") + path if settings.SITE_URL else request.build_absolute_uri(path))
+    """Prefers the site's public address, since the host may be on one that no other machine can reach."""
+    return Invite(
+        settings.SITE_URL.rstrip("/") + path if settings.SITE_URL else request.build_absolute_uri(path)
+    )

@@ -26,7 +26,9 @@ def tidy_waiting_rooms() -> None:
     for seat in waiting.filter(gone).select_related("player"):
         leave(seat.room_id, seat.player)
 
-    heirs = waiting.filter(player__seen_at__gt=now - SEEN_LATELY, room__host__seen_at__lt=now - PUBLIC_SEAT_KEPT)
+    heirs = waiting.filter(
+        player__seen_at__gt=now - SEEN_LATELY, room__host__seen_at__lt=now - PUBLIC_SEAT_KEPT
+    )
     for code, player_id in dict(heirs.order_by("-number").values_list("room_id", "player_id")).items():
         with locked(code) as room:
             if room.seats.filter(player_id=player_id, seated=True).exists():

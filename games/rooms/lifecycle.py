@@ -77,7 +77,7 @@ def rooms_of(player: Player) -> QuerySet[Room]:
 
 
 def practise(game_key: str, player: Player) -> Room:
-    """The player's practice room: the one they were in, or else a new one, with hints if it is their first."""
+    """The practice room that the player was in, or else a new one, with hints if it is their first."""
     earlier = Room.objects.filter(game=game_key, kind=Kind.PRACTICE, seats__player=player)
     resumable = earlier if game_named(game_key).has_rounds else rooms_of(player).filter(pk__in=earlier)
     if room := resumable.exclude(stage=Stage.ENDED).first():

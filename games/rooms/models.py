@@ -92,7 +92,7 @@ class Room(models.Model):
 
 
 class Seat(models.Model):
-    """A player's place in a room. It belongs to the player, not to a connection, and is kept after they leave."""
+    """A player's place in a room. It belongs to them, not to a connection, and outlasts their leaving."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="seats", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="seats")
@@ -119,7 +119,9 @@ class Seat(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["room", "player"], name="one_seat_per_player"),
-            models.UniqueConstraint(fields=["room", "number"], condition=Q(seated=True), name="one_player_per_seat"),
+            models.UniqueConstraint(
+                fields=["room", "number"], condition=Q(seated=True), name="one_player_per_seat"
+            ),
             models.UniqueConstraint(
                 fields=["player"], condition=Q(seated=True, exclusive=True), name="one_exclusive_seat"
             ),

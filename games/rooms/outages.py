@@ -33,9 +33,9 @@ def note_web_is_up(now: datetime) -> None:
 
 def _restart_clocks(since: datetime, now: datetime) -> None:
     # A deadline before the countdown's end means that everyone was ready, so nobody lost any time.
-    interrupted = Room.objects.filter(stage=Stage.OPEN, due_at__gt=since, paused_at=None, hinted=False).filter(
-        due_at__gte=F("closes_at")
-    )
+    interrupted = Room.objects.filter(
+        stage=Stage.OPEN, due_at__gt=since, paused_at=None, hinted=False
+    ).filter(due_at__gte=F("closes_at"))
     for room in interrupted.select_for_update(no_key=True).order_by("code"):
         assert room.due_at and room.closes_at
         closes_at = now + timedelta(seconds=room.clock_seconds)

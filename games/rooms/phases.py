@@ -37,7 +37,9 @@ def end(room: Room, now: datetime) -> None:
     room.seats.update(exclusive=False)
 
 
-def _begin(room: Room, stage: Stage, now: datetime, clock: timedelta, lock_delay: timedelta = timedelta()) -> None:
+def _begin(
+    room: Room, stage: Stage, now: datetime, clock: timedelta, lock_delay: timedelta = timedelta()
+) -> None:
     room.stage, room.phase, room.opened_at = stage, room.phase + 1, now
     room.closes_at = now + (HELD_CLOCK if room.hinted else clock)
     room.due_at = room.closes_at + lock_delay

@@ -1,4 +1,4 @@
-"""The background tasks of a web process. Daphne has no lifespan events, so the server calls `start` itself."""
+"""A web process's background tasks. Daphne has no lifespan events, so the server calls `start` itself."""
 
 import asyncio
 

@@ -40,7 +40,9 @@ def _can_sit(view: RoomView[Any]) -> bool:
         return True
     if view.me is None and (view.kind == Kind.PRACTICE or view.group_url):
         return False
-    return len(view.seated) < view.capacity and (view.stage == Stage.WAITING or game_named(view.game).has_rounds)
+    return len(view.seated) < view.capacity and (
+        view.stage == Stage.WAITING or game_named(view.game).has_rounds
+    )
 
 
 def browser_frame(view: RoomView[Any]) -> str:

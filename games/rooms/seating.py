@@ -6,6 +6,7 @@ from itertools import count
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from accounts.access import refuse_if_banned
 from accounts.models import Player
 from accounts.players import bot_player
 from games.rooms import phases
@@ -20,8 +21,7 @@ def audience_of(player: Player) -> Audience:
 
 
 def check_may_play(player: Player, kind: str, audience: str) -> None:
-    if player.banned_at:
-        raise Refusal("banned", "This account has been banned from play.")
+    refuse_if_banned(player)
     if audience_of(player) != audience:
         raise Refusal("wrong_audience", f"This room is for {audience} only.")
     if kind == Kind.PUBLIC and player.is_guest:
@@ -29,7 +29,9 @@ def check_may_play(player: Player, kind: str, audience: str) -> None:
 
 
 def needs_account() -> Refusal:
-    return Refusal("sign_up_first", "Public rooms need an account. Anything you played as a guest comes with you.")
+    return Refusal(
+        "sign_up_first", "Public rooms need an account. Anything you played as a guest comes with you."
+    )
 
 
 def join(code: str, player: Player) -> Room:
@@ -43,7 +45,9 @@ def join(code: str, player: Player) -> Room:
             return room
         if room.stage == Stage.ENDED:
             raise Refusal("ended", "This room has closed.")
-        if not earlier and (room.group_url or (room.kind == Kind.PRACTICE and room.seats.filter(strategy="").exists())):
+        if not earlier and (
+            room.group_url or (room.kind == Kind.PRACTICE and room.seats.filter(strategy="").exists())
+        ):
             raise Refusal("not_invited", "The seats in this room are spoken for.")
         if room.stage != Stage.WAITING and not game.has_rounds and not (earlier and earlier.dealt_in):
             raise Refusal("already_started", "This table has started. You can watch, or find another.")
@@ -69,7 +73,9 @@ def seat_player(room: Room, player: Player, strategy: str = "") -> Seat:
         with transaction.atomic():
             seat.save()
     except IntegrityError:
-        raise Refusal("seated_elsewhere", "You hold a seat in another public room. Leave that one first.") from None
+        raise Refusal(
+            "seated_elsewhere", "You hold a seat in another public room. Leave that one first."
+        ) from None
     if player.kind != Player.Kind.BOT:
         room.emptied_at = None
     room.mark_changed()

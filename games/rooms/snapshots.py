@@ -49,8 +49,12 @@ def _seats(room: Room, loaded: Loaded[Any] | None) -> dict[int, Seat]:
     if room.kind != Kind.PUBLIC:
         wanted |= Q(pk__in=room.seats.filter(strategy="").order_by("-pk").values("pk")[:FORMER_PLAYERS_SHOWN])
     if game_named(room.game).has_rounds:
-        wanted |= Q(pk__in=room.seats.filter(rounds__gt=0).order_by("-total").values("pk")[:FORMER_PLAYERS_SHOWN])
-    return {seat.player_id: seat for seat in room.seats.filter(wanted).select_related("player").order_by("number")}
+        wanted |= Q(
+            pk__in=room.seats.filter(rounds__gt=0).order_by("-total").values("pk")[:FORMER_PLAYERS_SHOWN]
+        )
+    return {
+        seat.player_id: seat for seat in room.seats.filter(wanted).select_related("player").order_by("number")
+    }
 
 
 def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]:

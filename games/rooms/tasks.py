@@ -10,7 +10,7 @@ from games.rooms import clock
 @shared_task
 def sweep() -> None:
     for code, due_at in clock.sweep(timezone.now()):
-        advance.apply_async([code], eta=due_at)
+        advance.apply_async((code,), eta=due_at)
 
 
 @shared_task

@@ -74,7 +74,9 @@ def new_room(request: HttpRequest, game: str) -> HttpResponse:
     form = RoomForm(chosen, request.POST if request.method == "POST" else None)
     if form.is_valid():
         choices = form.room_choices()
-        return redirect(lifecycle.create_room(chosen.key, host=_player_for(request, choices["kind"]), **choices))
+        return redirect(
+            lifecycle.create_room(chosen.key, host=_player_for(request, choices["kind"]), **choices)
+        )
     return render(request, "rooms/new.html", {"form": form, "game": chosen})
 
 

@@ -26,7 +26,7 @@ class DismissHints:
 
 @dataclass(frozen=True, slots=True)
 class PlayerView:
-    """`away` is as of the last street or window to close, since a fresher answer would betray a sealed action."""
+    """`away` is as of the last street or window to close: a fresher answer would betray a sealed action."""
 
     id: int
     name: str

@@ -22,7 +22,17 @@ def refusal(name):
         *BOT_NAMES,
         *("sage", "S4ge", "Sa6e", "S@ge", "$age", "$age!", "Sage!", "S a g e", "S.a.g.e", "Sagé", "Ｓａｇｅ"),
         *("𝐒𝐚𝐠𝐞", "Ⓢⓐⓖⓔ", "🅂🄰🄶🄴", "🅢🅐🅖🅔", "ꜱᴀɢᴇ", "Sa\u200bge", "Sage\u3164", "\u202eSage", "ᏚᎪᏀᎬ", "ꓢꓮꓖꓰ"),
-        *("ТАКЕГ", "ΝΟ\u0474Ι\u0421Ε", "Sharp 2", "Sharp22", "Sharp #3", "Sag3 12", "N0v1ce", "Novlce", "Randorn"),
+        *(
+            "ТАКЕГ",
+            "ΝΟ\u0474Ι\u0421Ε",
+            "Sharp 2",
+            "Sharp22",
+            "Sharp #3",
+            "Sag3 12",
+            "N0v1ce",
+            "Novlce",
+            "Randorn",
+        ),
         *(
             "The House",
             "house",

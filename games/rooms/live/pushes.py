@@ -20,7 +20,7 @@ _ORIGIN = uuid.uuid4().hex
 
 
 class Push(NamedTuple):
-    """A room alone: a public change. With a player: news for that seat only. A player alone: close their sockets."""
+    """A room: a public change. Both: news for that seat only. A player: close their sockets."""
 
     room: str | None
     player: int | None = None

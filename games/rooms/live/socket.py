@@ -12,6 +12,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import DatabaseError
 
+from accounts.access import refuse_if_banned
 from accounts.models import Player
 from games.rooms import metrics
 from games.rooms.actions import act
@@ -49,7 +50,7 @@ class RoomSocket(AsyncWebsocketConsumer):
         raise NotImplementedError
 
     async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would hop to a thread on every message to tidy connections, which `in_database` does already.
+        # Channels would hop to a thread for each message to tidy connections, as `in_database` does.
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
@@ -78,8 +79,8 @@ class RoomSocket(AsyncWebsocketConsumer):
 
     def _admit(self) -> Player | None:
         player = self.identify()
-        if player and player.banned_at:
-            raise Refusal("banned", "This account has been banned from play.")
+        if player:
+            refuse_if_banned(player)
         if not Room.objects.filter(pk=self.code).exists():
             raise no_such_room()
         return player
