@@ -30,7 +30,9 @@ class AgentForm(forms.Form):
     name = name_field(label="Agent's name", help_text="Always shown with an “agent” label.")
 
 
-class DeleteAccountForm(forms.Form):
+class OwnerForm(forms.Form):
+    """For a change that someone at a borrowed keyboard must not be able to make."""
+
     password = forms.CharField(
         label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
     )
@@ -40,11 +42,30 @@ class DeleteAccountForm(forms.Form):
         self.user = user
 
     def clean_password(self) -> None:
+        if not get_adapter().reauthenticate(self.user, self.cleaned_data["password"]):
+            raise ValidationError("That isn't your password.")
+
+
+class DeleteAccountForm(OwnerForm):
+    def clean(self) -> None:
         if self.user.is_staff:
             # Deleting the user would delete the log of what they did as staff.
             raise ValidationError("A staff account can't be deleted here. Ask for it to be deactivated.")
-        if not get_adapter().reauthenticate(self.user, self.cleaned_data["password"]):
-            raise ValidationError("That isn't your password.")
+
+
+class ChangeEmailForm(OwnerForm):
+    email = forms.EmailField(label="New address", max_length=254)
+    field_order = ["email", "password"]
+
+    def clean_email(self) -> str:
+        email: str = self.cleaned_data["email"].lower()
+        if User.objects.filter(email__iexact=email).exclude(pk=self.user.pk).exists():
+            raise ValidationError("Another account has this address.")
+        return email
+
+    def save(self) -> None:
+        self.user.email = self.cleaned_data["email"]
+        self.user.save(update_fields=["email"])
 
 
 class PlainFields(forms.Form):

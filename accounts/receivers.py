@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from allauth.account.models import EmailAddress
 from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
@@ -22,7 +23,10 @@ def follow_user(instance: User, created: bool, raw: bool, **kwargs: Any) -> None
         # The sign-up page brings a player of its own.
         if not hasattr(instance, "player"):
             register_by_username(instance)
-    elif not instance.is_active:
+        return
+    # allauth keeps a copy of the address, by which a former one could still reset the password.
+    EmailAddress.objects.filter(user=instance).exclude(email__iexact=instance.email).delete()
+    if not instance.is_active:
         for player in [instance.player, *instance.agents.order_by("pk")]:
             close_sockets(player)
     # Django keeps a new password here from `set_password` until the save is over.

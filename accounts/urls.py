@@ -6,6 +6,8 @@ app_name = "accounts"
 urlpatterns = [
     path("name/", views.choose_name, name="name"),
     path("me/settings/", views.account_settings, name="settings"),
+    # In place of allauth's page, which drops an unconfirmed address before the new one is confirmed.
+    path("accounts/email/", views.change_email, name="email"),
     path("me/delete/", views.delete_account, name="delete"),
     path("me/agents/", agent_views.agents, name="agents"),
     path("me/agents/<int:agent_id>/token/", agent_views.reissue, name="reissue_token"),

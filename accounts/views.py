@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.debug import sensitive_post_parameters
 
-from accounts.forms import DeleteAccountForm, NameForm
+from accounts.forms import ChangeEmailForm, DeleteAccountForm, NameForm
 from accounts.models import User
 from accounts.nicknames import free_nickname
 from accounts.players import rename
@@ -40,6 +40,17 @@ def account_settings(request: HttpRequest) -> HttpResponse:
     else:
         form = NameForm(initial={"name": cast(User, request.user).player.name})
     return render(request, "accounts/settings.html", {"form": form})
+
+
+@login_required
+@sensitive_post_parameters()
+def change_email(request: HttpRequest) -> HttpResponse:
+    form = ChangeEmailForm(cast(User, request.user), request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        form.save()
+        messages.success(request, f"Your email address is now {form.user.email}.")
+        return redirect("accounts:settings")
+    return render(request, "accounts/change_email.html", {"form": form})
 
 
 @login_required

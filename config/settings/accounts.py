@@ -13,11 +13,11 @@ LOGIN_REDIRECT_URL = "/"
 # A guest's history lasts only as long as their session.
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 
-AGENTS_PER_USER = env.int("AGENTS_PER_USER", 5)
+AGENTS_PER_USER = env.int("BURNCARD_AGENTS_PER_USER", 5)
 # From one network address: a class of 200, with room for second tries and the next class.
-GUESTS_PER_HOUR = env.int("GUESTS_PER_HOUR", 600)
+GUESTS_PER_HOUR = env.int("BURNCARD_GUESTS_PER_HOUR", 600)
 # How many proxies of ours add to X-Forwarded-For. With none, that header is ignored.
-ALLAUTH_TRUSTED_PROXY_COUNT = env.int("TRUSTED_PROXY_COUNT", 0)
+ALLAUTH_TRUSTED_PROXY_COUNT = env.int("BURNCARD_TRUSTED_PROXY_COUNT", 0)
 
 ACCOUNT_ADAPTER = "accounts.login.Adapter"
 ACCOUNT_FORMS = {
@@ -30,7 +30,8 @@ ACCOUNT_FORMS = {
 ACCOUNT_LOGIN_METHODS = {"email", "username"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_SESSION_REMEMBER = True
-ACCOUNT_CHANGE_EMAIL = True
+# An address serves only to reset a password, and a site among friends has no mail server to confirm one.
+ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "Burncard: "
@@ -46,4 +47,4 @@ ACCOUNT_RATE_LIMITS = {
 
 vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://"))
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = SERVER_EMAIL = env.str("EMAIL_FROM", "Burncard <burncard@localhost>")
+DEFAULT_FROM_EMAIL = SERVER_EMAIL = env.str("BURNCARD_EMAIL_FROM", "Burncard <burncard@localhost>")
