@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Self
 
+from django.urls import reverse
 from django.utils import timezone
 
 
@@ -43,6 +44,11 @@ class Period:
     def shifted(self, months: int) -> "Period":
         year, month = divmod(self.first_day.year * 12 + self.first_day.month - 1 + months, 12)
         return Period.month(year, month + 1)
+
+    def get_absolute_url(self) -> str:
+        if self.is_career:
+            return reverse("leaderboards:career")
+        return reverse("leaderboards:month", args=[f"{self.key // 100:04}", f"{self.key % 100:02}"])
 
     def __str__(self) -> str:
         return "Career" if self.is_career else f"{self.first_day:%B %Y}"

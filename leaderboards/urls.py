@@ -1,4 +1,10 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path, re_path
+
+from leaderboards import views
 
 app_name = "leaderboards"
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("", views.this_month, name="index"),
+    path("career/", views.career, name="career"),
+    re_path(r"^(?P<year>[0-9]{4})/(?P<month>[0-9]{1,2})/$", views.month, name="month"),
+]

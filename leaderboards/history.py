@@ -1,0 +1,24 @@
+from datetime import datetime
+from typing import NamedTuple
+
+from accounts.models import Player
+from leaderboards.models import Entry
+
+MOST_POINTS = 200
+
+
+class Point(NamedTuple):
+    lots: int
+    at: datetime
+    profit: int
+
+
+def career_profit(player: Player, pool: str, most_points: int = MOST_POINTS) -> list[Point]:
+    """The running total after each lot, thinned evenly for a chart. The last point is the career total."""
+    results = Entry.objects.unstruck().filter(player=player, pool=pool).order_by("revealed_at", "pk")
+    points, total = [], 0
+    for lots, (at, profit) in enumerate(results.values_list("revealed_at", "profit"), 1):
+        total += profit
+        points.append(Point(lots, at, total))
+    step = max(1, -(-len(points) // most_points))
+    return points[::-step][::-1]

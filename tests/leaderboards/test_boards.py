@@ -1,0 +1,118 @@
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from accounts.agents import new_agent
+from accounts.models import Player
+from leaderboards.boards import board_page, champions, monthly_finishes, page_of, player_line
+from leaderboards.periods import CAREER, Period
+from tests.leaderboards.scoring import NOON, member, score
+
+pytestmark = pytest.mark.django_db
+NOVEMBER = NOON - timedelta(days=30)
+
+
+@pytest.fixture(autouse=True)
+def _in_december(time_machine):
+    time_machine.move_to(NOON)
+
+
+def field(*profits, prefix="Player", **options):
+    players = [member(f"{prefix} {number}") for number in range(len(profits))]
+    for player, profit in zip(players, profits, strict=True):
+        score(player, profit, **options)
+    return players
+
+
+def test_equal_totals_share_a_place_across_pages_and_below_zero():
+    players = field(90, 50, 50, 50, 0, -20, -20, -75)
+    lines = [line for number in (1, 2, 3) for line in board_page("ranked", CAREER, number, size=3).lines]
+    assert [line.rank for line in lines] == [1, 2, 2, 2, 5, 6, 6, 8]
+    assert [player_line(player, "ranked", CAREER) for player in players] == lines
+    assert [page_of(line, size=3) for line in lines] == [1, 1, 1, 2, 2, 2, 3, 3]
+
+
+def test_profit_per_lot_is_rounded_to_a_cent():
+    [ana] = field(-200)
+    score(None, 0, ana), score(None, 0, ana)
+    assert player_line(ana, "ranked", CAREER).profit_per_lot == -67
+
+
+def test_champions_are_named_once_their_month_is_over(client, time_machine):
+    ana, bea, cal = field(40, 40, 10, at=NOVEMBER)
+    score(cal, -5)
+
+    def named():
+        return {str(month): [line.player for line in tied] for month, tied in champions("ranked").items()}
+
+    assert named() == {"November 2026": [ana, bea]}
+    assert "Champions of November 2026" in client.get("/leaderboards/2026/11/").text
+    assert "Champion of" not in client.get("/leaderboards/2026/12/").text
+    assert [(str(line.period), line.rank) for line in monthly_finishes(cal)] == [
+        ("December 2026", 1),
+        ("November 2026", 3),
+    ]
+
+    time_machine.move_to(NOON.replace(year=2027, month=1, day=1, hour=0))
+    assert named() == {"December 2026": [cal], "November 2026": [ana, bea]}
+    assert client.get("/leaderboards/").context["period"] == Period.month(2027, 1)
+
+
+def test_my_row_is_shown_wherever_i_rank_in_the_same_number_of_queries(client):
+    [me] = field(-1234, prefix="Me")
+    client.force_login(me.user)
+    with CaptureQueriesContext(connection) as alone:
+        client.get("/leaderboards/")
+    queries = len(alone)
+    first, *_ = field(*range(60, 0, -1))
+    with CaptureQueriesContext(connection) as crowded:
+        page = client.get("/leaderboards/")
+    assert len(crowded) == queries
+    assert [line.rank for line in page.context["mine_below"]] == [61]
+    assert f'<tr id="player-{me.pk}" class="me">' in page.text and "−$12.34" in page.text
+    assert client.get("/leaderboards/?page=2").text.count(f'id="player-{me.pk}"') == 1
+
+    client.force_login(first.user)
+    assert [line.rank for line in client.get("/leaderboards/?page=2").context["mine_above"]] == [1]
+
+
+def test_my_agents_are_labelled_and_marked_as_mine(client):
+    owner = member("Ana").user
+    score(new_agent(owner, "<b>Deep</b>")[0], 5, pool="agents")
+    client.force_login(owner)
+    page = client.get("/leaderboards/career/?pool=agents").text
+    assert '&lt;b&gt;Deep&lt;/b&gt;</bdi></a> <span class="badge">agent</span>' in page
+    assert ">yours<" in page and "<b>Deep" not in page
+
+
+def test_a_guest_sees_the_place_that_signing_up_would_give(client):
+    field(10, 1, pool="practice")
+    client.post("/name/", {"name": "Cal"})
+    score(Player.objects.get(name="Cal"), 5, pool="practice")
+    page = client.get("/leaderboards/?pool=practice")
+    assert (page.context["best"].rank, page.context["page"].players) == (2, 2)
+    assert "Yours once you sign up" in page.text
+
+
+def test_an_empty_board_says_how_to_get_on_it_and_points_to_a_full_one(client):
+    page = client.get("/leaderboards/").text
+    assert "play one lot in a public Auction room" in page and "See the" not in page
+    field(5, pool="practice", at=NOVEMBER)
+    assert '<a href="/leaderboards/career/?pool=practice">See the' in client.get("/leaderboards/").text
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        *((path, 404) for path in ("2026/13/", "2026/0/", "0000/01/", "?pool=private")),
+        *(
+            (path, 200)
+            for path in ("2026/1/", "0001/01/", "9999/12/", "?page=x", "?page=-1", f"?page={10**30}")
+        ),
+    ],
+)
+def test_odd_addresses(client, path, status):
+    field(5)
+    assert client.get(f"/leaderboards/{path}").status_code == status
