@@ -20,6 +20,8 @@ WHIM = 0.45
 ERRATIC_CHANCE = 0.05
 # A bid this many card deviations from the usual is a bluff or a pass, and says nothing.
 BLUFF = 3.0
+# A low early bid costs nothing and may be a trap, so none is believed beyond this.
+LOWEST_LEAN = -1.3
 
 _LEAN_VARIANCE = CARD_WEIGHT**2 + STYLE**2
 _CARD_PER_LEAN = CARD_WEIGHT / _LEAN_VARIANCE
@@ -39,7 +41,7 @@ class Rival:
     tell: float
 
 
-def read_rivals(view: AuctionView, belief: Belief) -> list[Rival]:
+def read_rivals(view: AuctionView, belief: Belief, lowest_lean: float = LOWEST_LEAN) -> list[Rival]:
     unit = belief.card_deviation
     # What a rival with a typical card would estimate, on each street so far.
     typical = [(view.low + view.high) / 2]
@@ -51,7 +53,7 @@ def read_rivals(view: AuctionView, belief: Belief) -> list[Rival]:
         for bid in bids:
             lean = (bid.amount / USUAL_SHARE[street] - typical[street - 1]) / unit
             if bid.seat != view.seat and bid.amount and abs(lean) < BLUFF:
-                leans[bid.seat].append(lean)
+                leans[bid.seat].append(max(lean, lowest_lean))
     return [_rival(seen, typical[-1], USUAL_SHARE[view.street], unit) for seen in leans.values()]
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from games.bots.auction import STRATEGIES, sharp
 from games.bots.auction_offline import bid_out, deal
+from games.bots.valuation import believe
 from games.markets.samples import sample_quotes
 from games.rules.auction.bidding import PlaceBid
 from games.rules.auction.view import view
@@ -57,3 +58,10 @@ def test_grabbing_for_an_early_win_does_not_pay_against_sharp(street):
         return [PlaceBid(round(share * (seen.low + seen.high) / 2))]
 
     assert mean_profit(play_many([grabber, sharp], 300), 0) < 0
+
+
+def test_low_early_bids_do_not_talk_sharp_out_of_the_river():
+    def sandbagger(seen):
+        return [PlaceBid(round(believe(seen).mean() * {1: 0.6, 2: 0.76, 3: 0.9}[seen.street]))]
+
+    assert mean_profit(play_many([sandbagger, sharp], 400), 1) > 10_00
