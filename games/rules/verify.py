@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from games.rules.auction import record as auction
+from games.rules.books import record as books
 from games.rules.records import FORMAT, Discrepancy, Record
+from games.rules.tickets import record as tickets
 
 MAX_RECORD_MEGABYTES = 4
 MAX_RECORD_BYTES = MAX_RECORD_MEGABYTES * 1024 * 1024
@@ -15,6 +17,8 @@ LONGEST_MESSAGE = 500
 
 CHECKERS: dict[str, Callable[[Record], Iterator[str]]] = {
     "auction": auction.check,
+    "books": books.check,
+    "tickets": tickets.check,
 }
 
 

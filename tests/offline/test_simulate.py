@@ -38,7 +38,7 @@ def mine(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("game", ["auction"])
+@pytest.mark.parametrize("game", ["auction", "books", "tickets"])
 def test_each_game_leaves_one_record_that_verifies(game, tmp_path):
     simulate(game, "--games=5", "--records", tmp_path / "new" / "folder")
     reports = [verify(path.read_bytes()) for path in (tmp_path / "new" / "folder").iterdir()]
@@ -70,6 +70,12 @@ def test_named_bots_replace_the_usual_ones():
     report = simulate("auction", "--games=2", "--bot=sharp", "--bot=sharp")
     assert row(report, "sharp 1")[:2] == row(report, "sharp 2")[:2]
     assert "novice" not in report
+
+
+def test_sage_joins_every_tickets_table_and_voids_are_counted():
+    report = simulate("tickets", "--games=2")
+    assert row(report, "Sage")
+    assert "Void: 0 of 2" in report
 
 
 def test_progress_goes_to_the_error_stream():

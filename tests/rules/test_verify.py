@@ -13,7 +13,7 @@ GOOD = FOLDER / "auction-01.json"
 ODD_VALUES = [None, True, -1, 0, 2.5, 10**30, 10**4299, "", "\ud800", "a\nb", [], [[]], {}, float("nan")]
 
 
-@pytest.mark.parametrize("path", sorted(FOLDER.glob("auction*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.json")), ids=lambda path: path.stem)
 def test_every_example_verifies(path):
     report = verify(path.read_bytes())
     assert (report.discrepancy, report.record) == (None, json.loads(path.read_bytes()))
@@ -62,7 +62,7 @@ def slots(value):
         yield from slots(value[key])
 
 
-@pytest.mark.parametrize("game", ["auction"])
+@pytest.mark.parametrize("game", ["auction", "books", "tickets"])
 def test_an_odd_value_anywhere_gets_one_printable_line(game):
     rng, refused = Random(1), 0
     for _ in range(150):

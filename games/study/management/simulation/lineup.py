@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from games.bots import auction, auction_offline
+from games.bots import auction, auction_offline, books, books_offline, tickets, tickets_offline
 from games.bots.tournament import Entrant, Play, Strategy
 from games.markets.samples import sample_quotes
 from games.rules.auction import bidding
+from games.rules.books import play as books_rules
+from games.rules.tickets import play as tickets_rules
 
 USUAL_SEATS = 4
 
@@ -42,6 +44,25 @@ GAMES = {
         noun="lot",
         unit="dollars",
         per_unit=100,
+    ),
+    "books": Game(
+        play=books_offline.play,
+        bots=books.STRATEGIES,
+        usual=("taker", "taker", "chaser", "maker"),
+        seats=range(books_rules.MIN_SEATS, books_rules.MAX_SEATS + 1),
+        noun="table",
+        unit="tokens",
+        can_void=True,
+    ),
+    "tickets": Game(
+        play=tickets_offline.play,
+        bots=tickets.STRATEGIES,
+        usual=("random",),
+        seats=range(tickets_rules.MIN_PLAYERS, tickets_rules.MAX_PLAYERS + 1),
+        noun="table",
+        unit="tokens",
+        can_void=True,
+        house=(tickets_rules.SAGE_NAME,),
     ),
 }
 
