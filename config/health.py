@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from config.awaited import provided
+from games.rooms.health import clock_is_alive, clock_lateness
 
 PATIENCE_SECONDS = 2
 TOLERATED_LATENESS = timedelta(seconds=10)
@@ -60,9 +60,9 @@ def check_redis() -> str:
 
 
 def check_clock() -> str:
-    if not provided("games.rooms.health", "clock_is_alive", None)():
+    if not clock_is_alive():
         return "stopped"
-    return "late" if provided("games.rooms.health", "clock_lateness", None)() > TOLERATED_LATENESS else OK
+    return "late" if clock_lateness() > TOLERATED_LATENESS else OK
 
 
 PROBES = {"database": Probe(check_database), "redis": Probe(check_redis), "clock": Probe(check_clock)}

@@ -62,6 +62,8 @@ def run(host: str, port: int, on_ready: Callable[[], None]) -> bool:
     def listening() -> None:
         factory = server.http_factory
         factory.buildProtocol = partial(_limited_channel, factory.buildProtocol)
+        # Tell a client that broke a limit why it is being closed, rather than just hanging up.
+        server.ws_factory.failByDrop = False
         asyncio.get_event_loop().call_soon(on_ready)
 
     _allow_many_sockets()

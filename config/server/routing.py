@@ -10,8 +10,9 @@ from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 from django.urls import re_path
 
-from config.awaited import provided
 from games.api import routing as api_routing
+from games.rooms import routing as room_routing
+from games.rooms import runtime
 
 Scope = dict[str, Any]
 Application = Callable[..., Awaitable[None]]
@@ -22,11 +23,10 @@ AGENTS_PREFIX = "/api/"
 def site(pages: Application) -> Application:
     deny: Application = WebsocketDenier.as_asgi()
     unknown = re_path("", cast(Any, deny))
-    browser_routes: list[Any] = [*provided("games.rooms.routing", "websocket_urlpatterns", []), unknown]
+    browser_routes: list[Any] = [*room_routing.websocket_urlpatterns, unknown]
     agent_routes: list[Any] = [*api_routing.websocket_urlpatterns, unknown]
     browsers = cast(Application, AuthMiddlewareStack(URLRouter(browser_routes)))
     agents: Application = URLRouter(agent_routes)
-    start = provided("games.rooms.runtime", "start", lambda: None)
 
     def choose(scope: Scope) -> Application:
         if scope["type"] != "websocket":
@@ -37,7 +37,7 @@ def site(pages: Application) -> Application:
 
     async def application(scope: Scope, receive: Any, send: Any) -> None:
         # Daphne has no start-up event, so under plain `daphne` the first connection starts the clock.
-        start()
+        runtime.start()
         scope = from_behind_proxies(scope)
         await choose(scope)(scope, receive, send)
 

@@ -95,7 +95,8 @@ class Stack:
             env=self.env,
         )
         self.processes.append(process)
-        self._cleanup.callback(process.stop)
+        # They are built to be killed, and a worker takes seconds to stop politely.
+        self._cleanup.callback(process.kill)
         return process
 
     def start(self, *, prepare: bool = True) -> None:

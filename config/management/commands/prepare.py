@@ -13,6 +13,9 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if not settings.DATABASE_URL:
+            # The data folder may be one that others can read, and this file holds every deck.
+            settings.EMBEDDED_DATABASE.touch(mode=0o600)
         try:
             connection.ensure_connection()
         except OperationalError as error:

@@ -10,9 +10,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import connections
 
-from config.awaited import provided
 from config.server.addresses import reach
 from config.server.lock import only_server
+from games.rooms import runtime
 
 LAST_PORT = 65_535
 
@@ -53,7 +53,7 @@ class Command(BaseCommand):
             settings.SITE_URL = settings.SITE_URL or where.shared_url
 
         def ready() -> None:
-            provided("games.rooms.runtime", "start", lambda: None)()
+            runtime.start()
             self.stdout.write(greeting(where.local_url))
             self.stdout.flush()
 
