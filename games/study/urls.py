@@ -1,4 +1,8 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
+
+from games.study.views import downloads
 
 app_name = "study"
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("games/<uuid:game_id>.json", downloads.record, name="record"),
+]
