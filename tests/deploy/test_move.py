@@ -1,43 +1,40 @@
-"""Moving from the embedded database to PostgreSQL."""
+"""Moving from the embedded database to PostgreSQL, and restoring a dump of it."""
 
 import json
+import subprocess
 
+import psycopg
 import pytest
 
+from config.stack import postgres
 from config.stack.site import StackError
 
 pytestmark = pytest.mark.postgres
 
-FILL = """
-from accounts.models import User
-from accounts.players import new_guest
-User.objects.create_superuser("keeper", "keeper@example.com", "a long password")
-new_guest()
-"""
-EVERY_ROW = """
-import json
-from django.apps import apps
-tables = {m._meta.label: m._base_manager.order_by("pk").values() for m in apps.get_models(True)}
-print(json.dumps({label: list(rows) for label, rows in tables.items()}, default=lambda value: repr(
-    bytes(value) if isinstance(value, memoryview) else value)))
-"""
-
 
 def shell(stack, code):
-    return stack.manage("shell", "--no-imports", "--command", code)
+    return stack.manage("shell", "--no-imports", "--command", f"from tests.deploy.scenes import *; {code}")
 
 
-def test_every_row_arrives_unchanged_and_only_once(stack):
+def test_every_row_survives_the_move_and_a_restore(stack):
     stack.env["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     stack.manage("prepare")
-    before = json.loads(shell(stack, FILL + EVERY_ROW))
-    assert before["accounts.Player"]
+    before = json.loads(shell(stack, "play_every_game(); print_every_row()"))
+    assert before["auction.Bid"]
 
-    stack.postgres(durable=False).start()
+    url = stack.postgres(durable=False).start().url
     stack.manage("move_to_postgres")
-    assert json.loads(shell(stack, EVERY_ROW)) == before
-
-    newcomer = shell(stack, "from accounts.players import new_guest; print(new_guest().pk)")
-    assert int(newcomer) > max(player["id"] for player in before["accounts.Player"])
     with pytest.raises(StackError, match="already has players"):
         stack.manage("move_to_postgres")
+
+    dump, restored = stack.folder / "burncard.dump", url.removesuffix("postgres") + "restored"
+    subprocess.run([postgres.programs() / "pg_dump", "--format=custom", f"--file={dump}", url], check=True)
+    with psycopg.connect(url, autocommit=True) as server:
+        server.execute("CREATE DATABASE restored")
+    restore = [postgres.programs() / "pg_restore", "--no-owner", "--single-transaction"]
+    subprocess.run([*restore, f"--dbname={restored}", dump], check=True)
+
+    stack.env["DATABASE_URL"] = restored
+    after, newcomer = shell(stack, "print_every_row(); print(new_guest().pk)").splitlines()
+    assert json.loads(after) == before
+    assert int(newcomer) > max(json.loads(player)["id"] for player in before["accounts.Player"])
