@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from math import ceil
 
 from django.db.models import Count, Q
@@ -72,6 +73,7 @@ def _has_enough(shelf: Shelf) -> bool:
     return shelf.count >= ENOUGH and len(shelf.stored().values("question").distinct()[:ENOUGH]) == ENOUGH
 
 
+@cache
 def _unsaved_samples() -> dict[str, Shelf]:
     by_category = defaultdict(list)
     for market in sample_markets():

@@ -1,0 +1,1 @@
+"""Files and replies in, readings out. Nothing here touches the database."""
