@@ -1,14 +1,18 @@
 """Reading the boards. Each function makes a fixed number of queries, however many players there are."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby
+from functools import reduce
+from itertools import accumulate, groupby
+from operator import or_
 
-from django.db.models import F, Func, IntegerField, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Min, Q, QuerySet, Subquery, Sum
 
 from accounts.models import Player
-from leaderboards.models import Pool, Total
+from leaderboards.bands import band_of
+from leaderboards.models import Band, Pool, Total
 from leaderboards.periods import CAREER, Period
 
 PAGE_SIZE = 50
@@ -44,22 +48,29 @@ class Page:
 
 def board_page(pool: str, period: Period, number: int = 1, size: int = PAGE_SIZE) -> Page:
     """One page of a board. A number out of range gives the nearest page."""
-    board = _board(pool, period.key)
-    players = board.count()
-    last_number = max(1, -(-players // size))
+    bands = Band.objects.filter(pool=pool, period=period.key, players__gt=0).order_by("-floor")
+    counts = list(bands.values_list("floor", "players"))
+    if not counts:
+        return Page([], 1, 1, 0)
+    ends = list(accumulate(players for _, players in counts))
+    last_number = -(-ends[-1] // size)
     number = min(max(number, 1), last_number)
     start = (number - 1) * size
+    first_band = bisect_right(ends, start)
+    floor, in_band = counts[first_band]
+    above = ends[first_band] - in_band
+    board = _board(pool, period.key).filter(profit__lt=band_of(floor).stop)
     # The offset is walked in the index alone; only the page's own rows are fetched and joined.
-    on_page = board.values("player")[start : start + size]
+    on_page = board.values("player")[start - above : start - above + size]
     totals = list(board.filter(player__in=on_page).select_related("player"))
     lines: list[Line] = []
     for position, total in enumerate(totals, start + 1):
         if not lines:
-            rank = board.filter(profit__gt=total.profit).count() + 1
+            rank = above + board.filter(profit__gt=total.profit).count() + 1
         elif total.profit != lines[-1].profit:
             rank = position
         lines.append(_line(total, rank))
-    return Page(lines, number, last_number, players)
+    return Page(lines, number, last_number, ends[-1])
 
 
 def player_line(player: Player, pool: str, period: Period) -> Line | None:
@@ -110,15 +121,26 @@ def nearest_with_players(pool: str, period: Period) -> tuple[Pool, Period] | Non
     return next(((where, when) for where, when in candidates if _board(where, when.key).exists()), None)
 
 
-def _board(pool: str | OuterRef, period: int | OuterRef) -> QuerySet[Total]:
+def _board(pool: str, period: int) -> QuerySet[Total]:
     return Total.objects.filter(pool=pool, period=period, listed=True).order_by("-profit", "player")
 
 
-def _ranked(totals: QuerySet[Total]) -> list[Line]:
-    better = _board(OuterRef("pool"), OuterRef("period")).filter(profit__gt=OuterRef("profit")).order_by()
-    count = better.values(count=Func(F("profit"), function="COUNT", output_field=IntegerField()))
-    ranked = totals.filter(played__gt=0).select_related("player").annotate(above=Subquery(count))
-    return [_line(total, total.above + 1) for total in ranked]
+def _ranked(queryset: QuerySet[Total]) -> list[Line]:
+    totals = {f"above_{total.pk}": total for total in queryset.filter(played__gt=0).select_related("player")}
+    if not totals:
+        return []
+    higher_bands, same_band = {}, {}
+    for name, total in totals.items():
+        board, ceiling = Q(pool=total.pool, period=total.period), band_of(total.profit).stop
+        higher_bands[name] = board & Q(floor__gte=ceiling)
+        same_band[name] = board & Q(listed=True, profit__gt=total.profit, profit__lt=ceiling)
+    far = Band.objects.filter(reduce(or_, higher_bands.values())).aggregate(
+        **{name: Sum("players", filter=where, default=0) for name, where in higher_bands.items()}
+    )
+    near = Total.objects.filter(reduce(or_, same_band.values())).aggregate(
+        **{name: Count("profit", filter=where) for name, where in same_band.items()}
+    )
+    return [_line(total, far[name] + near[name] + 1) for name, total in totals.items()]
 
 
 def _line(total: Total, rank: int) -> Line:

@@ -14,6 +14,7 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts.models import Player
+from leaderboards import bands
 from leaderboards.models import Entry, EntryQuerySet, Pool, Total
 from leaderboards.periods import CAREER, Period
 
@@ -107,19 +108,19 @@ def strike_player(player: Player, reason: str) -> int:
     return _reverse(Entry.objects.filter(player=player), reason)
 
 
-def rebuild() -> list[Difference]:
+def rebuild() -> list[Difference | bands.Miscount]:
     """Make the boards equal the ledger, and say where they did not. Safe while games are being played."""
     player_ids = list(Player.objects.order_by("pk").values_list("pk", flat=True))
-    return [
-        difference
-        for start in range(0, len(player_ids), _PLAYERS_PER_REBUILD_STEP)
-        for difference in _rebuild_players(player_ids[start : start + _PLAYERS_PER_REBUILD_STEP])
-    ]
+    differences = []
+    for start in range(0, len(player_ids), _PLAYERS_PER_REBUILD_STEP):
+        differences += _rebuild_players(player_ids[start : start + _PLAYERS_PER_REBUILD_STEP])
+    return [*differences, *bands.recount()]
 
 
 def list_on_boards(player: Player, **kwargs: object) -> None:
-    """Show what a player who has just signed up scored as a guest."""
-    Total.objects.filter(player=player, played__gt=0).update(listed=True)
+    """Show what a player who has just signed up scored as a guest. The sign-up holds their row's lock."""
+    hidden = Total.objects.filter(player=player, listed=False)
+    bands.move([], _store({_slot(total): _score(total) for total in hidden}, {player.pk: player}))
 
 
 def _lock(player_ids: Iterable[int]) -> dict[int, Player]:
@@ -164,8 +165,10 @@ def _append(entries: list[Entry], players: dict[int, Player]) -> None:
     Entry.objects.bulk_create(entries)
     changes = _add_up(entries)
     totals = Total.objects.filter(player__in=players, period__in={slot.period.key for slot in changes})
-    before = {_slot(total): _score(total) for total in totals}
-    _store({slot: before.get(slot, Score()).plus(change) for slot, change in changes.items()}, players)
+    before = {_slot(total): total for total in totals if _slot(total) in changes}
+    for slot, total in before.items():
+        changes[slot] = changes[slot].plus(_score(total))
+    bands.move(before.values(), _store(changes, players))
 
 
 @transaction.atomic
@@ -193,8 +196,8 @@ def _add_up(entries: Iterable[Entry]) -> defaultdict[Slot, Score]:
     return sums
 
 
-def _store(scores: dict[Slot, Score], players: dict[int, Player]) -> None:
-    Total.objects.bulk_create(
+def _store(scores: dict[Slot, Score], players: dict[int, Player]) -> list[Total]:
+    return Total.objects.bulk_create(
         [
             Total(
                 player_id=slot.player_id,

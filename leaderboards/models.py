@@ -82,7 +82,7 @@ class Total(models.Model):
     profit = models.BigIntegerField(default=0)
     played = models.IntegerField(default=0)
     won = models.IntegerField(default=0)
-    # False for a guest, and once all is struck. Kept here so that a rank is counted from one index.
+    # False for a guest, and once all is struck. Kept here so that a board is read from one index.
     listed = models.BooleanField(default=True)
 
     class Meta:
@@ -97,3 +97,18 @@ class Total(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} on the {self.pool} board {self.period}"
+
+
+class Band(models.Model):
+    """How many listed players on one board have a profit in one narrow range. See `leaderboards.bands`."""
+
+    pool = models.CharField(max_length=8, choices=Pool)
+    period = models.PositiveIntegerField()
+    floor = models.BigIntegerField()
+    players = models.IntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pool", "period", "floor"], name="one_count_per_band")]
+
+    def __str__(self) -> str:
+        return f"{self.players} from {self.floor} cents on the {self.pool} board {self.period}"

@@ -1,3 +1,4 @@
+import random
 from datetime import timedelta
 
 import pytest
@@ -6,7 +7,8 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.agents import new_agent
 from accounts.models import Player
-from leaderboards.boards import board_page, champions, monthly_finishes, page_of, player_line
+from leaderboards.bands import band_of
+from leaderboards.boards import board_page, champions, lines_of, monthly_finishes, page_of, player_line
 from leaderboards.periods import CAREER, Period
 from tests.leaderboards.scoring import NOON, member, score
 
@@ -32,6 +34,28 @@ def test_equal_totals_share_a_place_across_pages_and_below_zero():
     assert [line.rank for line in lines] == [1, 2, 2, 2, 5, 6, 6, 8]
     assert [player_line(player, "ranked", CAREER) for player in players] == lines
     assert [page_of(line, size=3) for line in lines] == [1, 1, 1, 2, 2, 2, 3, 3]
+
+
+def test_bands_tile_all_profits_with_no_gap_or_overlap():
+    for profit in (*range(-600, 600), -(10**11), 10**11):
+        band = band_of(profit)
+        assert profit in band and band_of(band.start) == band_of(band.stop - 1) == band
+        assert band_of(band.stop).start == band.stop
+
+
+def test_ranks_equal_a_plain_count_as_players_move_within_and_between_bands():
+    rng = random.Random(1)
+    profits = dict.fromkeys(field(*[0] * 15), 0)
+    for player in list(profits) * 3:
+        gain = rng.choice([-10_000, -3, 0, 2, 10_000])
+        score(player, gain)
+        profits[player] += gain
+    expected = {
+        player: 1 + sum(other > mine for other in profits.values()) for player, mine in profits.items()
+    }
+    pages = [board_page("ranked", CAREER, number, size=2) for number in range(1, 9)]
+    assert {line.player: line.rank for page in pages for line in page.lines} == expected
+    assert {line.player: line.rank for line in lines_of(profits, "ranked", CAREER)} == expected
 
 
 def test_profit_per_lot_is_rounded_to_a_cent():

@@ -9,7 +9,7 @@ from accounts.players import new_guest, register
 from leaderboards.boards import board_page, player_line
 from leaderboards.history import career_profit
 from leaderboards.ledger import Score, rebuild, record_lot, strike_lot, strike_player
-from leaderboards.models import AppendOnly, Entry, Total
+from leaderboards.models import AppendOnly, Band, Entry, Total
 from leaderboards.periods import CAREER, Period
 from tests.leaderboards.scoring import NOON, member, score
 
@@ -167,6 +167,14 @@ def test_a_rebuild_mends_and_reports_every_kind_of_difference(ana, bea):
     assert "the board had 9 cents" in str(differences[0])
     assert board() == board(DECEMBER) == [("Ana", 500, 1, 1), ("Bea", 0, 1, 0)]
     assert board(pool="agents") == rebuild() == []
+
+
+def test_a_rebuild_mends_the_counts_behind_the_ranks(ana, bea):
+    score(ana, 500, bea)
+    Band.objects.filter(period=0, floor__gt=0).update(players=3)
+    assert player_line(bea, "ranked", CAREER).rank == 4
+    assert list(map(str, rebuild())) == ["The ranked board, Career: its players were miscounted"]
+    assert player_line(bea, "ranked", CAREER).rank == 2
 
 
 def test_career_profit_is_thinned_but_ends_on_the_total(ana):

@@ -36,7 +36,7 @@ def at_once(jobs):
 def test_crossed_reveals_and_a_rebuild_lose_nothing():
     ana, bea = member("Ana"), member("Bea")
     results = at_once([rebuild, *[partial(score, ana, 10, bea), partial(score, bea, 1, ana)] * 5])
-    assert results[0] == []
+    assert results[0] == rebuild() == []
     assert [(line.profit, line.played) for line in board_page("ranked", CAREER).lines] == [(50, 10), (5, 10)]
 
 
