@@ -1,1 +1,28 @@
 """The Polyzoa tables."""
+
+from django.core.exceptions import ImproperlyConfigured
+
+from config.settings.environment import env
+from games.rules.polyzoa.breakers import BOOKS_LIMITS, TICKETS_LIMITS, Limits
+
+_LARGEST_LIMIT = 10**9
+
+
+def _limit(name: str, standard: int) -> int:
+    text = env.str(name, "").strip() or str(standard)
+    if not text.isdecimal() or int(text) > _LARGEST_LIMIT:
+        raise ImproperlyConfigured(
+            f"{name} must be a whole number of tokens, such as {standard}, not {text}."
+        )
+    return int(text)
+
+
+def _limits(game: str, standard: Limits) -> tuple[int, int]:
+    return (
+        _limit(f"BURNCARD_{game}_CARD_LIMIT", standard.card),
+        _limit(f"BURNCARD_{game}_TABLE_LIMIT", standard.table),
+    )
+
+
+# The most that the house may lose on one card, and over a table. A table keeps those that it started with.
+POLYZOA_BREAKERS = {"books": _limits("BOOKS", BOOKS_LIMITS), "tickets": _limits("TICKETS", TICKETS_LIMITS)}

@@ -38,8 +38,7 @@ class _Body:
 
 
 def build(books: Books, names: Sequence[str]) -> Record:
-    windows = [_describe(clearing, books.table.cards[clearing.window - 1]) for clearing in books.clearings]
-    return shared.describe("books", books.table, names, windows)
+    return shared.describe("books", books.table, names, map(describe_clearing, books.clearings))
 
 
 def check(record: Record) -> Iterator[str]:
@@ -56,7 +55,8 @@ def restore(record: Record) -> Books:
     return replay(record).end
 
 
-def _describe(clearing: Clearing, card: Card) -> Record:
+def describe_clearing(clearing: Clearing) -> Record:
+    """A window of the record, apart from its card."""
     return {
         "orders": [
             {
@@ -70,7 +70,6 @@ def _describe(clearing: Clearing, card: Card) -> Record:
             for fill in clearing.fills
         ],
         "prices": {trade.book: trade.price for trade in clearing.trades},
-        "card": card,
     }
 
 

@@ -10,7 +10,7 @@ from games.rules.books.orders import Order, reservation
 from games.rules.books.play import Books, best_case
 from games.rules.polyzoa.breakers import headroom
 from games.rules.polyzoa.deck import BOOKS, EXACT_CARDS, HITS, Book, Card, Cards, Side, label, unseen
-from games.rules.polyzoa.view import TableView
+from games.rules.polyzoa.view import TableView, visible_proof
 
 _LISTING_ORDER = {book: index for index, book in enumerate(BOOKS)}
 
@@ -96,7 +96,7 @@ def view(books: Books, seat: int | None) -> BooksView:
         limits=table.limits,
         breaker_warning=best_case(mine, table.cards) > headroom(table.limits, table.history),
         tripped=table.tripped,
-        proof=table.proof,
+        proof=visible_proof(table, seat),
         books=_listing(table.cards),
         my_orders=tuple(sorted(mine, key=lambda order: (_LISTING_ORDER[order.book], order.side == "no"))),
         clearing=clearing,

@@ -24,7 +24,10 @@ class SendEntropy:
 
 @dataclass(frozen=True, slots=True)
 class Proof:
-    """`entropy` has one entry a seat, empty if none came. `seed` and `secret` are None until the end."""
+    """`entropy` has one entry a seat, empty if none came.
+
+    `fingerprint` is empty until the table starts. `seed` and `secret` are None until it ends.
+    """
 
     commitment: str
     entropy: tuple[str, ...]

@@ -1,6 +1,6 @@
 """What the records of Books and Tickets share: the proof, the deck, the breakers and the result."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -60,7 +60,7 @@ class Heading:
     limits: tuple[int, int] | None = None
 
 
-def describe(game: str, table: Table, names: Sequence[str], windows: list[Record]) -> Record:
+def describe(game: str, table: Table, names: Sequence[str], windows: Iterable[Record]) -> Record:
     proof = table.proof
     if proof.secret is None:
         raise ValueError("A table has no record until it has ended and its secret is out.")
@@ -77,7 +77,8 @@ def describe(game: str, table: Table, names: Sequence[str], windows: list[Record
             "fingerprint": proof.fingerprint,
         },
         "limits": [table.limits.card, table.limits.table],
-        "windows": windows,
+        **({} if table.sage is None else {"sage": table.sage}),
+        "windows": [{**window, "card": card} for window, card in zip(windows, table.cards, strict=False)],
         "result": {
             "status": table.phase,
             "stacks": list(table.stacks),

@@ -17,7 +17,7 @@ WINDOW_SECONDS = 25
 REVIEW_SECONDS = 6
 
 Ending = Literal["finished", "void", "closed"]
-Phase = Literal["window", "locked", "review", "finished", "void", "closed"]
+Phase = Literal["waiting", "window", "locked", "review", "finished", "void", "closed"]
 ENDINGS: tuple[Ending, ...] = ("finished", "void", "closed")
 
 
@@ -79,6 +79,8 @@ def check_seat(table: Table, seat: int) -> None:
 def check_open(table: Table) -> None:
     if table.phase == "window":
         return
+    if table.phase == "waiting":
+        raise Refusal("not_open", "This table hasn't started.")
     if table.ended:
         raise Refusal("not_open", "This table has ended.")
     raise Refusal("not_open", "That window has locked. The next one opens after the card.")

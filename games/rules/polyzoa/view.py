@@ -1,11 +1,11 @@
 """The part of a view that Books and Tickets share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from games.rules.polyzoa.breakers import Breaker, Limits, Stacks
 from games.rules.polyzoa.deck import Cards
 from games.rules.polyzoa.proof import Proof
-from games.rules.polyzoa.table import Phase
+from games.rules.polyzoa.table import Phase, Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,3 +30,11 @@ class TableView:
     breaker_warning: bool
     tripped: tuple[Breaker, ...]
     proof: Proof
+
+
+def visible_proof(table: Table, seat: int | None) -> Proof:
+    """Until the table starts, a seat sees only its own entropy."""
+    if table.phase != "waiting":
+        return table.proof
+    entropy = tuple(sent if owner == seat else "" for owner, sent in enumerate(table.proof.entropy))
+    return replace(table.proof, entropy=entropy)

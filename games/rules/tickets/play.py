@@ -117,31 +117,35 @@ def close(tickets: Tickets) -> Tickets:
     return Tickets(tables.close(table), rounds[-1].board if rounds else (), tuple(hands), rounds)
 
 
-def in_order(*tickets: Ticket) -> tuple[Ticket, ...]:
-    return tuple(sorted(tickets, key=lambda ticket: (ticket.window, ticket.question)))
-
-
-def _buy(tickets: Tickets, seat: int, command: BuyTicket) -> Hand:
-    table, hand = tickets.table, tickets.hands[seat]
-    question, side, stake = tickets.board[command.question], command.side, command.stake
+def new_ticket(seat: int, window: int, board: Board, command: BuyTicket) -> Ticket:
+    question, side, stake = board[command.question], command.side, command.stake
     if side not in SIDES:
         raise Refusal("bad_side", "The side is yes or no.")
     if stake not in STAKES:
         raise Refusal("bad_stake", "A stake is {}, {} or {}.".format(*STAKES))
     if (rung := question.line(side)) is None:
         raise Refusal("no_line", f"There is no line on {side.upper()} for that question.")
+    return Ticket(seat, window, command.question, question, side, stake, winnings(stake, rung))
+
+
+def in_order(*tickets: Ticket) -> tuple[Ticket, ...]:
+    return tuple(sorted(tickets, key=lambda ticket: (ticket.window, ticket.question)))
+
+
+def _buy(tickets: Tickets, seat: int, command: BuyTicket) -> Hand:
+    table, hand = tickets.table, tickets.hands[seat]
+    ticket = new_ticket(seat, table.window, tickets.board, command)
     free = table.stacks[seat] + hand.cashed_gain - hand.reserved
     others = []
     for held in hand.standing:
         if held.question != command.question:
             others.append(held)
-        elif held.side == side:
+        elif held.side == ticket.side:
             free += held.stake
         else:
             raise Refusal("both_sides", f"You hold {held.side.upper()} on that question. Cancel it first.")
-    if stake > free:
-        raise Refusal("over_stack", f"You have {free:,} tokens free, which isn't enough to stake {stake}.")
-    ticket = Ticket(seat, table.window, command.question, question, side, stake, winnings(stake, rung))
+    if ticket.stake > free:
+        raise Refusal("over_stack", f"You have {free:,} tokens free, which isn't enough for that stake.")
     return Hand(in_order(*others, ticket), hand.riding, hand.cashed)
 
 

@@ -56,9 +56,7 @@ class _Body:
 
 
 def build(tickets: Tickets, names: Sequence[str]) -> Record:
-    table = tickets.table
-    windows = [_describe(round_, table.cards[round_.window - 1]) for round_ in tickets.rounds]
-    return {**shared.describe("tickets", table, names, windows), "sage": table.sage}
+    return shared.describe("tickets", tickets.table, names, map(describe_round, tickets.rounds))
 
 
 def check(record: Record) -> Iterator[str]:
@@ -75,12 +73,17 @@ def restore(record: Record) -> Tickets:
     return replay(record).end
 
 
-def _describe(round_: Round, card: Card) -> Record:
+def describe_board(board: Board) -> list[Record]:
+    return [
+        {"any_of": list(q.any_of), "at_least": q.at_least, "within": q.within, "yes": q.yes, "no": q.no}
+        for q in board
+    ]
+
+
+def describe_round(round_: Round) -> Record:
+    """A window of the record, apart from its card."""
     return {
-        "board": [
-            {"any_of": list(q.any_of), "at_least": q.at_least, "within": q.within, "yes": q.yes, "no": q.no}
-            for q in round_.board
-        ],
+        "board": describe_board(round_.board),
         "tickets": [
             {"seat": t.seat, "question": t.question, "side": t.side, "stake": t.stake} for t in round_.bought
         ],
@@ -88,7 +91,6 @@ def _describe(round_: Round, card: Card) -> Record:
             {"seat": t.seat, "window": t.window, "question": t.question, "amount": t.returned}
             for t in round_.cashed
         ],
-        "card": card,
     }
 
 

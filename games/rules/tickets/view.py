@@ -6,7 +6,7 @@ from typing import Literal
 from games.rules.polyzoa.breakers import headroom
 from games.rules.polyzoa.deck import possible_cards
 from games.rules.polyzoa.table import Table
-from games.rules.polyzoa.view import TableView
+from games.rules.polyzoa.view import TableView, visible_proof
 from games.rules.tickets.board import Board
 from games.rules.tickets.play import Hand, Tickets, in_order
 from games.rules.tickets.ticket import STAKES, Ticket
@@ -75,7 +75,7 @@ def view(tickets: Tickets, seat: int | None) -> TicketsView:
         limits=table.limits,
         breaker_warning=can_cash_out and seat != table.sage and _could_trip(table, mine),
         tripped=table.tripped,
-        proof=table.proof,
+        proof=visible_proof(table, seat),
         sage=table.sage,
         stakes=STAKES,
         board=tickets.board,

@@ -1,0 +1,83 @@
+"""All that may be asked of the dealer. Callers hold the room's lock.
+
+`sensitive_variables` keeps the secret out of Django's error reports.
+"""
+
+import secrets
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Protocol
+from uuid import UUID
+
+from django.views.decorators.debug import sensitive_variables
+
+from games.dealer.models import Deal, Release
+from games.rules.polyzoa import proof
+from games.rules.polyzoa.deck import Card
+
+
+class Withheld(Exception):
+    """The dealer was asked for something that the rules don't allow yet, or any more."""
+
+
+class ClearingRecord(Protocol):
+    @property
+    def pk(self) -> str: ...
+
+    def is_committed(self) -> bool: ...
+
+
+@sensitive_variables()
+def commit(table_id: UUID) -> str:
+    """Choose a new table's secret, and give the commitment to it."""
+    deal = Deal.objects.create(id=table_id, secret=secrets.token_hex(proof.SECRET_BYTES))
+    return proof.commitment(str(table_id), deal.secret)
+
+
+@sensitive_variables()
+def shuffle(table_id: UUID, entropy: Sequence[str]) -> str:
+    """Fix the deck for good, and give its fingerprint."""
+    deal = Deal.objects.get(pk=table_id)
+    if deal.seed:
+        raise Withheld("This deck has already been shuffled.")
+    deal.seed = proof.make_seed(deal.secret, entropy)
+    deal.save(update_fields=["seed"])
+    return proof.fingerprint(str(table_id), deal.seed)
+
+
+@sensitive_variables()
+def lock_delay(table_id: UUID, window: int) -> timedelta:
+    return timedelta(milliseconds=proof.lock_delay_ms(_live_seed(table_id), window))
+
+
+@sensitive_variables()
+def release(table_id: UUID, clearing: ClearingRecord, now: datetime) -> Card:
+    """The next card, in return for its window's clearing record."""
+    if not clearing.is_committed():
+        raise Withheld("A card is released only once its window's clearing has been committed.")
+    window = Release.objects.filter(deal=table_id).count() + 1
+    card = proof.shuffle(_live_seed(table_id))[window - 1]
+    # The database refuses this row, and so the card, unless the clearing is this window's.
+    Release.objects.create(
+        clearing_id=clearing.pk, deal_id=table_id, window=window, card=card, released_at=now
+    )
+    return card
+
+
+@sensitive_variables()
+def reveal(table_id: UUID, now: datetime) -> str:
+    """Give up the secret. That ends the deal: no card is released after it."""
+    Deal.objects.filter(pk=table_id, revealed_at=None).update(revealed_at=now)
+    return Deal.objects.get(pk=table_id).secret
+
+
+def discard(table_id: UUID) -> None:
+    """Forget a table that never started."""
+    Deal.objects.filter(pk=table_id, seed="").delete()
+
+
+def _live_seed(table_id: UUID) -> str:
+    deal = Deal.objects.get(pk=table_id)
+    if not deal.seed or deal.revealed_at:
+        raise Withheld("This deck isn't in play.")
+    return deal.seed

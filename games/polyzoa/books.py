@@ -1,0 +1,99 @@
+"""Moves a game of Books between its rows and the rules."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import cast
+
+from django.db.models import QuerySet
+
+from games.bots.books import STRATEGIES
+from games.polyzoa import models
+from games.polyzoa.tables import Stored
+from games.polyzoa.variant import Variant
+from games.rooms.models import Audience, Kind, Room
+from games.rules.books import analysis, play, record
+from games.rules.books.clearing import Clearing, clear
+from games.rules.books.orders import Command, Order
+from games.rules.books.play import Books
+from games.rules.books.view import BooksView, view
+from games.rules.polyzoa.analysis import HouseResult, Trip
+from games.rules.polyzoa.deck import Card, Side
+from games.rules.polyzoa.table import Table
+from games.rules.records import Record
+
+SPARRING_BOTS = {"taker": "Taker", "maker": "Maker", "chaser": "Chaser"}
+
+
+class BooksVariant(Variant[Books]):
+    strategies = STRATEGIES
+
+    def house_bots(self, room: Room) -> Mapping[str, str]:
+        """People never share a table with bots."""
+        return SPARRING_BOTS if (room.kind, room.audience) == (Kind.PRACTICE, Audience.AGENTS) else {}
+
+    def restore(self, stored: Stored, *, whole: bool = False) -> Books:
+        table = stored.table
+        last = table.window - (table.phase == "window")
+        windows = range(1 if whole else max(last, 1), last + 1)
+        return Books(table, _standing(stored, _open_orders(stored)), _clearings(stored, windows))
+
+    def view(self, state: Books, seat: int | None) -> BooksView:
+        return view(state, seat)
+
+    def act(self, stored: Stored, seat: int, commands: Sequence[Command]) -> None:
+        rows = _open_orders(stored).filter(seat=seat)
+        before = after = Books(stored.table, _standing(stored, rows))
+        for command in commands:
+            after = play.apply(after, seat, command)
+        kept = {(order.book, order.side) for order in after.orders[seat]}
+        if cancelled := [row.pk for row in rows if (row.book, row.side) not in kept]:
+            models.Order.objects.filter(pk__in=cancelled).delete()
+        models.Order.objects.bulk_create(
+            [
+                models.Order(window_id=stored.key(stored.table.window), **asdict(order))
+                for order in after.orders[seat]
+                if order not in before.orders[seat]
+            ],
+            update_conflicts=True,
+            unique_fields=["window", "seat", "book", "side"],
+            update_fields=["price", "quantity"],
+        )
+
+    def lock(self, stored: Stored) -> tuple[Table, Record]:
+        locked = play.lock(Books(stored.table, _standing(stored, _open_orders(stored))))
+        return locked.table, record.describe_clearing(locked.clearings[-1])
+
+    def settle(self, stored: Stored, card: Card) -> Table:
+        return play.turn(self.restore(stored), card).table
+
+    def house_result(self, whole: Books) -> HouseResult:
+        return analysis.house_result(whole)
+
+    def trip(self, whole: Books) -> Trip:
+        return analysis.trip(whole)
+
+
+def _open_orders(stored: Stored) -> QuerySet[models.Order]:
+    if stored.table.phase != "window":
+        return models.Order.objects.none()
+    return models.Order.objects.filter(window=stored.key(stored.table.window))
+
+
+def _standing(stored: Stored, rows: QuerySet[models.Order]) -> tuple[tuple[Order, ...], ...]:
+    orders = [Order(row.seat, row.book, cast(Side, row.side), row.price, row.quantity) for row in rows]
+    return tuple(tuple(order for order in orders if order.seat == seat) for seat in range(stored.table.seats))
+
+
+def _clearings(stored: Stored, windows: range) -> tuple[Clearing, ...]:
+    """Worked out again from the orders in the committed records."""
+    table = stored.table
+    keys = [stored.key(window) for window in windows]
+    records = dict(models.Clearing.objects.filter(pk__in=keys).values_list("pk", "record"))
+    return tuple(
+        clear(map(_recorded_order, records[key]["orders"]), table.cards[: window - 1], table.seats)
+        for window, key in zip(windows, keys, strict=True)
+    )
+
+
+def _recorded_order(entry: Record) -> Order:
+    return Order(entry["seat"], entry["book"], entry["side"], entry["price"], entry["quantity"])

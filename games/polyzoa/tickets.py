@@ -1,0 +1,175 @@
+"""Moves a game of Tickets between its rows and the rules."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import cast
+
+from django.db.models import Q
+
+from games.bots.tickets import STRATEGIES
+from games.polyzoa import models
+from games.polyzoa.tables import Stored
+from games.polyzoa.variant import Variant
+from games.rooms.models import Room
+from games.rules.polyzoa.analysis import HouseResult, Trip
+from games.rules.polyzoa.deck import Card, Side
+from games.rules.polyzoa.table import Table
+from games.rules.records import Record
+from games.rules.tickets import analysis, play, record
+from games.rules.tickets.board import Board, post_board, price
+from games.rules.tickets.play import SAGE_NAME, Hand, Round, Tickets
+from games.rules.tickets.ticket import BuyTicket, Command, Ticket
+from games.rules.tickets.view import TicketsView, view
+
+SAGE = "sage"
+
+
+@dataclass(frozen=True, slots=True)
+class _Held:
+    """A ticket as it was bought, and as it is now."""
+
+    bought: Ticket
+    now: Ticket
+    ended_in: int | None
+
+
+class TicketsVariant(Variant[Tickets]):
+    strategies = STRATEGIES
+
+    def house_bots(self, room: Room) -> Mapping[str, str]:
+        return {SAGE: SAGE_NAME}
+
+    def restore(self, stored: Stored, *, whole: bool = False) -> Tickets:
+        table = stored.table
+        last = table.window - (table.phase == "window")
+        windows = range(1 if whole else max(last, 1), last + 1)
+        boards, held = _read(stored, Q(ended_in=None) | Q(ended_in__gte=windows.start), windows)
+        rounds = tuple(_round(window, boards[window], held) for window in windows)
+        return Tickets(table, boards.get(table.window, ()), _hands(table, held), rounds)
+
+    def view(self, state: Tickets, seat: int | None) -> TicketsView:
+        return view(state, seat)
+
+    def act(self, stored: Stored, seat: int, commands: Sequence[Command]) -> None:
+        table = stored.table
+        coming = len(table.cards) + 1
+        boards, held = _read(stored, Q(seat=seat) & (Q(ended_in=None) | Q(ended_in=coming)))
+        tickets = Tickets(table, boards[table.window], _hands(table, held))
+        before = tickets.hands[seat]
+        for command in commands:
+            tickets = play.apply(tickets, seat, command)
+        after = tickets.hands[seat]
+        kept = {ticket.question for ticket in after.standing}
+        if cancelled := [ticket.question for ticket in before.standing if ticket.question not in kept]:
+            models.Ticket.objects.filter(
+                window=stored.key(coming), seat=seat, question__in=cancelled
+            ).delete()
+        unchanged = before.standing + before.cashed
+        _write(stored, (ticket for ticket in after.standing + after.cashed if ticket not in unchanged))
+
+    def post_board(self, stored: Stored) -> list[Record]:
+        table = stored.table
+        previous = _boards(stored, {table.window - 1}).get(table.window - 1, ())
+        return record.describe_board(post_board(table.id, table.cards, previous))
+
+    def lock(self, stored: Stored) -> tuple[Table, Record]:
+        locked = play.lock(self.restore(stored))
+        return locked.table, record.describe_round(locked.rounds[-1])
+
+    def settle(self, stored: Stored, card: Card) -> Table:
+        turned = play.turn(self.restore(stored), card)
+        _write(stored, turned.rounds[-1].decided)
+        return turned.table
+
+    def undo_since_last_card(self, stored: Stored) -> None:
+        cashed = models.Ticket.objects.filter(window__table=stored.row, ended_in__gt=len(stored.table.cards))
+        cashed.update(status=models.Ticket.Status.OPEN, gain=0, ended_in=None)
+
+    def house_result(self, whole: Tickets) -> HouseResult:
+        return analysis.house_result(whole)
+
+    def trip(self, whole: Tickets) -> Trip:
+        return analysis.trip(whole)
+
+
+def _write(stored: Stored, tickets: Iterable[Ticket]) -> None:
+    coming = len(stored.table.cards) + 1
+    models.Ticket.objects.bulk_create(
+        [
+            models.Ticket(
+                window_id=stored.key(ticket.window),
+                seat=ticket.seat,
+                question=ticket.question,
+                side=ticket.side,
+                stake=ticket.stake,
+                status=ticket.status,
+                gain=ticket.gain,
+                ended_in=None if ticket.status == "open" else coming,
+            )
+            for ticket in tickets
+        ],
+        update_conflicts=True,
+        unique_fields=["window", "seat", "question"],
+        update_fields=["side", "stake", "status", "gain", "ended_in"],
+    )
+
+
+def _read(stored: Stored, which: Q, windows: Iterable[int] = ()) -> tuple[dict[int, Board], list[_Held]]:
+    """Some of the table's tickets, and the boards of their windows, of `windows` and of the latest."""
+    cards = stored.table.cards
+    rows = list(
+        models.Ticket.objects.filter(which, window__table=stored.row)
+        .order_by("seat", "window__number", "question")
+        .values_list("window__number", "seat", "question", "side", "stake", "status", "gain", "ended_in")
+    )
+    boards = _boards(stored, {stored.table.window, *windows, *(row[0] for row in rows)})
+    held = []
+    for window, seat, question, side, stake, status, gain, ended_in in rows:
+        command = BuyTicket(question, cast(Side, side), stake)
+        bought = ticket = play.new_ticket(seat, window, boards[window], command)
+        cashed = status == models.Ticket.Status.CASHED_OUT
+        last_seen = len(cards) if ended_in is None else ended_in - cashed
+        for turned in range(window, last_seen + 1):
+            ticket = ticket.after(cards[:turned])
+        held.append(_Held(bought, ticket.cashed_for(stake + gain) if cashed else ticket, ended_in))
+    return boards, held
+
+
+def _boards(stored: Stored, windows: set[int]) -> dict[int, Board]:
+    rows = models.Window.objects.filter(pk__in=map(stored.key, windows)).values_list("number", "board")
+    return {
+        window: tuple(
+            price(
+                (tuple(asked["any_of"]), asked["at_least"], asked["within"]), stored.table.cards[: window - 1]
+            )
+            for asked in board
+        )
+        for window, board in rows
+    }
+
+
+def _hands(table: Table, held: Sequence[_Held]) -> tuple[Hand, ...]:
+    open_window = table.window if table.phase == "window" else None
+    hands = []
+    for seat in range(table.seats):
+        mine = [one for one in held if one.now.seat == seat]
+        undecided = [one.now for one in mine if one.ended_in is None]
+        hands.append(
+            Hand(
+                standing=tuple(ticket for ticket in undecided if ticket.window == open_window),
+                riding=tuple(ticket for ticket in undecided if ticket.window != open_window),
+                cashed=tuple(one.now for one in mine if one.ended_in == len(table.cards) + 1),
+            )
+        )
+    return tuple(hands)
+
+
+def _round(window: int, board: Board, held: Sequence[_Held]) -> Round:
+    ended = [one.now for one in held if one.ended_in == window]
+    return Round(
+        window,
+        board,
+        bought=tuple(one.bought for one in held if one.bought.window == window),
+        cashed=tuple(ticket for ticket in ended if ticket.status == "cashed_out"),
+        decided=tuple(ticket for ticket in ended if ticket.status != "cashed_out"),
+    )

@@ -1,0 +1,57 @@
+"""A table before it starts: the commitment, the players' entropy, and when play begins."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+
+from games.dealer import dealing
+from games.polyzoa.models import Participant, Table
+from games.rooms import phases
+from games.rooms.models import Kind, Room, Seat, Stage
+from games.rules.polyzoa.proof import check_entropy
+from games.rules.refusal import Refusal
+
+# Time for others to join a public table that has its second player.
+GATHERING_SECONDS = 10
+# Time for the last to sit down to see the commitment and answer it.
+ENTROPY_SECONDS = 2
+
+
+def create_table(room: Room, now: datetime) -> None:
+    table = Table(room=room, game=room.game)
+    table.card_limit, table.table_limit = settings.POLYZOA_BREAKERS[room.game]
+    table.commitment = dealing.commit(table.pk)
+    table.save(force_insert=True)
+    phases.wait(room, now)
+
+
+def seats_changed(room: Room, now: datetime) -> None:
+    seated = [seat.player_id for seat in room.seated()]
+    Participant.objects.filter(table__room=room).exclude(player__in=seated).delete()
+    if not seated or (room.kind == Kind.PUBLIC and len(seated) == 1):
+        phases.wait(room, now)
+    elif room.kind == Kind.PRACTICE:
+        _start_within(room, now, ENTROPY_SECONDS)
+    elif room.kind == Kind.PUBLIC:
+        _start_within(room, now, ENTROPY_SECONDS if len(seated) == room.capacity else GATHERING_SECONDS)
+
+
+def take_entropy(room: Room, seat: Seat, entropy: str, now: datetime) -> None:
+    if room.stage != Stage.WAITING:
+        raise Refusal("already_started", "The deck has been shuffled, so it is too late for entropy.")
+    check_entropy(entropy)
+    table = Table.objects.get(room=room)
+    Participant.objects.update_or_create(table=table, player_id=seat.player_id, defaults={"entropy": entropy})
+    if room.kind == Kind.PRACTICE:
+        _start_within(room, now, 0)
+
+
+def discard_table(table: Table) -> None:
+    """A table that never started has nothing to prove, and leaves no record."""
+    dealing.discard(table.pk)
+    table.delete()
+
+
+def _start_within(room: Room, now: datetime, seconds: int) -> None:
+    if room.due_at is None or room.due_at > now + timedelta(seconds=seconds):
+        phases.wait(room, now, seconds)

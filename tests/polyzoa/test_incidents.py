@@ -1,0 +1,93 @@
+import pytest
+
+from accounts.models import User
+from games.polyzoa.incidents import close_incident
+from games.polyzoa.models import Incident
+from games.polyzoa.records import record_of, tables_of
+from games.rules.books import record as books_record
+from games.rules.polyzoa.deck import HITS
+from games.rules.tickets import record as tickets_record
+from tests.polyzoa.tables import deck_of, peek_and_order, table_of
+from tests.rules.polyzoa.tables import refused
+from tests.support.play import fresh, guest, private_room, run_out, seen_by, send
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def staff():
+    User.objects.create_user("player", "player@example.test")
+    User.objects.create_user("former", "former@example.test", is_staff=True, is_active=False)
+    return User.objects.create_user("desk", "desk@example.test", is_staff=True)
+
+
+def peek_until_void(player):
+    room = private_room(player, game="books")
+    while fresh(room).stage != "ended":
+        peek_and_order(room, player, quantity=10)
+        run_out(room, 2)
+    return room
+
+
+def test_a_peeker_voids_the_table_and_staff_are_mailed_after_the_commit(
+    staff, mailoutbox, django_capture_on_commit_callbacks
+):
+    ann = guest()
+    with django_capture_on_commit_callbacks(execute=True):
+        room = peek_until_void(ann)
+        assert mailoutbox == []
+    seen, table = seen_by(room, ann), table_of(room)
+    assert (seen.table.phase, seen.table.places, seen.table.tripped) == ("void", None, ("table",))
+    assert "more than 10,000 over the table" in seen.notices[0]
+    assert books_record.restore(record_of(table)).table.proof.seed == seen.table.proof.seed
+    assert [played.place for played in tables_of(ann)] == [None]
+
+    incident = table.incident
+    assert incident.table_loss == -table.house_result == seen.table.stacks[0] - 10_000
+    assert incident.chance < 0.0001
+    assert incident.mailed_at
+    (mail,) = mailoutbox
+    assert mail.to == ["desk@example.test"]
+    assert f"/admin/polyzoa/incident/{incident.pk}/" in mail.body
+
+
+def test_a_mail_that_cannot_be_sent_leaves_the_incident_unmailed(
+    staff, settings, django_capture_on_commit_callbacks, tmp_path, caplog
+):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+    settings.EMAIL_FILE_PATH = tmp_path / "not-a-folder"
+    settings.EMAIL_FILE_PATH.touch()
+    with django_capture_on_commit_callbacks(execute=True):
+        room = peek_until_void(guest())
+    assert table_of(room).incident.mailed_at is None
+    assert "not-a-folder" in caplog.text
+
+
+def test_a_likely_loss_opens_an_incident_without_mail(
+    staff, settings, mailoutbox, django_capture_on_commit_callbacks
+):
+    settings.POLYZOA_BREAKERS = {"tickets": (0, 30_000)}
+    ann = guest()
+    room = private_room(ann, game="tickets")
+    card, board = deck_of(room)[0], seen_by(room).table.board
+    for index, question in enumerate(board[:2]):
+        side = "yes" if any(card in HITS[book] for book in question.any_of) else "no"
+        if question.line(side):
+            send(room, ann, type="ticket", question=index, side=side, stake=500)
+    with django_capture_on_commit_callbacks(execute=True):
+        run_out(room)
+    incident = Incident.objects.get()
+    assert (incident.window, incident.tripped_card_limit, incident.tripped_table_limit) == (1, True, False)
+    assert incident.chance >= 1 / 19
+    assert mailoutbox == []
+    assert tickets_record.restore(record_of(incident.table)).table.phase == "void"
+
+
+def test_staff_close_an_incident_with_a_verdict_and_a_note(staff):
+    incident = table_of(peek_until_void(guest())).incident
+    with refused("bad_verdict"):
+        close_incident(incident, "shrug", "No idea.", staff)
+    with refused("note_needed"):
+        close_incident(incident, "leak", "  ", staff)
+    close_incident(incident, "leak", "Won every card.", staff)
+    assert Incident.objects.filter(verdict="leak", closed_by=staff, closed_at__isnull=False).exists()
