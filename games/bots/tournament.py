@@ -53,13 +53,15 @@ class Deal:
             self.faults[entrant_at[fault.seat], fault.message] += 1
 
 
-def count_deals(games: int, entrants: int) -> int:
-    return -(-games // entrants)
+def games_per_deal(entrants: Sequence[Entrant]) -> int:
+    """How often everyone can move a seat before the table repeats, as it does sooner for copies of a bot."""
+    table = [entrant.strategy for entrant in entrants]
+    return next(turn for turn in range(1, len(table) + 1) if table[turn:] + table[:turn] == table)
 
 
 def play_game(play: Play, entrants: Sequence[Entrant], seed: int, game: int) -> tuple[Played, list[int]]:
     """A game (numbered from 0), and who sat where. A deal is replayed until all have had every seat."""
-    deal, turn = divmod(game, len(entrants))
+    deal, turn = divmod(game, games_per_deal(entrants))
     seating = [(seat + turn) % len(entrants) for seat in range(len(entrants))]
     seated = [entrants[index] for index in seating]
     rng = Random(f"{seed}:{deal}")

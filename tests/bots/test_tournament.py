@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from games.bots.auction import steady
+from games.bots.auction import sharp, steady
 from games.bots.auction_offline import player
 from games.bots.offline import Fault, Played
 from games.bots.tournament import Deal, Entrant, estimate, play_game
@@ -34,7 +34,7 @@ def test_a_faulty_strategy_passes_its_whole_turn_and_is_reported(strategy, messa
 
 
 def test_everyone_plays_each_deal_from_every_seat():
-    entrants = [Entrant(name, steady) for name in "abc"]
+    entrants = [Entrant("a", steady), Entrant("b", steady), Entrant("c", sharp)]
     records = [play_game(play, entrants, seed=1, game=game)[0].record() for game in range(4)]
     assert ["".join(record["seats"]) for record in records] == ["abc", "bca", "cab", "abc"]
     assert [record["positions"] == records[0]["positions"] for record in records] == [True, True, True, False]

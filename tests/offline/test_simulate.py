@@ -68,8 +68,13 @@ def test_a_users_strategy_sits_with_the_bots_and_its_faults_are_reported(mine):
 
 def test_named_bots_replace_the_usual_ones():
     report = simulate("auction", "--games=2", "--bot=sharp", "--bot=sharp")
-    assert row(report, "sharp 1")[:2] == row(report, "sharp 2")[:2]
+    assert row(report, "sharp 1")
+    assert row(report, "sharp 2")
     assert "novice" not in report
+
+
+def test_copies_of_one_bot_do_not_replay_the_same_game():
+    assert "4 games on 4 deals" in simulate("auction", "--games=4", "--bot=sharp", "--bot=sharp")
 
 
 def test_sage_joins_every_tickets_table_and_voids_are_counted():

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
+from math import ceil
 from pathlib import Path
 
 import django
 
-from games.bots.tournament import Deal, Entrant, count_deals, play_game
+from games.bots.tournament import Deal, Entrant, games_per_deal, play_game
 from games.rules.records import Record
 from games.study.management.simulation.lineup import GAMES, SimulationError, line_up
 
@@ -37,7 +38,7 @@ def entrants(plan: Plan) -> list[Entrant]:
 
 def run(plan: Plan, seated: list[Entrant], jobs: int) -> Iterator[list[Deal]]:
     """Batches of finished deals, in order. The number of jobs changes nothing but the speed."""
-    deals = range(count_deals(plan.games, len(seated)))
+    deals = range(ceil(plan.games / games_per_deal(seated)))
     size = max(1, min(LARGEST_BATCH, len(deals) // BATCHES))
     batches = (deals[start : start + size] for start in deals[::size])
     if jobs == 1:
@@ -69,7 +70,8 @@ def _play_deal(plan: Plan, seated: list[Entrant], number: int) -> Deal:
     deal = Deal(scores=[0] * seats, wins=[0] * seats)
     # A user's strategy may well call `random.random()`, and should still be repeatable.
     random.seed(f"strategies:{plan.seed}:{number}")
-    for index in range(number * len(seated), min(plan.games, (number + 1) * len(seated))):
+    turns = games_per_deal(seated)
+    for index in range(number * turns, min(plan.games, (number + 1) * turns)):
         played, seating = play_game(game.play, seated, plan.seed, index)
         deal.add(played, seating)
         if plan.records:
