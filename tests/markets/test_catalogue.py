@@ -6,8 +6,7 @@ from random import Random
 import pytest
 from django.core.management import call_command
 
-from games.markets import catalogue
-from games.markets.catalogue import ENOUGH, deal_lot, shelves
+from games.markets.catalogue import ENOUGH, Catalogue, deal_lot, shelves
 from games.markets.models import CATEGORIES, Market, Status
 from games.markets.samples import load_samples, sample_quotes
 from games.rules.auction.making import is_usable
@@ -29,7 +28,8 @@ def stock(count, category="Tech", **fields):
 
 def sources_dealt(lots=60):
     rng = Random(1)
-    dealt = [deal_lot(rng) for _ in range(lots)]
+    in_play = Catalogue()
+    dealt = [in_play.deal(rng) for _ in range(lots)]
     return {(lot.category, card.source) for lot in dealt for card in lot.positions}
 
 
@@ -83,12 +83,11 @@ def test_a_wholly_retired_catalogue_still_deals():
     assert len(deal_lot(Random(1)).positions) == 7
 
 
-def test_markets_retired_in_the_middle_of_a_deal_do_not_stop_it(monkeypatch):
+def test_markets_retired_in_the_middle_of_a_deal_do_not_stop_it():
     load_samples()
-    counted = shelves()
+    counted = Catalogue()
     Market.objects.update(status=Status.RETIRED)
-    monkeypatch.setattr(catalogue, "shelves", lambda: counted)
-    assert len(deal_lot(Random(1)).positions) == 7
+    assert len(counted.deal(Random(1)).positions) == 7
 
 
 def test_one_huge_event_does_not_crowd_out_the_others():

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.utils import timezone
+from django.utils.html import format_html
 
 from games.markets.admin.feed import feed_context
 from games.markets.admin.log import log_action, staff_id
@@ -21,7 +22,7 @@ from games.markets.taste import rescreen
 class MarketAdmin(admin.ModelAdmin[Market]):
     """Prices and questions are the source's, so staff change them by upload and not by hand."""
 
-    list_display = ["question", "category", "prices", "span", "source", "dated", "status", "usable"]
+    list_display = ["question", "category", "prices", "origin", "state"]
     list_filter = ["status", "category", "source", "usable"]
     search_fields = ["question", "=key", "=event"]
     ordering = ["-as_of", "key"]
@@ -48,9 +49,17 @@ class MarketAdmin(admin.ModelAdmin[Market]):
     def prices(self, market: Market) -> str:
         return f"{market.earlier}¢\u00a0→\u00a0{market.current}¢"
 
-    @admin.display(description="as of", ordering="as_of")
-    def dated(self, market: Market) -> str:
-        return f"{market.as_of:%d\u00a0%b\u00a0%Y}"
+    @admin.display(description="source", ordering="as_of")
+    def origin(self, market: Market) -> str:
+        return format_html("{}<br>{}", market.source, f"{market.as_of:%d\u00a0%b\u00a0%Y}")
+
+    @admin.display(description="status", ordering="status")
+    def state(self, market: Market) -> str:
+        return (
+            "No usable move"
+            if market.status == Status.OPEN and not market.usable
+            else market.get_status_display()
+        )
 
     @admin.action(description="Retire selected markets", permissions=["change"])
     @transaction.atomic

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from games.markets.catalogue import deal_lot
+from games.markets.catalogue import Catalogue
 
 
 class Command(BaseCommand):
@@ -19,8 +19,9 @@ class Command(BaseCommand):
         if count < 0:
             raise CommandError("--count can't be negative.")
         rng = random.Random(seed)
+        catalogue = Catalogue()
         for _ in range(count):
-            lot = deal_lot(rng)
+            lot = catalogue.deal(rng)
             positions = [
                 {key: getattr(card, key) for key in ("market", "side", "entry", "current", "size")}
                 for card in lot.positions
