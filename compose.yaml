@@ -35,11 +35,11 @@ services:
 
   worker:
     <<: *burncard
-    command: celery --app=config.celery worker --concurrency=2 --without-gossip --without-mingle --without-heartbeat
+    command: celery --app=config.celery --quiet worker --concurrency=2 --without-gossip --without-mingle --without-heartbeat
 
   beat:
     <<: *burncard
-    command: celery --app=config.celery beat
+    command: celery --app=config.celery --quiet beat
 
   postgres:
     image: postgres:15

@@ -41,4 +41,4 @@ def test_the_site_comes_back_after_kill_9(site):
     with pytest.raises(httpx.ConnectError):
         httpx.get(site.url, trust_env=False)
     site.start()
-    assert httpx.get(f"{site.url}/admin/login/", trust_env=False).status_code == 200
+    assert httpx.get(f"{site.url}/accounts/login/", trust_env=False).status_code == 200
