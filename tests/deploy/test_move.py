@@ -21,6 +21,7 @@ def test_every_row_survives_the_move_and_a_restore(stack):
     stack.manage("prepare")
     before = json.loads(shell(stack, "play_every_game(); print_every_row()"))
     assert before["auction.Bid"]
+    assert before["polyzoa.Clearing"]
 
     url = stack.postgres(durable=False).start().url
     stack.manage("move_to_postgres")

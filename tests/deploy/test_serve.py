@@ -18,13 +18,18 @@ from config.stack.site import BURNCARD, Stack, StackError
 
 
 @pytest.fixture(scope="module")
-def served():
+def _served():
     with Stack({"BURNCARD_MAX_REQUEST_MB": "1"}) as stack:
         port = free_port()
         stack.server = stack.add("web", [*BURNCARD, "serve", f"--port={port}"], ready_line="Ctrl-C")
-        stack.server.start()
         stack.port, stack.url, stack.data = port, f"http://{HOST}:{port}", Path(stack.env["BURNCARD_DATA"])
         yield stack
+
+
+@pytest.fixture
+def served(_served):
+    _served.server.start()
+    return _served
 
 
 def test_it_says_where_to_go_and_how_to_make_a_staff_account(served):
@@ -102,7 +107,6 @@ def test_it_survives_kill_9_with_its_key_and_stops_cleanly_on_ctrl_c(served, htt
     monkeypatch.setattr(served.server, "stop_signal", signal.SIGINT)
     assert served.server.stop() == 0
     assert served.server.output().endswith("Ctrl-C\nBurncard has stopped.\n")
-    served.server.start()
 
 
 @pytest.mark.parametrize(
