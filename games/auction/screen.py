@@ -77,7 +77,7 @@ def _shown(lot: AuctionView, index: int, card: Card, names: Sequence[str]) -> Sh
     was_seen = (
         is_mine or (card.role == "flip" and lot.street >= 2) or (card.role == "river" and lot.street >= 3)
     )
-    label = "Your card" if is_mine else card.role.capitalize() if card.holder is None else names[card.holder]
+    label = "Yours" if is_mine else card.role.capitalize() if card.holder is None else names[card.holder]
     credit = _credit(card.position) if card.position else ""
     return ShownCard(index, card.role, label, card.holder, card.position, credit, is_new=not was_seen)
 

@@ -1,8 +1,10 @@
 """Short ways to set up rooms and move their clocks."""
 
+from contextlib import contextmanager
 from datetime import timedelta
 from itertools import count
 
+import pytest
 from django.db.models import F
 from django.utils import timezone
 
@@ -13,6 +15,7 @@ from games.rooms.actions import act
 from games.rooms.clock import advance
 from games.rooms.models import Kind, Pace, Room
 from games.rooms.snapshots import current_view
+from games.rules.refusal import Refusal
 
 _logins = count()
 
@@ -23,7 +26,7 @@ def guest(name=None):
 
 def member(name=None):
     user = User.objects.create_user(f"login-{next(_logins)}@example.test")
-    player = Player.objects.get(user=user)
+    player = Player.objects.select_related("user").get(user=user)
     if name:
         rename(player, name)
     return player
@@ -74,3 +77,10 @@ def bid(room, player, amount):
 
 def seen_by(room, player=None):
     return current_view(room.code, player.pk if player else None)
+
+
+@contextmanager
+def refused(code):
+    with pytest.raises(Refusal) as raised:
+        yield
+    assert raised.value.code == code

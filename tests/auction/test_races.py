@@ -1,0 +1,62 @@
+from functools import partial
+
+import pytest
+
+from games.auction.models import Bid, Lot
+from games.rooms import lifecycle, seating
+from games.rooms.actions import act
+from games.rooms.clock import advance
+from games.rooms.models import Pace, Room
+from games.rules.auction.bidding import PlaceBid
+from games.rules.refusal import Refusal
+from games.rules.room import Ready
+from leaderboards.models import Entry
+from tests.support.play import bid, fresh, guest, make_due, member, private_room, public_room, seen_by
+from tests.support.racing import race
+
+pytestmark = [pytest.mark.postgres, pytest.mark.django_db(transaction=True)]
+
+
+def test_racing_bids_all_land_in_one_order():
+    players = [guest() for _ in range(4)]
+    room = private_room(*players)
+    moves = [
+        partial(act, room.code, player.pk, 1, PlaceBid(amount)) for player in players for amount in (1, 2, 3)
+    ]
+    assert race(*moves) == [None] * 12
+    assert Bid.objects.values("sequence").distinct().count() == Bid.objects.count() == 4
+
+
+def test_a_doubled_advance_reveals_and_scores_once(caplog):
+    ana = member()
+    room = public_room(ana, member())
+    bid(room, ana, 100)
+    make_due(room)
+    race(*[partial(advance, room.code)] * 6)
+    assert fresh(room).phase == room.phase + 1
+    assert Entry.objects.count() == 2
+    assert seen_by(room).totals[0].total == Lot.objects.get().profit
+    assert "could not advance" not in caplog.text
+
+
+def test_a_bid_racing_the_close_is_either_refused_or_counted():
+    for _ in range(5):
+        ana, ben = guest(), guest()
+        room = private_room(ana, ben, pace=Pace.WHEN_READY)
+        act(room.code, ana.pk, 1, Ready())
+        outcome, _ = race(
+            partial(act, room.code, ana.pk, 1, PlaceBid(9)), partial(act, room.code, ben.pk, 1, Ready())
+        )
+        counted = [placed.amount for placed in seen_by(room).table.streets[0]]
+        assert counted == ([] if isinstance(outcome, Refusal) else [9])
+
+
+def test_the_last_seat_goes_to_one_of_those_who_race_for_it():
+    room = private_room(guest(), capacity=2, start=False)
+    outcomes = race(*[partial(seating.join, room.code, guest()) for _ in range(4)])
+    assert [outcome.code for outcome in outcomes if isinstance(outcome, Refusal)] == ["room_full"] * 3
+
+
+def test_people_who_ask_together_get_the_same_room():
+    race(*[partial(lifecycle.quick_join, "auction", member()) for _ in range(4)])
+    assert len(Room.objects.get().seated()) == 4
