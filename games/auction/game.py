@@ -47,7 +47,7 @@ class AuctionGame(Game[Auction]):
         phases.wait(room, now)
 
     def seats_changed(self, room: Room, now: datetime) -> None:
-        if room.stage != Stage.WAITING:
+        if room.stage != Stage.WAITING or room.group_url:
             return
         if room.kind == Kind.PRACTICE and not room.seats.exclude(strategy="").exists():
             for strategy, name in flow.BOTS.items():
@@ -61,7 +61,7 @@ class AuctionGame(Game[Auction]):
             flow.deal_next(room, now)
 
     def start(self, room: Room, now: datetime) -> None:
-        if not room.group_url and not flow.can_deal(room.seated()):
+        if not flow.can_deal(room.seated()):
             raise Refusal("not_enough_players", "An auction needs two. Invite a friend, or add a bot.")
         flow.deal_next(room, now)
 

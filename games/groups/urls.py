@@ -1,4 +1,21 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
+
+from games.groups.views import hosts, members
 
 app_name = "groups"
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("join/", members.enter_code, name="enter_code"),
+    path("groups/new/", hosts.new, name="new"),
+    path("groups/<slug:code>/", members.group, name="group"),
+    path("groups/<slug:code>/status/", members.status, name="status"),
+    path("groups/<slug:code>/my-table/", members.my_table, name="my_table"),
+    path("groups/<slug:code>/join/", members.join, name="join"),
+    path("groups/<slug:code>/leave/", members.leave, name="leave"),
+    path("groups/<slug:code>/carry-on/", members.carry_on, name="carry_on"),
+    path("groups/<slug:code>/desk/", hosts.desk_status, name="desk_status"),
+    path("groups/<slug:code>/control/", hosts.control, name="control"),
+    path("groups/<slug:code>/screen/", hosts.screen, name="screen"),
+    path("groups/<slug:code>/screen/status/", hosts.screen, {"template": "groups/screen.html#status"}, "screen_status"),
+    path("groups/<slug:code>/debrief/", hosts.debrief, name="debrief"),
+    path("groups/<slug:code>/<slug:name>.csv", hosts.download, name="download"),
+]

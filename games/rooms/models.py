@@ -103,6 +103,8 @@ class Seat(models.Model):
     strategy = models.CharField(max_length=16, blank=True)
     # A player holds only one such seat at a time.
     exclusive = models.BooleanField(default=False)
+    # Put out by a group's host, with no way back in.
+    barred = models.BooleanField(default=False)
 
     ready_phase = models.PositiveIntegerField(null=True, editable=False)
     # Sealed: it shows whether the seat has acted in the open phase.

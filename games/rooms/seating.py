@@ -45,6 +45,8 @@ def join(code: str, player: Player) -> Room:
             return room
         if room.stage == Stage.ENDED:
             raise Refusal("ended", "This room has closed.")
+        if earlier and earlier.barred:
+            raise Refusal("not_invited", "The host has removed you from this game.")
         if not earlier and (
             room.group_url or (room.kind == Kind.PRACTICE and room.seats.filter(strategy="").exists())
         ):

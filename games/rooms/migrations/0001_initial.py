@@ -121,6 +121,7 @@ class Migration(migrations.Migration):
                 ("dealt_in", models.BooleanField(default=False)),
                 ("strategy", models.CharField(blank=True, max_length=16)),
                 ("exclusive", models.BooleanField(default=False)),
+                ("barred", models.BooleanField(default=False)),
                 ("ready_phase", models.PositiveIntegerField(editable=False, null=True)),
                 ("acted_phase", models.PositiveIntegerField(default=0, editable=False)),
                 ("missed_phase", models.PositiveIntegerField(editable=False, null=True)),

@@ -6,6 +6,7 @@
 //
 // A button with data-command='{"type": …}' sends that command, and a refusal is shown as a toast.
 
+import "../buttons.js";
 import { callPlayer } from "./attention.js";
 import { Connection } from "./connection.js";
 import { setCountdown } from "./countdown.js";
@@ -60,20 +61,9 @@ const connection = new Connection(root.dataset.code, {
 show(room.state, true);
 
 document.addEventListener("click", (event) => {
-  const button = event.target.closest("button");
-  if (!button) return;
-  const { command, copy, confirm: question } = button.dataset;
-  if (question && !confirm(question)) return event.preventDefault();
-  if (command) room.send(JSON.parse(command)).catch((refusal) => room.toast(refusal.message));
-  if (copy) copyText(copy);
+  const command = event.target.closest("button")?.dataset.command;
+  if (command && !event.defaultPrevented) room.send(JSON.parse(command)).catch((refusal) => room.toast(refusal.message));
 });
-
-async function copyText(text) {
-  // There is no clipboard API on a plain-HTTP address, such as a friend's on the same network.
-  if (!navigator.clipboard) return prompt("Copy this link:", text);
-  await navigator.clipboard.writeText(text);
-  room.toast("Link copied.");
-}
 
 // While practising, keep an eye on the public table where this player is waiting for company.
 if (root.dataset.awaited) {

@@ -1,0 +1,12 @@
+from django.contrib import admin
+
+from games.groups.models import Group
+from games.rooms.admin import ReadOnly
+
+
+@admin.register(Group)
+class GroupAdmin(ReadOnly, admin.ModelAdmin[Group]):
+    list_display = ["code", "host", "game", "created_at", "finished_at"]
+    list_select_related = ["host"]
+    search_fields = ["=code", "host__name"]
+    ordering = ["-created_at"]

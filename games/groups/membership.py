@@ -1,0 +1,68 @@
+"""Making a group, and getting into and out of one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.access import refuse_if_banned
+from accounts.models import Player
+from games.groups.models import CODE_LIFETIME, MAX_MEMBERS, Group, Member, new_code
+from games.rooms import seating
+from games.rooms.models import Seat, Stage
+from games.rules.refusal import Refusal
+
+OPEN_GROUPS_PER_HOST = 20
+
+
+@contextmanager
+def locked(group: Group) -> Iterator[None]:
+    """A group is always locked before its rooms."""
+    with transaction.atomic():
+        group.refresh_from_db(from_queryset=Group.objects.select_for_update(no_key=True))
+        yield
+
+
+@transaction.atomic
+def create_group(host: Player, host_plays: bool, **setup: Any) -> Group:
+    refuse_if_banned(host)
+    still_open = host.hosted_groups.filter(finished_at=None, active_at__gt=timezone.now() - CODE_LIFETIME)
+    if still_open.count() >= OPEN_GROUPS_PER_HOST:
+        raise Refusal("too_many_groups", f"You have {OPEN_GROUPS_PER_HOST} groups open. Finish one first.")
+    code = next(code for code in iter(new_code, None) if not Group.objects.filter(code=code).exists())
+    group = Group.objects.create(code=code, host=host, **setup)
+    if host_plays:
+        join(group, host)
+    return group
+
+
+def check_has_room(group: Group) -> None:
+    if group.is_over:
+        raise Refusal("group_over", "That group has ended. Ask your host for a new code.")
+    if group.members.filter(status=Member.Status.IN).count() >= MAX_MEMBERS:
+        raise Refusal("group_full", f"This group is full, at {MAX_MEMBERS} people. Ask your host to open a second.")
+
+
+def join(group: Group, player: Player) -> None:
+    """Someone who joins during a round is dealt into the next."""
+    refuse_if_banned(player)
+    with locked(group):
+        status = group.members.filter(player=player).values_list("status", flat=True).first()
+        if status == Member.Status.REMOVED:
+            raise Refusal("removed", "The host has removed you from this group.")
+        if status != Member.Status.IN:
+            check_has_room(group)
+            group.members.update_or_create(player=player, defaults={"status": Member.Status.IN})
+
+
+def leave(group: Group, player: Player, *, removed: bool = False) -> None:
+    with locked(group):
+        members = group.members.filter(player=player).exclude(status=Member.Status.REMOVED)
+        members.update(status=Member.Status.REMOVED if removed else Member.Status.LEFT)
+        seats = Seat.objects.filter(player=player, room__group_table__round__group=group)
+        for seat in seats.exclude(room__stage=Stage.ENDED):
+            seating.leave(seat.room_id, player)
+            if removed:
+                Seat.objects.filter(pk=seat.pk).update(barred=True)

@@ -1,0 +1,106 @@
+import secrets
+from datetime import timedelta
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import Player
+from games.rooms.models import Pace, Room
+
+# Nothing that looks like another letter on a projector, and no vowels, so that no code spells a word.
+CODE_LETTERS = "BCDFGHJKMNPRSTVWXZ"
+CODE_LENGTH = 6
+MAX_MEMBERS = 200
+MAX_LOTS = 30
+CODE_LIFETIME = timedelta(days=7)
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+
+
+class Setup(models.Model):
+    """How a round is played."""
+
+    game = models.CharField(max_length=16)
+    pace = models.CharField(max_length=10, choices=Pace)
+    clock_seconds = models.PositiveSmallIntegerField()
+    table_size = models.PositiveSmallIntegerField()
+    lots = models.PositiveSmallIntegerField()
+    same_lots = models.BooleanField()
+
+    class Meta:
+        abstract = True
+
+
+SETUP_FIELDS = [field.name for field in Setup._meta.fields]
+
+
+class Group(Setup):
+    """Its setup is that of the next round."""
+
+    code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code, editable=False)
+    host = models.ForeignKey(Player, models.PROTECT, related_name="hosted_groups")
+    paused = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    active_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.code
+
+    def get_absolute_url(self) -> str:
+        return reverse("groups:group", args=[self.code])
+
+    @property
+    def is_over(self) -> bool:
+        return self.finished_at is not None or timezone.now() - self.active_at > CODE_LIFETIME
+
+    def players(self) -> list[Player]:
+        members = self.members.filter(status=Member.Status.IN).select_related("player").order_by("pk")
+        return [member.player for member in members]
+
+    def latest_round(self) -> "Round | None":
+        return self.rounds.order_by("-number").first()
+
+
+class Member(models.Model):
+    class Status(models.TextChoices):
+        IN = "in"
+        LEFT = "left"
+        REMOVED = "removed"
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="members", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
+    status = models.CharField(max_length=7, choices=Status, default=Status.IN)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["group", "player"], name="one_membership_per_group")]
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.group}"
+
+
+class Round(Setup):
+    group = models.ForeignKey(Group, models.CASCADE, related_name="rounds", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    started_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["group", "number"], name="rounds_numbered_once")]
+
+    def __str__(self) -> str:
+        return f"Round {self.number} of {self.group}"
+
+    def rooms(self) -> models.QuerySet[Room]:
+        return Room.objects.filter(group_table__round=self).order_by("group_table__number")
+
+
+class GroupTable(models.Model):
+    round = models.ForeignKey(Round, models.CASCADE, related_name="tables")
+    number = models.PositiveSmallIntegerField()
+    room = models.OneToOneField(Room, models.PROTECT, related_name="group_table")
+
+    def __str__(self) -> str:
+        return f"Table {self.number} of {self.round}"

@@ -1,0 +1,114 @@
+"""What a host does: start a round, stop its clocks, end it, and finish the group."""
+
+import secrets
+from collections import defaultdict
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from accounts.models import Player
+from games.auction.models import Series
+from games.groups.membership import locked
+from games.groups.models import SETUP_FIELDS, Group, Round
+from games.groups.splitting import SMALLEST_TABLE, split
+from games.rooms import clock, lifecycle, locking, phases
+from games.rooms.game import game_named
+from games.rooms.models import Audience, Kind, Room, Seat, Stage
+from games.rooms.seating import seat_player
+from games.rules.refusal import Refusal
+
+# Time for every phone to reach its table, and to send its entropy.
+GATHERING_SECONDS = 10
+# After this long without the host, any member may resume the clocks or start the next round.
+HOST_MISSED = timedelta(minutes=3)
+
+
+def host_is_away(group: Group) -> bool:
+    return timezone.now() - group.host.seen_at > HOST_MISSED
+
+
+def live_rooms(group: Group) -> list[Room]:
+    rooms = Room.objects.filter(group_table__round__group=group).exclude(stage=Stage.ENDED)
+    return list(rooms.order_by("code"))
+
+
+def start_round(group: Group, *, reshuffle: bool = True, **setup: Any) -> Round:
+    """`setup` changes the group's, for this round and those after it."""
+    with locked(group):
+        if group.finished_at:
+            raise Refusal("group_over", "This group has finished.")
+        if live_rooms(group):
+            raise Refusal("round_running", "A round is still being played.")
+        players = {player.pk: player for player in group.players() if not (player.banned_at or player.anonymised_at)}
+        if len(players) < SMALLEST_TABLE:
+            raise Refusal("not_enough_players", "A round needs at least two players.")
+        for name, value in setup.items():
+            setattr(group, name, value)
+        group.paused, group.active_at = False, timezone.now()
+        group.save()
+
+        previous = group.latest_round()
+        round_ = group.rounds.create(
+            number=previous.number + 1 if previous else 1, **{name: getattr(group, name) for name in SETUP_FIELDS}
+        )
+        game = game_named(group.game)
+        before = _tables_of(previous) if previous and not reshuffle else []
+        tables = split(list(players), min(group.table_size, game.max_seats), before, secrets.SystemRandom())
+        options = {"lots": group.lots} if game.has_rounds else {}
+        series = Series.objects.create() if game.has_rounds and group.same_lots else None
+        for number, table in enumerate(tables, start=1):
+            room = _open_table(group, [players[pk] for pk in table], {**options, "series": series and series.pk})
+            round_.tables.create(number=number, room=room)
+        if series:
+            series.rooms.set(round_.rooms())
+    return round_
+
+
+def _tables_of(round_: Round) -> list[list[int]]:
+    tables = defaultdict(list)
+    for code, player_id in Seat.objects.filter(room__in=round_.rooms()).values_list("room_id", "player_id"):
+        tables[code].append(player_id)
+    return list(tables.values())
+
+
+def _open_table(group: Group, players: list[Player], options: dict[str, Any]) -> Room:
+    made = lifecycle.new_room(
+        group.game,
+        Kind.PRIVATE,
+        Audience.PEOPLE,
+        pace=group.pace,
+        clock_seconds=group.clock_seconds,
+        capacity=len(players),
+        options=options,
+        group_url=group.get_absolute_url(),
+    )
+    with locking.locked(made.code) as room:
+        for player in players:
+            seat_player(room, player)
+        phases.wait(room, timezone.now(), GATHERING_SECONDS)
+    return room
+
+
+def set_paused(group: Group, paused: bool) -> None:
+    with locked(group):
+        rooms = live_rooms(group)
+        group.paused = paused and bool(rooms)
+        group.save(update_fields=["paused"])
+        for room in rooms:
+            (clock.pause if paused else clock.resume)(room.code)
+
+
+def end_round(group: Group) -> None:
+    with locked(group):
+        for room in live_rooms(group):
+            lifecycle.close(room.code)
+        group.paused = False
+        group.save(update_fields=["paused"])
+
+
+def finish(group: Group) -> None:
+    with locked(group):
+        end_round(group)
+        group.finished_at = group.finished_at or timezone.now()
+        group.save(update_fields=["finished_at"])

@@ -1,0 +1,111 @@
+"""What someone in the group sees and does."""
+
+import re
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.models import Player
+from accounts.visitors import current_player, ensure_player
+from games.groups import membership, rounds
+from games.groups.models import Group, Member
+from games.groups.views import hosts
+from games.groups.views.shared import group_view, is_host, no_such_group, recent_standings
+from games.rooms.game import game_named
+from games.rooms.models import Room, Stage
+
+
+def enter_code(request: HttpRequest) -> HttpResponse:
+    if "code" not in request.GET:
+        return render(request, "groups/code.html")
+    code = re.sub(r"[^A-Za-z]", "", request.GET["code"]).upper()
+    found = Group.objects.filter(code=code).first()
+    return redirect(found) if found else no_such_group(request, request.GET["code"][:20])
+
+
+@group_view
+def group(request: HttpRequest, group: Group) -> HttpResponse:
+    if is_host(request, group):
+        return hosts.desk(request, group.code)
+    context = _context(request, group)
+    return render(request, "groups/member.html" if context["is_in"] else "groups/join.html", context)
+
+
+@group_view
+def status(request: HttpRequest, group: Group) -> HttpResponse:
+    context = _context(request, group)
+    if not context["is_in"]:
+        return HttpResponseClientRedirect(group.get_absolute_url())
+    return hosts.to_new_table(request, context["table"]) or render(request, "groups/member.html#status", context)
+
+
+@group_view
+def my_table(request: HttpRequest, group: Group) -> HttpResponse:
+    table = _table_of(group, current_player(request))
+    return JsonResponse({"url": table and table.get_absolute_url()})
+
+
+@require_POST
+@group_view
+def join(request: HttpRequest, group: Group) -> HttpResponse:
+    if current_player(request) is None:
+        membership.check_has_room(group)
+    with transaction.atomic():
+        membership.join(group, ensure_player(request, request.POST.get("name", "").strip() or None))
+    return redirect(group)
+
+
+@require_POST
+@group_view
+def leave(request: HttpRequest, group: Group) -> HttpResponse:
+    if player := current_player(request):
+        membership.leave(group, player)
+    return redirect(group)
+
+
+@require_POST
+@group_view
+def carry_on(request: HttpRequest, group: Group) -> HttpResponse:
+    """Without its host, a group can still resume its clocks, or play another round."""
+    if _status_of(group, current_player(request)) != Member.Status.IN:
+        raise PermissionDenied
+    if rounds.host_is_away(group) and not group.is_over:
+        if group.paused:
+            rounds.set_paused(group, False)
+        elif group.rounds.exists():
+            rounds.start_round(group)
+    return redirect(group)
+
+
+def _status_of(group: Group, player: Player | None) -> str | None:
+    return group.members.filter(player=player).values_list("status", flat=True).first() if player else None
+
+
+def _table_of(group: Group, player: Player | None) -> Room | None:
+    return hosts.live_table(group, player) if _status_of(group, player) == Member.Status.IN else None
+
+
+def _context(request: HttpRequest, group: Group) -> dict[str, Any]:
+    player = current_player(request)
+    status = _status_of(group, player)
+    context = {"group": group, "game": game_named(group.game), "status": status, "is_in": status == Member.Status.IN}
+    if not (player and context["is_in"]):
+        return context
+    round_ = group.latest_round()
+    board = recent_standings(group)
+    return {
+        **context,
+        "me": player,
+        "round": round_,
+        "is_running": round_ is not None and round_.rooms().exclude(stage=Stage.ENDED).exists(),
+        "table": hosts.live_table(group, player),
+        "size": group.members.filter(status=Member.Status.IN).count(),
+        "host_is_away": rounds.host_is_away(group),
+        "standings": board,
+        "rows": [row for index, row in enumerate(board.rows) if index < 10 or row.player_id == player.pk],
+    }
