@@ -76,7 +76,7 @@ def books(orders: Sequence[OrderRow]) -> dict[str, Any] | None:
         (row.record_id, row.window, row.book): (
             row.yes_fair_value,
             float(row.yes_clearing_price),
-            f"{row.book}, window {row.window}: cleared at {row.yes_clearing_price}, worth {row.yes_fair_value:.1f}",
+            f"{row.book}, card {row.window}: cleared at {row.yes_clearing_price}",
         )
         for row in orders
         if row.yes_clearing_price is not None

@@ -10,10 +10,16 @@ from games.rooms.game import all_games
 
 class SetupForm(PaceForm):
     game = forms.ChoiceField(
-        choices=lambda: [(game.key, game.title) for game in all_games()], initial="auction", widget=forms.RadioSelect
+        choices=lambda: [(game.key, game.title) for game in all_games()],
+        initial="auction",
+        widget=forms.RadioSelect,
     )
     table_size = forms.IntegerField(
-        label="Players per table", initial=4, min_value=SMALLEST_TABLE, max_value=8, help_text="Only Books seats over 4."
+        label="Players per table",
+        initial=4,
+        min_value=SMALLEST_TABLE,
+        max_value=8,
+        help_text="Only Books seats over 4.",
     )
     lots = forms.IntegerField(label="Lots per round", initial=5, min_value=1, max_value=MAX_LOTS)
     same_lots = forms.BooleanField(

@@ -42,7 +42,9 @@ def check_has_room(group: Group) -> None:
     if group.is_over:
         raise Refusal("group_over", "That group has ended. Ask your host for a new code.")
     if group.members.filter(status=Member.Status.IN).count() >= MAX_MEMBERS:
-        raise Refusal("group_full", f"This group is full, at {MAX_MEMBERS} people. Ask your host to open a second.")
+        raise Refusal(
+            "group_full", f"This group is full, at {MAX_MEMBERS} people. Ask your host to open a second."
+        )
 
 
 def join(group: Group, player: Player) -> None:

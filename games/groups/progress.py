@@ -31,7 +31,10 @@ def progress(round_: Round) -> list[Progress]:
         done = dict(revealed.values_list("room").annotate(Count("pk")))
         unit, total = "lots", round_.lots
     else:
-        done = {code: len(cards) for code, cards in Table.objects.filter(room__in=rooms).values_list("room", "cards")}
+        done = {
+            code: len(cards)
+            for code, cards in Table.objects.filter(room__in=rooms).values_list("room", "cards")
+        }
         unit, total = "cards", DECK_SIZE
 
     def words(room: Room, count: int) -> str:

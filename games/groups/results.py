@@ -70,7 +70,9 @@ class TicketRow(Row):
 
 def bid_rows(group: Group) -> Iterator[BidRow]:
     lots = Lot.objects.filter(room__group_table__round__group=group, revealed_at__isnull=False)
-    lots = lots.select_related("room__group_table__round").prefetch_related("positions", "hands__player", "bids")
+    lots = lots.select_related("room__group_table__round").prefetch_related(
+        "positions", "hands__player", "bids"
+    )
     for lot in lots.order_by("room__group_table__round__number", "room__group_table__number", "number"):
         auction = restore_prefetched(lot)
         assert auction.result

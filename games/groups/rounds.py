@@ -40,7 +40,9 @@ def start_round(group: Group, *, reshuffle: bool = True, **setup: Any) -> Round:
             raise Refusal("group_over", "This group has finished.")
         if live_rooms(group):
             raise Refusal("round_running", "A round is still being played.")
-        players = {player.pk: player for player in group.players() if not (player.banned_at or player.anonymised_at)}
+        players = {
+            player.pk: player for player in group.players() if not (player.banned_at or player.anonymised_at)
+        }
         if len(players) < SMALLEST_TABLE:
             raise Refusal("not_enough_players", "A round needs at least two players.")
         for name, value in setup.items():
@@ -50,7 +52,8 @@ def start_round(group: Group, *, reshuffle: bool = True, **setup: Any) -> Round:
 
         previous = group.latest_round()
         round_ = group.rounds.create(
-            number=previous.number + 1 if previous else 1, **{name: getattr(group, name) for name in SETUP_FIELDS}
+            number=previous.number + 1 if previous else 1,
+            **{name: getattr(group, name) for name in SETUP_FIELDS},
         )
         game = game_named(group.game)
         before = _tables_of(previous) if previous and not reshuffle else []
@@ -58,7 +61,9 @@ def start_round(group: Group, *, reshuffle: bool = True, **setup: Any) -> Round:
         options = {"lots": group.lots} if game.has_rounds else {}
         series = Series.objects.create() if game.has_rounds and group.same_lots else None
         for number, table in enumerate(tables, start=1):
-            room = _open_table(group, [players[pk] for pk in table], {**options, "series": series and series.pk})
+            room = _open_table(
+                group, [players[pk] for pk in table], {**options, "series": series and series.pk}
+            )
             round_.tables.create(number=number, room=room)
         if series:
             series.rooms.set(round_.rooms())

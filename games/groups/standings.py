@@ -62,7 +62,8 @@ def standings(group: Group) -> Standings:
     scores = {pk: round(points[pk]) if places else profit[pk] for pk in names if pk in points}
     ranked = sorted(scores.values(), reverse=True)
     rows = [
-        Standing(ranked.index(score) + 1, pk, names[pk], profit[pk], round(points[pk])) for pk, score in scores.items()
+        Standing(ranked.index(score) + 1, pk, names[pk], profit[pk], round(points[pk]))
+        for pk, score in scores.items()
     ]
     rows.sort(key=lambda row: (row.place, row.name.casefold()))
     return Standings(rows, has_profit=bool(auction_rounds), by_points=bool(places))

@@ -15,7 +15,12 @@ urlpatterns = [
     path("groups/<slug:code>/desk/", hosts.desk_status, name="desk_status"),
     path("groups/<slug:code>/control/", hosts.control, name="control"),
     path("groups/<slug:code>/screen/", hosts.screen, name="screen"),
-    path("groups/<slug:code>/screen/status/", hosts.screen, {"template": "groups/screen.html#status"}, "screen_status"),
+    path(
+        "groups/<slug:code>/screen/status/",
+        hosts.screen,
+        {"template": "groups/screen.html#status"},
+        "screen_status",
+    ),
     path("groups/<slug:code>/debrief/", hosts.debrief, name="debrief"),
     path("groups/<slug:code>/<slug:name>.csv", hosts.download, name="download"),
 ]

@@ -95,7 +95,7 @@ def desk(request: HttpRequest, group: Group) -> HttpResponse:
     form = RoundForm(group, request.POST if request.method == "POST" else None)
     if form.is_valid():
         rounds.start_round(group, **form.cleaned_data)
-        return redirect(group.host in group.players() and live_table(group, group.host) or group)
+        return redirect(live_table(group, group.host) or group)
     return render(request, "groups/desk.html", {**_context(request, group), "form": form})
 
 

@@ -4,7 +4,6 @@ import re
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -41,7 +40,9 @@ def status(request: HttpRequest, group: Group) -> HttpResponse:
     context = _context(request, group)
     if not context["is_in"]:
         return HttpResponseClientRedirect(group.get_absolute_url())
-    return hosts.to_new_table(request, context["table"]) or render(request, "groups/member.html#status", context)
+    return hosts.to_new_table(request, context["table"]) or render(
+        request, "groups/member.html#status", context
+    )
 
 
 @group_view
@@ -55,8 +56,7 @@ def my_table(request: HttpRequest, group: Group) -> HttpResponse:
 def join(request: HttpRequest, group: Group) -> HttpResponse:
     if current_player(request) is None:
         membership.check_has_room(group)
-    with transaction.atomic():
-        membership.join(group, ensure_player(request, request.POST.get("name", "").strip() or None))
+    membership.join(group, ensure_player(request, request.POST.get("name", "").strip() or None))
     return redirect(group)
 
 
@@ -93,7 +93,12 @@ def _table_of(group: Group, player: Player | None) -> Room | None:
 def _context(request: HttpRequest, group: Group) -> dict[str, Any]:
     player = current_player(request)
     status = _status_of(group, player)
-    context = {"group": group, "game": game_named(group.game), "status": status, "is_in": status == Member.Status.IN}
+    context = {
+        "group": group,
+        "game": game_named(group.game),
+        "status": status,
+        "is_in": status == Member.Status.IN,
+    }
     if not (player and context["is_in"]):
         return context
     round_ = group.latest_round()

@@ -70,5 +70,5 @@ def host_view(view: View) -> View:
 def recent_standings(group: Group) -> standings.Standings:
     key = f"group-standings:{group.code}:{group.finished_at is not None}"
     found = cache.get_or_set(key, lambda: standings.standings(group), STANDINGS_SECONDS)
-    assert found is not None
+    assert isinstance(found, standings.Standings)
     return found

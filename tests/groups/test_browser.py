@@ -1,0 +1,48 @@
+from playwright.sync_api import expect
+
+from games.groups.models import Group
+from tests.support.browser import assert_accessible
+from tests.support.play import make_due, member
+
+
+def test_a_host_and_a_phone_play_a_round_to_the_podium(site, browse):
+    desk, phone = browse(user=member("Ms Host").user), browse(width=375)
+    desk.on("dialog", lambda dialog: dialog.accept())
+    desk.goto("/groups/new/")
+    desk.get_by_label("Lots per round").fill("1")
+    desk.get_by_label("Seconds on the clock").fill("120")
+    desk.get_by_label("I want to play too").check()
+    assert_accessible(desk)
+    desk.get_by_role("button", name="Get my code").click()
+    screen = desk.context.new_page()
+    screen.goto(desk.get_by_role("link", name="Projector screen").evaluate("link => link.href"))
+    group = Group.objects.get()
+
+    phone.goto("/join/")
+    phone.get_by_label("The group's code").fill(screen.locator(".code").inner_text().lower())
+    phone.keyboard.press("Enter")
+    phone.get_by_label("Your nickname").fill("Back Row")
+    phone.keyboard.press("Enter")
+    expect(phone.get_by_role("heading", name="You're in, Back Row")).to_be_visible()
+    expect(screen.locator(".chips")).to_contain_text("Back Row")
+    for page in (phone, screen, desk):
+        assert_accessible(page)
+
+    desk.get_by_role("button", name="Deal the tables and start").click()
+    for page in (phone, desk):
+        expect(page.locator("#room")).to_have_attribute("data-connection", "live")
+    room = group.latest_round().rooms().get()
+    make_due(room)
+    phone.get_by_label("Your bid, in dollars").fill("5")
+    phone.get_by_role("button", name="Bid and lock in").click()
+    desk.get_by_role("button", name="Pass and lock in").click()
+    expect(phone.locator(".verdict")).to_contain_text("You win at $5")
+    make_due(room)
+    expect(screen.locator(".group-tables")).to_contain_text("Finished")
+
+    desk.get_by_role("link", name="See the group's standings").click()
+    desk.get_by_role("button", name="Finish and show the podium").click()
+    expect(screen.locator(".podium .place-1")).to_contain_text("Back Row")
+    desk.get_by_role("link", name="Debrief").click()
+    expect(desk.locator(".scatter circle")).to_have_count(1)
+    assert_accessible(desk)
