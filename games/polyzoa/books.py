@@ -32,10 +32,8 @@ class BooksVariant(Variant[Books]):
         return SPARRING_BOTS if (room.kind, room.audience) == (Kind.PRACTICE, Audience.AGENTS) else {}
 
     def restore(self, stored: Stored, *, whole: bool = False) -> Books:
-        table = stored.table
-        last = table.window - (table.phase == "window")
-        windows = range(1 if whole else max(last, 1), last + 1)
-        return Books(table, _standing(stored, _open_orders(stored)), _clearings(stored, windows))
+        clearings = _clearings(stored, stored.locked_windows(whole))
+        return Books(stored.table, _standing(stored, _open_orders(stored)), clearings)
 
     def view(self, state: Books, seat: int | None) -> BooksView:
         return view(state, seat)

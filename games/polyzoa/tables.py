@@ -23,6 +23,11 @@ class Stored:
     def key(self, window: int) -> str:
         return window_key(self.row.pk, window)
 
+    def locked_windows(self, whole: bool) -> range:
+        """The windows that have locked: the `whole` run of them, or only the last."""
+        last = self.table.window - (self.table.phase == "window")
+        return range(1 if whole else max(last, 1), last + 1)
+
     def save(self, table: rules.Table) -> None:
         self.table = table
         row = self.row

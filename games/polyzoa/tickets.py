@@ -40,9 +40,7 @@ class TicketsVariant(Variant[Tickets]):
         return {SAGE: SAGE_NAME}
 
     def restore(self, stored: Stored, *, whole: bool = False) -> Tickets:
-        table = stored.table
-        last = table.window - (table.phase == "window")
-        windows = range(1 if whole else max(last, 1), last + 1)
+        table, windows = stored.table, stored.locked_windows(whole)
         boards, held = _read(stored, Q(ended_in=None) | Q(ended_in__gte=windows.start), windows)
         rounds = tuple(_round(window, boards[window], held) for window in windows)
         return Tickets(table, boards.get(table.window, ()), _hands(table, held), rounds)
