@@ -1,6 +1,16 @@
 """Games played to their end through the real rooms."""
 
-from tests.support.play import bid, private_room, public_room, run_out
+import html
+import json
+from pathlib import Path
+
+from django.utils.html import strip_tags
+
+from games.polyzoa.models import Table
+from games.rooms import lifecycle
+from tests.support.play import bid, fresh, private_room, public_room, run_out, send
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def play_lot(room, *streets):
@@ -18,3 +28,30 @@ def private_lot(winner, *others, amount=10_000):
 
 def public_lot(winner, *others, amount=10_000):
     return play_lot(public_room(winner, *others), {winner: amount})
+
+
+def play_to_the_end(room):
+    while fresh(room).stage != "ended":
+        run_out(room)
+    return Table.objects.get(room=room.code)
+
+
+def books_table(buyer, seller, *, finish=False):
+    """On a full deck Blue is worth 400/19. They cross 19 at 23, and the buyer also takes 19 Red at 24."""
+    room = private_room(buyer, seller, game="books")
+    send(room, buyer, type="order", book="blue", side="yes", price=23, quantity=19)
+    send(room, seller, type="order", book="blue", side="no", price=77, quantity=19)
+    send(room, buyer, type="order", book="red", side="yes", price=24, quantity=19)
+    if not finish:
+        run_out(room)
+        lifecycle.close(room.code)
+    return play_to_the_end(room)
+
+
+def example(name):
+    return json.loads((EXAMPLES / f"{name}.json").read_text())
+
+
+def words(reply):
+    """A page's text, as it reads."""
+    return " ".join(html.unescape(strip_tags(reply.text)).split())

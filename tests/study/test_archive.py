@@ -1,12 +1,19 @@
+from datetime import timedelta
+from io import BytesIO
 from uuid import uuid4
+from zipfile import ZipFile
 
 import pytest
+from django.utils import timezone
 
 from accounts.models import Player
 from games.auction.models import CuratedLot, Lot
+from games.rooms import lifecycle
+from games.rooms.models import Room
+from games.rules.auction.bidding import MAX_BID
 from games.rules.verify import verify
 from games.study.archive import open_game
-from tests.study.games import private_lot, public_lot
+from tests.study.games import books_table, play_lot, private_lot, public_lot
 from tests.support.play import guest, member, private_room
 
 pytestmark = pytest.mark.usefixtures("markets")
@@ -41,3 +48,52 @@ def test_opening_a_curated_lot_counts_as_seeing_it():
     Lot.objects.update(curated=curated)
     open_game(lot.pk, reader)
     assert list(curated.seen_by.all()) == [reader]
+
+
+def test_a_table_is_found_only_once_it_ends_and_only_by_its_players():
+    ana, ben = member(), guest()
+    assert open_game(private_room(ana, ben, game="books").table.pk, ana) is None
+    table = books_table(ana, ben)
+    assert open_game(table.pk, ben).record["result"]["status"] == "closed"
+    assert open_game(table.pk, guest()) is None
+
+
+def test_a_practice_lot_can_be_shared(client):
+    ana = guest()
+    room = lifecycle.practise("auction", ana)
+    Room.objects.update(hinted=False, due_at=timezone.now() + timedelta(minutes=1))
+    lot = play_lot(room, {ana: MAX_BID})
+    assert client.get(f"/games/{lot.pk}/", {"seat": 0, "step": "coach"}).status_code == 200
+
+
+def downloaded(client):
+    bundle = ZipFile(BytesIO(client.get("/me/records.zip").content))
+    return {
+        record["id"]: record for record in (verify(bundle.read(name)).record for name in bundle.namelist())
+    }
+
+
+def test_the_zip_holds_all_my_finished_games_and_no_others(client):
+    ana, ben = member(), member()
+    mine = [private_lot(ben, ana), public_lot(ana, ben), books_table(ana, ben)]
+    private_lot(ben, guest())
+    private_room(ana, ben)
+    assert client.get("/me/records.zip").status_code == 302
+    client.force_login(member().user)
+    assert downloaded(client) == {}
+    client.force_login(ana.user)
+    assert downloaded(client) == {str(game.pk): open_game(game.pk, ana).record for game in mine}
+
+
+def test_deleting_an_account_leaves_the_others_records_whole(client):
+    ana, ben = member("Ana"), member("Benedict")
+    games = [private_lot(ben, ana), books_table(ben, ana)]
+    client.force_login(ana.user)
+    before = downloaded(client)
+    ben.user.delete()
+    renamed = [f"Former player {ben.pk}", "Ana"]
+    assert downloaded(client) == {pk: {**record, "seats": renamed} for pk, record in before.items()}
+    for path in ["/me/", f"/players/{ben.pk}/", *(f"/games/{game.pk}/" for game in games)]:
+        page = client.get(path).text
+        assert renamed[0] in page
+        assert "Benedict" not in page

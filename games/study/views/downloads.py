@@ -1,7 +1,9 @@
+from io import BytesIO
 from uuid import UUID
+from zipfile import ZIP_DEFLATED, ZipFile
 
+from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
@@ -15,7 +17,23 @@ def record(request: HttpRequest, game_id: UUID) -> HttpResponse:
     game = archive.open_game(game_id, current_player(request))
     if game is None:
         raise Http404
-    disposition = content_disposition_header(as_attachment=True, filename=archive.file_name(game.record))
+    return _attachment(archive.file_name(game.record), archive.as_file(game.record), "application/json")
+
+
+@require_safe
+@cache_control(private=True)
+def all_records(request: HttpRequest) -> HttpResponse:
+    player = current_player(request)
+    if player is None:
+        return redirect_to_login(request.path)
+    content = BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as bundle:
+        for each in archive.records_of(player):
+            bundle.writestr(archive.file_name(each), archive.as_file(each))
+    return _attachment("burncard-records.zip", content.getvalue(), "application/zip")
+
+
+def _attachment(name: str, content: bytes, content_type: str) -> HttpResponse:
     return HttpResponse(
-        archive.as_file(game.record), "application/json", headers={"Content-Disposition": disposition}
+        content, content_type, headers={"Content-Disposition": f'attachment; filename="{name}"'}
     )

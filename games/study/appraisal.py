@@ -1,0 +1,34 @@
+"""Stores the coach's figure for each lot won. Only a winner's result holds any skill or luck."""
+
+from typing import Any
+
+from django.db import transaction
+
+from accounts.models import Player
+from games.auction import lots
+from games.auction.models import Lot
+from games.bots.auction_coach import review
+from games.rules.auction.bidding import Auction
+from games.study.archive import LOTS_AT_A_TIME
+from games.study.models import Appraisal
+
+
+def appraise_once_revealed(instance: Lot, raw: bool, **_: Any) -> None:
+    """After the commit, so that the coach can never undo a reveal."""
+    if instance.winner_id and not raw:
+        transaction.on_commit(lambda: _store([_appraise(instance, lots.restore(instance))]), robust=True)
+
+
+def catch_up(player: Player) -> None:
+    """Appraise any of a player's wins that were missed, as when a server stopped just after a reveal."""
+    missed = player.lots_won.filter(appraisal=None).prefetch_related("positions", "hands", "bids")
+    _store([_appraise(lot, lots.restore_prefetched(lot)) for lot in missed.iterator(LOTS_AT_A_TIME)])
+
+
+def _appraise(lot: Lot, finished: Auction) -> Appraisal:
+    assert finished.result and finished.result.winner is not None
+    return Appraisal(lot_id=lot.pk, skill=review(finished, finished.result.winner).skill)
+
+
+def _store(appraisals: list[Appraisal]) -> None:
+    Appraisal.objects.bulk_create(appraisals, ignore_conflicts=True)

@@ -1,0 +1,99 @@
+"""A player's Auction results, added up. Money is in cents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from math import ceil, sqrt
+from statistics import fmean, pvariance
+from typing import Literal, NamedTuple
+
+from django.db.models import QuerySet
+
+from accounts.models import Player
+from games.auction.models import Lot
+from games.study import appraisal
+
+FEWEST_LOTS_FOR_A_TREND = 20
+MOST_RECENT_LOTS = 200
+# A change smaller than this many standard errors could well be noise.
+CLEAR_CHANGE = 2
+CHART_POINTS = 36
+
+
+class Outcome(NamedTuple):
+    """What one lot did to a player. A lot that they didn't win did nothing."""
+
+    won: bool = False
+    profit: int = 0
+    skill: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Trend:
+    """Skill per lot over the latest `lots`, against as many before them."""
+
+    lots: int
+    earlier: int
+    recent: int
+    direction: Literal["better", "worse", "level"]
+
+
+@dataclass(frozen=True, slots=True)
+class Career:
+    """`running` holds (lots, skill, luck) from the start, thinned for a chart."""
+
+    played: int
+    won: int
+    cursed: int
+    profit: int
+    skill: int
+    trend: Trend | None
+    running: list[tuple[int, int, int]]
+
+    @property
+    def luck(self) -> int:
+        return self.profit - self.skill
+
+
+def career_of(player: Player, lots: QuerySet[Lot]) -> Career:
+    """Over `lots`, which the player was dealt into."""
+    appraisal.catch_up(player)
+    rows = lots.order_by("revealed_at").values_list("winner_id", "profit", "appraisal__skill")
+    # A lot revealed this instant may have no appraisal yet.
+    return add_up(
+        [
+            Outcome(True, profit, skill or 0) if winner == player.pk else Outcome()
+            for winner, profit, skill in rows
+        ]
+    )
+
+
+def add_up(outcomes: Sequence[Outcome]) -> Career:
+    profits = [0, *accumulate(outcome.profit for outcome in outcomes)]
+    skills = [0, *accumulate(outcome.skill for outcome in outcomes)]
+    stride = ceil(len(outcomes) / CHART_POINTS) or 1
+    counts = [*range(0, len(outcomes), stride), len(outcomes)]
+    return Career(
+        played=len(outcomes),
+        won=sum(outcome.won for outcome in outcomes),
+        cursed=sum(outcome.profit < 0 for outcome in outcomes),
+        profit=profits[-1],
+        skill=skills[-1],
+        trend=_trend([outcome.skill for outcome in outcomes]),
+        running=[(count, skills[count], profits[count] - skills[count]) for count in counts],
+    )
+
+
+def _trend(skills: Sequence[int]) -> Trend | None:
+    if len(skills) < FEWEST_LOTS_FOR_A_TREND:
+        return None
+    lots = min(len(skills) // 2, MOST_RECENT_LOTS)
+    earlier, recent = skills[-2 * lots : -lots], skills[-lots:]
+    change = fmean(recent) - fmean(earlier)
+    noise = CLEAR_CHANGE * sqrt((pvariance(earlier) + pvariance(recent)) / (lots - 1))
+    return Trend(
+        lots,
+        round(fmean(earlier)),
+        round(fmean(recent)),
+        "better" if change > noise else "worse" if change < -noise else "level",
+    )

@@ -1,0 +1,1 @@
+"""Arranges a finished game's record for the replay and its coach."""

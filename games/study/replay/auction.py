@@ -1,0 +1,78 @@
+from dataclasses import replace
+from typing import Any
+
+from games.auction.screen import lot_context
+from games.bots import auction_coach
+from games.rules.auction import record as records
+from games.rules.auction.bidding import STREET_NAMES
+from games.rules.auction.view import view
+from games.rules.money import dollars
+from games.rules.records import Record
+from games.study import pictures
+from games.study.replay.viewpoint import Replay, Step, Viewpoint
+
+
+class AuctionReplay(Replay):
+    def __init__(self, viewpoint: Viewpoint, record: Record) -> None:
+        super().__init__(viewpoint)
+        self.auction = records.restore(record)
+
+    def steps(self) -> list[Step]:
+        names = [*list(STREET_NAMES.values())[: self.auction.street], "Reveal"]
+        return [Step(name.lower(), name) for name in names]
+
+    def scene(self, index: int) -> dict[str, Any]:
+        if index == self.auction.street:
+            return {"scene": "study/auction/reveal.html", **self._revealed()}
+        return {"scene": "study/auction/street.html", **self._street(index + 1)}
+
+    def coach(self, seat: int) -> dict[str, Any]:
+        review = auction_coach.review(self.auction, seat)
+        luck = [("Rivals’ cards", review.luck.rivals), ("Burn cards", review.luck.burn)]
+        if self.auction.street < len(STREET_NAMES):
+            luck.append(("Shared cards", review.luck.shared))
+        return {
+            "scene": "study/auction/coach.html",
+            **self._revealed(),
+            "review": review,
+            "last": review.streets[-1],
+            "gauges": pictures.gauges(self.auction.lot, review.streets),
+            "bars": pictures.bars([("The price paid", review.skill), *luck], self.say),
+            "unkindest": min(luck, key=lambda part: part[1])[0].lower(),
+        }
+
+    def split(self, seat: int) -> tuple[int, int]:
+        review = auction_coach.review(self.auction, seat)
+        return review.skill, review.luck.total
+
+    def say(self, amount: int) -> str:
+        return dollars(amount, signed=True)
+
+    def _revealed(self) -> dict[str, Any]:
+        table = view(self.auction, self.viewpoint.own_seat)
+        shown = lot_context(table, self.viewpoint.names)
+        return {
+            "table": table,
+            **shown,
+            "bidders": list(zip(self.viewpoint.players, shown["bids"], strict=True)),
+        }
+
+    def _street(self, street: int) -> dict[str, Any]:
+        """The cards as they lay during the street, and the bids that closed it."""
+        auction, seat = self.auction, self.viewpoint.seat
+        during = view(replace(auction, closed=auction.closed[: street - 1], result=None), seat)
+        cards = view(auction, None).cards if seat is None else during.cards
+        table = replace(during, cards=cards, streets=auction.closed[:street], seat=self.viewpoint.own_seat)
+        shown = lot_context(table, self.viewpoint.names)
+        context = {
+            "table": table,
+            **shown,
+            "bidders": list(zip(self.viewpoint.players, shown["bids"], strict=True)),
+        }
+        if street == auction.street and auction.result:
+            winner = auction.result.winner
+            context |= {"ended": True, "taker": None if winner is None else self.viewpoint.voice(winner)}
+        if seat is not None:
+            reviews = auction_coach.review(auction, seat).streets
+            context["gauge"] = pictures.gauges(auction.lot, reviews)[street - 1]
+        return context

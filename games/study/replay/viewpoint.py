@@ -1,0 +1,76 @@
+"""Whose eyes a replay is seen through, and the links that move about in it."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+from accounts.models import Player
+
+COACH = "coach"
+EVERYTHING = "all"
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    key: str
+    label: str
+    card: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    """How the coach refers to a seat. The coach speaks in the past tense, where all persons agree."""
+
+    name: str
+    whose: str
+    they: str
+    their: str
+
+
+@dataclass(frozen=True, slots=True)
+class Viewpoint:
+    """`seat` is None when everything is shown. `own_seat` is where the visitor themselves sat."""
+
+    players: list[Player]
+    seat: int | None
+    own_seat: int | None
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
+
+    def voice(self, seat: int) -> Voice:
+        if seat == self.own_seat:
+            return Voice("You", "Your", "you", "your")
+        player = self.players[seat]
+        pronouns = ("they", "their") if player.kind == Player.Kind.PERSON else ("it", "its")
+        return Voice(player.name, f"{player.name}’s", *pronouns)
+
+
+class Replay(ABC):
+    """One game's part of the page. Each context names the template that draws it, as `scene`."""
+
+    def __init__(self, viewpoint: Viewpoint) -> None:
+        self.viewpoint = viewpoint
+
+    @abstractmethod
+    def steps(self) -> list[Step]:
+        """The game's own steps, which the coach follows."""
+
+    @abstractmethod
+    def scene(self, index: int) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def coach(self, seat: int) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def split(self, seat: int) -> tuple[int, int]:
+        """A seat's skill and luck, which add up to its result."""
+
+    @abstractmethod
+    def say(self, amount: int) -> str:
+        """A gain or a loss in the game's own money."""
+
+
+def link(seat: int | None, step: str) -> str:
+    return f"?seat={EVERYTHING if seat is None else seat}&step={step}"

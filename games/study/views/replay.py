@@ -1,0 +1,107 @@
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from accounts.visitors import current_player
+from games.rooms.game import game_named
+from games.rules.records import Discrepancy, Record
+from games.study import archive, pictures
+from games.study.replay.auction import AuctionReplay
+from games.study.replay.books import BooksReplay
+from games.study.replay.tickets import TicketsReplay
+from games.study.replay.viewpoint import COACH, EVERYTHING, Replay, Step, Viewpoint, link
+
+REPLAYS: dict[str, Callable[[Viewpoint, Record], Replay]] = {
+    "auction": AuctionReplay,
+    "books": BooksReplay,
+    "tickets": TicketsReplay,
+}
+
+
+@require_safe
+@cache_control(private=True)
+def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    """Someone who played arrives at their coach. Anyone else starts at the beginning, and sees everything."""
+    visitor = current_player(request)
+    game = archive.open_game(game_id, visitor)
+    if game is None:
+        return render(request, "study/missing.html", status=404)
+
+    seats = {str(seat): seat for seat in range(len(game.players))} | {EVERYTHING: None}
+    asked_seat, asked_step = request.GET.get("seat", ""), request.GET.get("step", "")
+    seat = seats.get(asked_seat, game.seat_of(visitor))
+    viewpoint = Viewpoint(
+        game.players, seat, game.players.index(visitor) if visitor in game.players else None
+    )
+    try:
+        shown = REPLAYS[game.record["game"]](viewpoint, game.record)
+    except Discrepancy:
+        return redirect(f"{reverse('study:verify')}?id={game_id}")
+
+    steps = [*shown.steps(), Step(COACH, "Coach")]
+    keys = [step.key for step in steps]
+    index = keys.index(asked_step if asked_step in keys else keys[0] if seat is None else COACH)
+    context = {
+        "game": game,
+        "game_title": game_named(game.room.game).title,
+        "seat": seat,
+        "voice": None if seat is None else viewpoint.voice(seat),
+        "link_is_wrong": asked_seat not in ("", *seats) or asked_step not in ("", *keys),
+        **_navigation(viewpoint, steps, index),
+        **_scene(shown, steps[index], index),
+    }
+    return render(request, "study/replay.html", context)
+
+
+def _navigation(viewpoint: Viewpoint, steps: list[Step], index: int) -> dict[str, Any]:
+    seat, here = viewpoint.seat, steps[index]
+    links = [link(seat, step.key) for step in steps]
+    return {
+        "here": here,
+        "here_link": links[index],
+        "previous": links[index - 1] if index else None,
+        "next": links[index + 1] if index + 1 < len(links) else None,
+        "steps": [
+            {"step": step, "link": links[number], "face_up": seat is None or number <= index}
+            for number, step in enumerate(steps)
+        ],
+        "viewpoints": [
+            {
+                "seat": each,
+                "player": player,
+                "link": link(each, here.key),
+                "is_me": each == viewpoint.own_seat,
+            }
+            for each, player in enumerate(viewpoint.players)
+        ],
+        "everything": link(None, here.key),
+    }
+
+
+def _scene(shown: Replay, step: Step, index: int) -> dict[str, Any]:
+    if step.key != COACH:
+        return shown.scene(index)
+    if shown.viewpoint.seat is not None:
+        return shown.coach(shown.viewpoint.seat)
+    players = shown.viewpoint.players
+    splits = [shown.split(seat) for seat in range(len(players))]
+    drawn = pictures.bars(
+        [part for skill, luck in splits for part in (("Skill", skill), ("Luck", luck))], shown.say
+    )
+    everyone = [
+        {
+            "player": player,
+            "link": link(seat, COACH),
+            "result": sum(splits[seat]),
+            "text": shown.say(sum(splits[seat])),
+            "bars": drawn[2 * seat : 2 * seat + 2],
+        }
+        for seat, player in enumerate(players)
+    ]
+    return {"scene": "study/everyone.html", "everyone": everyone}
