@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from itertools import accumulate, groupby
+from itertools import accumulate
 from operator import or_
 
-from django.db.models import Count, Min, Q, QuerySet, Subquery, Sum
+from django.db.models import Count, Max, Q, QuerySet, Sum
 
 from accounts.models import Player
 from leaderboards.bands import band_of
@@ -16,7 +16,6 @@ from leaderboards.models import Band, Pool, Total
 from leaderboards.periods import CAREER, Period
 
 PAGE_SIZE = 50
-MONTHS_OF_CHAMPIONS = 12
 
 
 @dataclass(frozen=True)
@@ -93,24 +92,18 @@ def page_of(line: Line, size: int = PAGE_SIZE) -> int:
     return (line.rank - 1 + tied_above) // size + 1
 
 
-def champions(pool: str, months: Iterable[Period] | None = None) -> dict[Period, list[Line]]:
-    """Who came first in each finished month that had players, latest first. By default, in the last year."""
-    if months is None:
-        months = (Period.this_month().shifted(-back) for back in range(1, MONTHS_OF_CHAMPIONS + 1))
-    on_top = Q(pk__in=[])
-    for month in months:
-        if month.is_over:
-            on_top |= Q(period=month.key, profit=Subquery(_board(pool, month.key).values("profit")[:1]))
-    totals = Total.objects.filter(on_top, pool=pool, listed=True).select_related("player")
-    lines = (_line(total, 1) for total in totals.order_by("-period", "player"))
-    return {month: list(tied) for month, tied in groupby(lines, lambda line: line.period)}
-
-
-def first_month(pool: str) -> Period | None:
-    key = Total.objects.filter(pool=pool, listed=True, period__gt=CAREER.key).aggregate(key=Min("period"))[
-        "key"
-    ]
-    return Period(key) if key else None
+def champions(pool: str) -> dict[Period, list[Line]]:
+    """Who came first in each finished month that had players, latest first."""
+    past = Band.objects.filter(pool=pool, players__gt=0, period__range=(1, Period.this_month().key - 1))
+    top_bands = past.values_list("period").annotate(Max("floor"))
+    near_top = reduce(or_, (Q(period=key, profit__gte=floor) for key, floor in top_bands), Q(pk__in=[]))
+    totals = Total.objects.filter(near_top, pool=pool, listed=True).select_related("player")
+    winners: dict[Period, list[Line]] = {}
+    for total in totals.order_by("-period", "-profit", "player"):
+        tied = winners.setdefault(Period(total.period), [])
+        if not tied or tied[0].profit == total.profit:
+            tied.append(_line(total, 1))
+    return winners
 
 
 def nearest_with_players(pool: str, period: Period) -> tuple[Pool, Period] | None:

@@ -41,10 +41,6 @@ class Period:
     def first_day(self) -> date:
         return date(self.key // 100, self.key % 100, 1)
 
-    def shifted(self, months: int) -> "Period":
-        year, month = divmod(self.first_day.year * 12 + self.first_day.month - 1 + months, 12)
-        return Period.month(year, month + 1)
-
     def get_absolute_url(self) -> str:
         if self.is_career:
             return reverse("leaderboards:career")

@@ -9,6 +9,7 @@ from leaderboards.models import Pool
 from leaderboards.periods import CAREER, Period
 
 PODIUM_PLACES = 3
+MONTHS_OF_CHAMPIONS = 12
 
 
 def this_month(request: HttpRequest) -> HttpResponse:
@@ -36,14 +37,14 @@ def _board(request: HttpRequest, period: Period) -> HttpResponse:
     shown = {line.player for line in page.lines}
     off_page = [line for line in mine if line.player not in shown]
     above = [line for line in off_page if page.lines and line.profit > page.lines[0].profit]
-    now, first = Period.this_month(), boards.first_month(pool)
+    now, champions = Period.this_month(), boards.champions(pool)
     context = {
         "pool": Pool(pool),
         "pools": list(Pool),
         "period": period,
         "this_month": now,
-        "earlier": period.shifted(-1) if first and first < period else None,
-        "later": period.shifted(1) if period.is_over else None,
+        "earlier": next((month for month in champions if month < period), None),
+        "later": min([now, *(month for month in champions if month > period)]) if period.is_over else None,
         "is_future": period > now,
         "page": page,
         "podium": page.lines[:PODIUM_PLACES] if page.number == 1 else [],
@@ -52,8 +53,8 @@ def _board(request: HttpRequest, period: Period) -> HttpResponse:
         "best_page": boards.page_of(mine[0]) if mine and mine[0].listed else None,
         "mine_above": above,
         "mine_below": [line for line in off_page if line not in above],
-        "winners": boards.champions(pool, [period]).get(period),
-        "champions": boards.champions(pool),
+        "winners": champions.get(period),
+        "champions": list(champions.items())[:MONTHS_OF_CHAMPIONS],
         "elsewhere": None if page.lines else boards.nearest_with_players(pool, period),
         "uncontested_gains": UNCONTESTED_GAINS_A_DAY,
     }

@@ -65,14 +65,16 @@ def test_profit_per_lot_is_rounded_to_a_cent():
 
 
 def test_champions_are_named_once_their_month_is_over(client, time_machine):
-    ana, bea, cal = field(40, 40, 10, at=NOVEMBER)
+    ana, bea, cal = field(4001, 4001, 4000, at=NOVEMBER)
     score(cal, -5)
 
     def named():
         return {str(month): [line.player for line in tied] for month, tied in champions("ranked").items()}
 
     assert named() == {"November 2026": [ana, bea]}
-    assert "Champions of November 2026" in client.get("/leaderboards/2026/11/").text
+    november = client.get("/leaderboards/2026/11/")
+    assert "Champions of November 2026" in november.text
+    assert (november.context["earlier"], november.context["later"]) == (None, Period.month(2026, 12))
     assert "Champion of" not in client.get("/leaderboards/2026/12/").text
     assert [(str(line.period), line.rank) for line in monthly_finishes(cal)] == [
         ("December 2026", 1),
