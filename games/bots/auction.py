@@ -16,9 +16,9 @@ NOVICE_SHARE = {1: 0.8, 2: 0.89, 3: 0.98}
 STEADY_SHARE = {1: 0.77, 2: 0.85, 3: 0.9}
 # Just enough that a rival who clears the early win's gap has paid more than the lot is worth.
 GUARD_SHARE = {1: 0.74, 2: 0.85}
-RIVER_SHARES = (0.89, 0.92, 0.95, 0.98)
-# Warier of low bids than the evidence warrants, or a rival could talk it down and then take the River.
-LOWEST_LEAN = -0.25
+RIVER_SHARES = (0.86, 0.9, 0.93, 0.97)
+# By seats. A lone rival could talk it down with low bids and then take the River; a crowd hardly can.
+LOWEST_LEAN = {2: -0.2, 3: -0.8, 4: -1.3}
 
 
 def novice(view: AuctionView) -> list[PlaceBid]:
@@ -36,7 +36,7 @@ def steady(view: AuctionView) -> list[PlaceBid]:
 def sharp(view: AuctionView) -> list[PlaceBid]:
     """Reads rivals' bids as well as its cards, blocks cheap early wins, and prices in the winner's curse."""
     belief = believe(view)
-    rivals = read_rivals(view, belief, LOWEST_LEAN)
+    rivals = read_rivals(view, belief, LOWEST_LEAN[view.seats])
     estimate = belief.mean(sum([rival.card_surplus for rival in rivals]))
     if view.street < LAST_STREET:
         return _bid(view, estimate * GUARD_SHARE[view.street], wobble=0.03, step=1_00)
