@@ -55,8 +55,8 @@ class BooksReplay(TableReplay):
         spread = round(breakdown.spread_paid)
         from_players = verdict["skill"] + spread
         parts = [
-            ("Spread to the house", -spread),
-            ("From other players", from_players),
+            ("House’s spread", -spread),
+            ("Other players", from_players),
             ("Luck", verdict["luck"]),
         ]
         return {

@@ -1,11 +1,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils import dateformat
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
@@ -77,10 +79,17 @@ def _pools(player: Player) -> list[dict[str, Any]]:
     for pool in Pool:
         if line := boards.player_line(player, pool, CAREER):
             points = career_profit(player, pool, CHART_POINTS)
-            labels = ["Start", *(f"{point.at.day} {point.at:%b %y}" for point in points)]
+            labels = ["Start", *_when([point.at for point in points])]
             profit = charts.Line("Profit", [0, *(point.profit for point in points)])
             pools.append({"line": line, "chart": _chart(f"{pool.label} profit over time", labels, [profit])})
     return pools
+
+
+def _when(moments: Sequence[datetime]) -> list[str]:
+    """Times, days or months: whichever tells these moments apart."""
+    first, last = moments[0], moments[-1]
+    pattern = "H:i" if first.date() == last.date() else "j M" if (last - first).days < 365 else "M Y"
+    return [dateformat.format(moment, pattern) for moment in moments]
 
 
 def _luck_chart(career: Career) -> charts.Chart:

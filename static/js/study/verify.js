@@ -48,9 +48,10 @@ function compareWithMemory() {
     check(fingerprint === fingerprintOf(id, seed), "The fingerprint is the one you saw during play.", `The fingerprint has changed: you saw ${fingerprint}.`);
   }
   if (entropy && proof) {
-    const used = Number.isInteger(seat) ? proof.entropy[seat] : proof.entropy.find((each) => each === entropy);
-    if (used) check(used === entropy, "Your entropy went into the shuffle.", `Your seat's entropy isn't what this browser sent, ${entropy}.`);
-    else report("remembered", "unknown", "Your entropy isn't in the shuffle. A table doesn't wait for entropy that comes late.");
+    const used = proof.entropy.includes(entropy);
+    // A browser that left before the start never learned a seat.
+    if (!used && seat === undefined) report("remembered", "unknown", "Your entropy isn't in the shuffle, which is right only if you gave up your seat.");
+    else check(used, "Your entropy went into the shuffle.", `The shuffle left out the entropy that you sent, ${entropy}.`);
   }
   if (!document.getElementById("remembered").children.length) {
     report("remembered", "unknown", "This browser kept nothing from this table. To compare, use the one you played in.");
