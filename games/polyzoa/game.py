@@ -3,9 +3,11 @@
 from datetime import datetime
 from typing import Any, TypeVar
 
-from games.polyzoa import flow, tables, waiting
+from games.polyzoa import flow, rematch, tables, waiting
 from games.polyzoa.books import BooksVariant
 from games.polyzoa.models import Table
+from games.polyzoa.screens import books as books_screen
+from games.polyzoa.screens import tickets as tickets_screen
 from games.polyzoa.tickets import TicketsVariant
 from games.polyzoa.variant import Variant
 from games.rooms import phases
@@ -17,6 +19,7 @@ from games.rules.polyzoa import table as rules
 from games.rules.polyzoa.proof import SendEntropy
 from games.rules.polyzoa.view import TableView
 from games.rules.refusal import Refusal
+from games.rules.room import RoomView
 from games.rules.tickets import play as tickets
 from games.rules.tickets.ticket import BuyTicket, CancelTicket, CashOut
 
@@ -68,7 +71,8 @@ class TableGame(Game[State]):
         if row is None:
             return None
         stored = tables.read(row)
-        return Loaded(self.variant.restore(stored), stored.lineup, notices=_notices(stored.table))
+        notices = _notices(stored.table) + rematch.notices(room)
+        return Loaded(self.variant.restore(stored), stored.lineup, notices=notices)
 
     def view(self, state: State, seat: int | None) -> TableView:
         return self.variant.view(state, seat)
@@ -84,6 +88,9 @@ class BooksGame(TableGame[books.Books]):
     commands = (SendEntropy, PlaceOrder, CancelOrder)
     variant = BooksVariant()
 
+    def screen(self, view: RoomView[Any]) -> dict[str, Any]:
+        return books_screen.context(view)
+
 
 class TicketsGame(TableGame[tickets.Tickets]):
     key = "tickets"
@@ -95,6 +102,9 @@ class TicketsGame(TableGame[tickets.Tickets]):
     commands = (SendEntropy, BuyTicket, CancelTicket, CashOut)
     always_when_ready = True
     variant = TicketsVariant()
+
+    def screen(self, view: RoomView[Any]) -> dict[str, Any]:
+        return tickets_screen.context(view)
 
 
 _STEPS = {

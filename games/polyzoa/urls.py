@@ -1,4 +1,10 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
+
+from games.polyzoa import views
 
 app_name = "polyzoa"
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("<slug:code>/rematch/", views.play_again, name="rematch"),
+    path("<slug:code>/ladder/<int:window>/<slug:book>/", views.ladder, name="ladder"),
+    path("<slug:code>/skill/", views.skill_and_luck, name="skill"),
+]

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from django import template
+from django.conf import settings
 from django.template.loader import render_to_string
 
 from games.rules.polyzoa import deck
@@ -48,3 +49,10 @@ def turned_cards(turned: Iterable[Card]) -> str:
 @lru_cache(maxsize=512)
 def _turned_cards(turned: Cards) -> str:
     return render_to_string("polyzoa/turned.html", {"cards": turned})
+
+
+@register.inclusion_tag("polyzoa/rules_fairness.html")
+def fairness_rules(game: str) -> dict[str, int]:
+    """The lock, the dealer, the proof and the breakers, with the limits that this site has set."""
+    card_limit, table_limit = settings.POLYZOA_BREAKERS[game]
+    return {"card_limit": card_limit, "table_limit": table_limit}

@@ -1,0 +1,1 @@
+"""What the live templates need beyond a viewer's view, worked out from that view alone."""

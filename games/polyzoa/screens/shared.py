@@ -1,0 +1,66 @@
+"""The players, the card and the result, which Books and Tickets show alike."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from games.rooms.charts import Chart, Line, line_chart
+from games.rules.polyzoa.deck import DECK_SIZE
+from games.rules.polyzoa.table import ENDINGS, STARTING_STACK, WINDOWS
+from games.rules.polyzoa.view import TableView
+from games.rules.room import PlayerView, RoomView
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """`change` is what the card on show did to the stack, and `gain` what the whole table has."""
+
+    seat: int
+    player: PlayerView
+    stack: int
+    change: int
+    gain: int
+    place: int | None
+
+
+def context(room: RoomView[Any]) -> dict[str, Any]:
+    table: TableView | None = room.table
+    if table is None:
+        return {}
+    my_entropy = "" if table.seat is None else table.proof.entropy[table.seat]
+    if table.phase == "waiting":
+        return {"my_entropy": my_entropy}
+    standings = [_standing(table, seat, player) for seat, player in enumerate(room.players)]
+    in_review = table.phase == "review"
+    shown = {
+        "my_entropy": my_entropy,
+        "standings": standings,
+        "mine": None if table.seat is None else standings[table.seat],
+        "deck_size": DECK_SIZE,
+        "card": table.cards[-1] if in_review else None,
+        "earlier_cards": table.cards[:-1] if in_review else table.cards,
+        "is_last_window": table.window == WINDOWS,
+    }
+    if table.phase not in ENDINGS:
+        return shown
+    return {
+        **shown,
+        "ranking": sorted(standings, key=lambda standing: -standing.stack),
+        "winners": [standing.player for standing in standings if standing.place == 1],
+        "chart": _stacks_chart(table, standings),
+    }
+
+
+def _standing(table: TableView, seat: int, player: PlayerView) -> Standing:
+    change = table.history[-1][seat] - table.history[-2][seat] if table.phase == "review" else 0
+    stack = table.stacks[seat]
+    place = table.places[seat] if table.places else None
+    return Standing(seat, player, stack, change, stack - STARTING_STACK, place)
+
+
+def _stacks_chart(table: TableView, standings: list[Standing]) -> Chart:
+    labels = ["Start", *map(str, range(1, len(table.history)))]
+    lines = [
+        Line(standing.player.name, [stacks[standing.seat] for stacks in table.history], standing.seat)
+        for standing in standings
+    ]
+    return line_chart("Each player's stack after each card", labels, lines, "{:,.0f}".format)

@@ -1,0 +1,119 @@
+// The Books order ticket, and the chart of why a book cleared where it did.
+
+import { describe, problemWith, wholeNumber } from "./polyzoa/order.js";
+import "./polyzoa/table.js";
+import { room } from "./room/room.js";
+
+const HIGHEST_PRICE = 99;
+const byId = (id) => document.getElementById(id);
+const form = byId("order-form");
+const fields = form.elements;
+let book = null;
+let usualQuantity = 10;
+let isSending = false;
+
+const priceButton = (side, of = book) => document.querySelector(`#book-${of} [name=${side}]`);
+const typed = () => ({ book, side: fields.side.value, price: wholeNumber(fields.price.value), quantity: wholeNumber(fields.quantity.value) });
+
+function open(chosen, side) {
+  book = chosen;
+  const standing = byId(`order-${book}-${side}`)?.dataset;
+  byId("order-title").textContent = byId(`book-${book}`).querySelector("b").textContent;
+  byId("order-emblem").dataset.card = book;
+  fields.side.value = side;
+  fields.price.value = standing?.price ?? priceButton(side).value;
+  fields.quantity.value = standing?.quantity ?? usualQuantity;
+  form.hidden = false;
+  preview();
+}
+
+function close() {
+  if (form.contains(document.activeElement)) priceButton(fields.side.value)?.focus({ preventScroll: true });
+  form.hidden = true;
+  book = null;
+  markBooks();
+}
+
+function say(words, { isProblem = false, field = null } = {}) {
+  byId("order-words").textContent = words;
+  byId("order-words").classList.toggle("loss", isProblem);
+  for (const name of ["price", "quantity"]) fields[name].setAttribute("aria-invalid", name === field);
+}
+
+function preview() {
+  const order = typed();
+  const problem = problemWith(order);
+  const offer = priceButton(order.side);
+  const house = { asks: Number(offer.value), limit: Number(offer.dataset.limit), depth: Number(offer.parentNode.dataset.depth) };
+  const sums = problem ? {} : describe(order, house);
+  for (const name of ["cost", "win", "depth"]) byId(`order-${name}`).textContent = sums[name] ?? "–";
+  say(problem?.message ?? sums.words, { isProblem: Boolean(problem), field: problem?.field });
+  byId("order-send").textContent = byId(`order-${book}-${order.side}`) ? "Amend order" : "Place order";
+  markBooks();
+}
+
+// The books are pushed the same to everyone, so my own marks are put back after each push.
+function markBooks() {
+  document.querySelector(".chosen")?.classList.remove("chosen");
+  if (book) priceButton(fields.side.value).classList.add("chosen");
+  for (const { dataset } of document.querySelectorAll("#orders li")) {
+    priceButton(dataset.side, dataset.book).dataset.held = dataset.quantity;
+  }
+}
+
+async function showLadder(button) {
+  const url = `/polyzoa/${byId("room").dataset.code}/ladder/${button.closest("ul").dataset.window}/${button.value}/`;
+  const reply = await fetch(url).catch(() => null);
+  if (!reply?.ok) return room.toast("The chart couldn't be fetched. Try again in a moment.");
+  byId("ladder-body").innerHTML = await reply.text();
+  byId("ladder").showPopover();
+}
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const order = typed();
+  const problem = problemWith(order);
+  if (problem) return fields[problem.field].focus();
+  isSending = true;
+  try {
+    await room.send({ type: "order", ...order });
+  } catch (refusal) {
+    return form.hidden ? room.toast(refusal.message) : say(refusal.message, { isProblem: true });
+  } finally {
+    isSending = false;
+  }
+  usualQuantity = order.quantity;
+  byId("announcer").textContent = "Your order is in.";
+  if (book === order.book && fields.side.value === order.side) close();
+});
+form.addEventListener("input", (event) => (event.target.name === "side" ? open(book, event.target.value) : preview()));
+form.addEventListener("click", ({ target }) => {
+  if (target.id === "order-close") close();
+  if (!target.dataset.step) return;
+  const field = target.parentNode.querySelector("input");
+  const step = Number(target.dataset.step);
+  const now = (wholeNumber(field.value) ?? 0) / Math.abs(step);
+  const next = (step > 0 ? Math.floor(now) + 1 : Math.ceil(now) - 1) * Math.abs(step);
+  field.value = Math.min(Math.max(next, 1), field === fields.price ? HIGHEST_PRICE : Infinity);
+  preview();
+});
+document.addEventListener("keydown", (event) => event.key === "Escape" && book && close());
+
+byId("live").addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  const tapped = room.state.can_act && target.closest(".book:not(.closed)");
+  const amended = button?.name === "amend" && button.closest("li").dataset;
+  if (button?.name === "ladder") showLadder(button);
+  if (tapped) open(tapped.id.replace("book-", ""), button?.name ?? "yes");
+  if (amended) open(amended.book, amended.side);
+  if (tapped || amended) byId("order-send").focus({ preventScroll: true });
+});
+
+room.onView((state, isNewPhase) => {
+  // The next window has other prices, so a ticket can't outlive its own.
+  if (book && (isNewPhase || !state.can_act)) {
+    close();
+    if (isNewPhase && !isSending) room.toast("The window locked with your order ticket still open.");
+  }
+  markBooks();
+});
