@@ -1,0 +1,50 @@
+"""Short ways to work a Polyzoa table in a browser."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from games.rooms import outages
+from games.rooms.models import Pulse, Room
+from tests.support.play import fresh, run_out
+
+
+def enter(page, url):
+    page.goto(url)
+    connected(page)
+
+
+def connected(page):
+    expect(page.locator("#room")).to_have_attribute("data-connection", "live")
+
+
+def move_on(room, *pages):
+    """End the phase, and wait for the pages to show the next."""
+    # A busy server stamps its pulse late, and a deadline in that gap would wait to see if it was an outage.
+    outages.stamp(Pulse.Source.WEB, timezone.now())
+    room = run_out(room)
+    for page in pages:
+        caught_up(room, page)
+    return room
+
+
+def caught_up(room, page):
+    room = fresh(room)
+    expect(page.locator(f"#room[data-stage={room.stage}][data-phase='{room.phase}']")).to_be_attached()
+
+
+def hold_the_clock(room):
+    """Put the deadline far off, so that a slow machine can't run out of a six-second review."""
+    Room.objects.filter(pk=room.code, stage="review").update(due_at=timezone.now() + timedelta(minutes=5))
+
+
+def assert_in_view(page, *selectors):
+    """Wholly on screen without scrolling, and clear of the dock that is fixed along the bottom."""
+    page.evaluate("scrollTo(0, 0)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    dock = page.locator("#dock").bounding_box()
+    assert dock["y"] + dock["height"] <= page.viewport_size["height"]
+    for selector in selectors:
+        box = page.locator(selector).bounding_box()
+        assert 0 <= box["y"] <= dock["y"] - box["height"], selector
