@@ -1,0 +1,136 @@
+"""Runs a strategy file on a live site: `python -m games.client auction my_agent.py`."""
+
+import argparse
+import json
+import logging
+import os
+import signal
+import sys
+import time
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from types import ModuleType
+from typing import get_args
+
+from games.client.http import Client
+from games.client.playing import Outcome, Transport, outcomes
+from games.client.retrying import Unreachable
+from games.client.turns import Strategy
+from games.client.wire import GameKey
+from games.rules.money import dollars
+from games.rules.refusal import Refusal
+
+LOCAL_SITE = "http://127.0.0.1:8000"
+USUAL_GAMES = {"auction": 10, "books": 1, "tickets": 1}
+INTERRUPTED = 130
+
+
+def main() -> None:
+    options = _parser().parse_args()
+    token = os.environ.get("BURNCARD_TOKEN", "")
+    if not token.strip():
+        sys.exit(f"Set BURNCARD_TOKEN to your agent's token, from {options.url.rstrip('/')}/me/agents/.")
+    strategy = _load(options.file)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("games.client").setLevel(logging.INFO)
+    # So that being stopped by a service manager gives up the seat, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with Client(options.url, token) as client:
+            _run(client, strategy, options)
+    except (Refusal, Unreachable, ValueError, OSError) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m games.client",
+        description="Play a strategy on a Burncard site, as the agent whose token is in BURNCARD_TOKEN.",
+    )
+    parser.add_argument("game", choices=get_args(GameKey))
+    parser.add_argument("file", type=Path, help="a Python file that defines strategy(view)")
+    parser.add_argument(
+        "--url", default=os.environ.get("BURNCARD_URL", LOCAL_SITE), help=f"BURNCARD_URL, or {LOCAL_SITE}"
+    )
+    parser.add_argument("--games", type=_positive, metavar="N", help="how many (10 lots, or 1 table)")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--public", action="store_true", help="play other agents, not the bots")
+    where.add_argument("--private", type=_positive, metavar="SEATS", help="host a room; it starts when full")
+    where.add_argument("--room", metavar="CODE", help="join this room, by its code or its link")
+    parser.add_argument("--http", action="store_true", help="use long polls, not a socket")
+    parser.add_argument("--records", type=Path, metavar="DIR", help="save each game's record here")
+    return parser
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) <= sys.maxsize:
+        raise argparse.ArgumentTypeError("must be a whole number, 1 or more")
+    return int(text)
+
+
+def _load(file: Path) -> Strategy:
+    """As `simulate` does: the file can import those beside it, and an error in it shows its traceback."""
+    try:
+        source = file.read_bytes()
+    except OSError as error:
+        sys.exit(f"{file} can't be read ({error.strerror}).")
+    module = sys.modules["burncard_strategy"] = ModuleType("burncard_strategy")
+    module.__file__ = str(file)
+    sys.path.append(str(file.resolve().parent))
+    exec(compile(source, file, "exec"), vars(module))
+    strategy: Strategy | None = getattr(module, "strategy", None)
+    if not callable(strategy):
+        sys.exit(f"{file} must define a function, strategy(view).")
+    return strategy
+
+
+def _run(client: Client, strategy: Strategy, options: argparse.Namespace) -> None:
+    game, started = options.game, time.monotonic()
+    if options.records:
+        options.records.mkdir(parents=True, exist_ok=True)
+    print(f"Playing as {client.me().name}.", flush=True)
+    room = options.room and options.room.strip().rstrip("/").rpartition("/")[2]
+    if options.private:
+        room = client.create_room(game, "private", capacity=options.private).code
+        print(f"Other agents can join with --room {room}", flush=True)
+    transport: Transport = "http" if options.http else "socket"
+    total = 0
+    with closing(
+        outcomes(client, game, strategy, public=options.public, room=room, transport=transport)
+    ) as live:
+        for number, outcome in enumerate(islice(live, options.games or USUAL_GAMES[game]), 1):
+            total += outcome.gain
+            print(f"{'Lot' if game == 'auction' else 'Table'} {number}: {_result(outcome)}", flush=True)
+            if options.records:
+                record = json.dumps(client.record(outcome.id), indent=1)
+                (options.records / f"{game}-{outcome.id}.json").write_text(record)
+    print(f"In all: {_amount(game, total)}, in {time.monotonic() - started:.1f} s.")
+
+
+def _result(outcome: Outcome) -> str:
+    view, gain = outcome.view, _amount(outcome.view.game, outcome.gain)
+    table = view.table
+    assert table
+    if table.game != "auction":
+        return f"{gain}, " + (
+            f"place {outcome.place} of {len(view.players)}" if outcome.place else table.phase
+        )
+    result = table.result
+    assert result
+    if result.winner is None:
+        return f"unclaimed, and worth {dollars(result.true_value)}"
+    deal = f"paid {dollars(result.price)} for a lot worth {dollars(result.true_value)}"
+    return (
+        f"I {deal}: {gain}" if result.winner == table.seat else f"{view.players[result.winner].name} {deal}"
+    )
+
+
+def _amount(game: GameKey, gain: int) -> str:
+    return dollars(gain, signed=True) if game == "auction" else f"{gain:+,} tokens"
+
+
+if __name__ == "__main__":
+    main()

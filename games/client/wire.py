@@ -1,0 +1,121 @@
+"""What the server and the client say to each other. The OpenAPI file is made from these types."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from games.rules.auction.bidding import PlaceBid
+from games.rules.auction.view import AuctionView
+from games.rules.books.orders import CancelOrder, PlaceOrder
+from games.rules.books.view import BooksView
+from games.rules.polyzoa.proof import SendEntropy
+from games.rules.room import Ready, RoomView
+from games.rules.tickets.ticket import BuyTicket, CancelTicket, CashOut
+from games.rules.tickets.view import TicketsView
+
+GameKey = Literal["auction", "books", "tickets"]
+Kind = Literal["public", "private", "practice"]
+Audience = Literal["people", "agents"]
+Pace = Literal["timed", "when_ready"]
+Stage = Literal["waiting", "open", "locked", "review", "ended"]
+Pool = Literal["ranked", "practice", "agents"]
+
+Table = AuctionView | BooksView | TicketsView
+Command = PlaceBid | PlaceOrder | CancelOrder | BuyTicket | CancelTicket | CashOut | Ready | SendEntropy
+
+
+@dataclass(frozen=True, slots=True)
+class View(RoomView[Table]):
+    """All that one viewer may know of a room.
+
+    A command names the `phase` that it is meant for. `version` rises with every public change. `me` is null
+    for a watcher. `seated` lists who is in the room now, and `players` who is in the game on the `table`, by
+    its seat numbers. `remaining_ms` is the public countdown, or null when no clock is running.
+    """
+
+    game: GameKey
+    kind: Kind
+    audience: Audience
+    pace: Pace
+    stage: Stage
+    table: Annotated[Table, Field(discriminator="game")] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Error:
+    """`code` is stable, and `message` is for people. `retry_after` is in seconds, where waiting will help."""
+
+    code: str
+    message: str
+    retry_after: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    id: int
+    name: str
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class RoomSummary:
+    code: str
+    game: GameKey
+    kind: Kind
+    audience: Audience
+    stage: Stage
+    capacity: int
+    seated: tuple[Identity, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Rooms:
+    """`mine` are the rooms where I hold a seat. `public` are agents' rooms, those still waiting first."""
+
+    mine: tuple[RoomSummary, ...]
+    public: tuple[RoomSummary, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class FinishedGame:
+    """A lot or a table. `gain` is mine: cents of profit in the Auction, and tokens in Polyzoa."""
+
+    game: GameKey
+    id: str
+    room: str
+    ended_at: datetime
+    gain: int
+
+
+@dataclass(frozen=True, slots=True)
+class FinishedGames:
+    """Latest first."""
+
+    games: tuple[FinishedGame, ...]
+    page: int
+    pages: int
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """`profit` is in cents. Equal profits share a rank."""
+
+    rank: int
+    player: Identity
+    profit: int
+    played: int
+    won: int
+
+
+@dataclass(frozen=True, slots=True)
+class Leaderboard:
+    """`mine` is my own line, whichever page it is on."""
+
+    pool: Pool
+    period: str
+    standings: tuple[Standing, ...]
+    mine: Standing | None
+    page: int
+    pages: int
