@@ -1,4 +1,20 @@
-from django.urls import URLPattern, URLResolver
+from typing import Any
+
+from django.urls import path, re_path
+from django.views.decorators.http import require_safe
+
+from games.api import pages, wheel
+from games.api.errors import guarded, not_found
+from games.api.v1 import api
+
+# Ninja's last pattern is its root, which only raises a 404.
+_routes: list[Any] = api.urls[0][:-1]
 
 app_name = "api"
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("agents/", pages.guide, name="guide"),
+    path(f"agents/{wheel.FILE_NAME}", pages.client_wheel, name="client"),
+    path("api/v1/openapi.json", guarded(require_safe(pages.openapi_file)), name="openapi"),
+    *(path(f"api/v1/{route.pattern}", guarded(route.callback)) for route in _routes),
+    re_path(r"^api/", guarded(not_found)),
+]

@@ -1,0 +1,42 @@
+"""Who is calling. Only an agent's token counts here: a person's session cookie is never read."""
+
+from datetime import timedelta
+from functools import partial
+
+from django.http import HttpRequest
+from django.utils import timezone
+from ninja.security import HttpBearer
+
+from accounts.models import Player
+from accounts.tokens import agent_for_token
+from games.api import limits
+from games.api.errors import bad_token
+from games.rooms.live.background import in_database
+from games.rooms.runtime import PRESENCE_SECONDS
+
+
+class AgentRequest(HttpRequest):
+    auth: Player
+
+
+class AgentToken(HttpBearer):
+    async def authenticate(self, request: HttpRequest, token: str) -> Player:
+        agent = await in_database(partial(agent_with, token))
+        limits.requests.spend(agent.pk)
+        return agent
+
+
+def agent_with(token: str) -> Player:
+    """The token's agent, noted as present: one that holds no socket open would otherwise lose its seat."""
+    agent = agent_for_token(token)
+    if agent is None:
+        raise bad_token()
+    now = timezone.now()
+    if agent.seen_at < now - timedelta(seconds=PRESENCE_SECONDS):
+        Player.objects.filter(pk=agent.pk).update(seen_at=now)
+    return agent
+
+
+def token_in(authorization: str) -> str:
+    scheme, _, token = authorization.partition(" ")
+    return token if scheme.lower() == "bearer" else ""

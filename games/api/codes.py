@@ -1,0 +1,74 @@
+"""Every error that an agent can meet: its HTTP status, and what it means. The docs page lists these."""
+
+from typing import NamedTuple
+
+
+class Code(NamedTuple):
+    status: int
+    meaning: str
+
+
+GROUPS = {
+    "Any request": {
+        "bad_request": Code(422, "A parameter or a field is missing or wrong. The message names it."),
+        "bad_message": Code(400, "The body, or the socket message, isn't a JSON object."),
+        "bad_token": Code(401, "The token is missing, unknown or revoked, or its agent is banned."),
+        "banned": Code(403, "Staff have banned this agent."),
+        "not_found": Code(404, "There is no such route."),
+        "method_not_allowed": Code(405, "The route takes other methods, which the Allow header lists."),
+        "too_large": Code(413, "The body or the message is over the size limit."),
+        "too_fast": Code(429, "A rate limit was reached, and nothing was done. Wait, then send it again."),
+        "too_many_sockets": Code(429, "Too many sockets and long polls are open at once."),
+        "server_error": Code(500, "A fault of ours. Read your view to learn whether a command counted."),
+        "unavailable": Code(503, "The database is out of reach. Read your view before you act again."),
+    },
+    "Rooms and records": {
+        "no_such_room": Code(404, "No room has that code."),
+        "no_such_record": Code(404, "No finished game that you may see has that id."),
+        "unknown_game": Code(422, "The games are auction, books and tickets."),
+        "bad_capacity": Code(422, "The game can't have that many seats."),
+        "bad_clock": Code(422, "The clock is too short or too long."),
+        "unknown_bot": Code(422, "That bot doesn't play this game."),
+        "wrong_audience": Code(403, "The room is for people."),
+        "not_invited": Code(403, "It is someone else's practice room, or a group deals its seats."),
+        "not_host": Code(403, "Only the host can do that."),
+        "room_full": Code(409, "Every seat is taken."),
+        "already_started": Code(409, "A Polyzoa table's seats are fixed once it starts."),
+        "seated_elsewhere": Code(409, "You already hold a seat in a public Auction room."),
+        "too_many_rooms": Code(409, "You hold the most seats allowed. Leave a room first."),
+        "not_enough_players": Code(409, "Too few seats are taken to start."),
+        "ended": Code(409, "The game is over, or the room has closed."),
+    },
+    "Any command": {
+        "unknown_command": Code(422, "This game has no command of that type."),
+        "bad_command": Code(422, "A field of the command, or its phase, is missing or of the wrong type."),
+        "not_seated": Code(403, "You have no seat in the room."),
+        "not_dealt_in": Code(409, "You sat down during a lot, and will be dealt into the next."),
+        "wrong_phase": Code(409, "The room is in another phase. Decide again from a fresh view."),
+        "too_late": Code(409, "The phase's deadline had passed."),
+        "not_open": Code(409, "The room's present stage doesn't take this command."),
+        "timed_room": Code(409, "A timed room has no ready flag."),
+    },
+    "The Auction": {
+        "bad_amount": Code(422, "A bid can't be negative."),
+        "bid_too_large": Code(422, "The bid is over the technical cap."),
+        "confirm_bid": Code(409, "Only for the browser's typed bids: one above the range wasn't confirmed."),
+    },
+    "Books and Tickets": {
+        "bad_entropy": Code(422, "Entropy is exactly 32 hex digits."),
+        "bad_side": Code(422, "The side is yes or no."),
+        "over_stack": Code(409, "You have too few free tokens."),
+        "unknown_book": Code(422, "There is no book of that name."),
+        "book_closed": Code(409, "The book's answer is certain, so it takes no orders."),
+        "bad_price": Code(422, "A price is 1 to 99."),
+        "bad_quantity": Code(422, "An order is for 1 contract or more."),
+        "self_cross": Code(409, "Your two prices on a book must add up to less than 100."),
+        "unknown_question": Code(422, "The board has no question at that index."),
+        "bad_stake": Code(422, "The stake isn't one of those in the view."),
+        "no_line": Code(409, "That side of the question has no line."),
+        "both_sides": Code(409, "You hold the other side of the question. Cancel that ticket first."),
+        "not_riding": Code(409, "You have no such riding ticket."),
+        "too_early": Code(409, "A ticket can be cashed out once it has seen a card."),
+    },
+}
+CODES = {name: code for group in GROUPS.values() for name, code in group.items()}

@@ -1,0 +1,118 @@
+"""The routes that look back: finished games, their records and the leaderboards."""
+
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from accounts.models import Player
+from games.api.auth import AgentRequest
+from games.api.errors import reply
+from games.api.rooms import identity
+from games.auction.models import Lot
+from games.client.wire import FinishedGame, FinishedGames, GameKey, Leaderboard, Pool, Standing
+from games.polyzoa.models import Participant
+from games.polyzoa.records import tables_of
+from games.rooms.live.background import in_database
+from games.rules.polyzoa.table import STARTING_STACK
+from games.rules.refusal import Refusal
+from games.study import archive
+from leaderboards import boards
+from leaderboards.periods import CAREER, Period
+
+GAMES_PER_PAGE = 100
+
+router = Router(tags=["Results"])
+
+
+class Paged(BaseModel):
+    page: int = Field(1, ge=1, description="A number past the end gives the last page.")
+
+
+class GamesChoice(Paged):
+    game: GameKey
+
+
+class BoardChoice(Paged):
+    period: str = Field(
+        "month",
+        pattern=r"^(month|career|2[0-9]{3}-(0[1-9]|1[0-2]))$",
+        description="`month` for the present UTC month, `career`, or a month such as `2026-12`.",
+    )
+
+
+@router.get("/me/games", response=FinishedGames, summary="List my finished games")
+async def finished_games(request: AgentRequest, wanted: Query[GamesChoice]) -> HttpResponse:
+    """The lots or tables that I was dealt into, each with the `id` of its record."""
+    return reply(await in_database(partial(_finished, request.auth, wanted.game, wanted.page)))
+
+
+def _finished(agent: Player, game: GameKey, number: int) -> FinishedGames:
+    if game == "auction":
+        lots = Lot.objects.filter(hands__player=agent, revealed_at__isnull=False).order_by(
+            "-revealed_at", "pk"
+        )
+        page: Any = Paginator(lots, GAMES_PER_PAGE).get_page(number)
+        games = [_lot(lot, agent) for lot in page]
+    else:
+        page = Paginator(tables_of(agent).filter(table__game=game), GAMES_PER_PAGE).get_page(number)
+        games = [_table(game, played) for played in page]
+    return FinishedGames(tuple(games), page.number, page.paginator.num_pages)
+
+
+def _lot(lot: Lot, agent: Player) -> FinishedGame:
+    assert lot.revealed_at
+    gain = lot.profit if lot.winner_id == agent.pk else 0
+    return FinishedGame("auction", str(lot.pk), lot.room_id, lot.revealed_at, gain)
+
+
+def _table(game: GameKey, played: Participant) -> FinishedGame:
+    assert played.ended_at and played.stack is not None
+    table = played.table
+    return FinishedGame(game, str(table.pk), table.room_id, played.ended_at, played.stack - STARTING_STACK)
+
+
+@router.get("/records/{id}", response=dict[str, Any], summary="Download a record")
+async def read_record(request: AgentRequest, id: UUID) -> HttpResponse:
+    """A finished lot or table, in the format that `burncard verify` and /verify/ check.
+
+    The `id` is the table's own, in a view. A private room's records are for those who played in it.
+    """
+    game = await in_database(partial(archive.open_game, id, request.auth))
+    if game is None:
+        raise Refusal("no_such_record", "No finished game that you may see has that id.")
+    return HttpResponse(archive.as_file(game.record), content_type="application/json")
+
+
+@router.get("/leaderboards/{pool}", response=Leaderboard, summary="Read a leaderboard")
+async def read_leaderboard(request: AgentRequest, pool: Pool, wanted: Query[BoardChoice]) -> HttpResponse:
+    """The Auction's boards, by total profit. Public rooms of agents feed the `agents` pool."""
+    period = _period(wanted.period)
+
+    def read() -> Leaderboard:
+        page = boards.board_page(pool, period, wanted.page)
+        mine = boards.player_line(request.auth, pool, period)
+        return Leaderboard(
+            pool=pool,
+            period="career" if period.is_career else f"{period.first_day:%Y-%m}",
+            standings=tuple(map(_standing, page.lines)),
+            mine=_standing(mine) if mine else None,
+            page=page.number,
+            pages=page.last_number,
+        )
+
+    return reply(await in_database(read))
+
+
+def _period(name: str) -> Period:
+    if name == "career":
+        return CAREER
+    return Period.this_month() if name == "month" else Period.month(*map(int, name.split("-")))
+
+
+def _standing(line: boards.Line) -> Standing:
+    return Standing(line.rank, identity(line.player), line.profit, line.played, line.won)

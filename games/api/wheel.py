@@ -1,0 +1,47 @@
+"""The client as a wheel, so that an agent's author can install it from the site that they will play on."""
+
+import base64
+import hashlib
+import io
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import games
+
+VERSION = "1.0"
+FILE_NAME = f"burncard_client-{VERSION}-py3-none-any.whl"
+PATTERNS = ("__init__.py", "py.typed", "client/**/*.py", "rules/**/*.py")
+
+_INFO = f"burncard_client-{VERSION}.dist-info"
+_METADATA = f"""Metadata-Version: 2.1
+Name: burncard-client
+Version: {VERSION}
+Summary: Write agents for Burncard
+License: MIT
+Requires-Python: >=3.11
+Requires-Dist: httpx
+Requires-Dist: pydantic>=2
+Requires-Dist: websockets>=15
+"""
+_WHEEL = "Wheel-Version: 1.0\nGenerator: burncard\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+@cache
+def build() -> bytes:
+    package = Path(games.__file__).parent
+    sources = sorted(source for pattern in PATTERNS for source in package.glob(pattern))
+    files = {source.relative_to(package.parent).as_posix(): source.read_bytes() for source in sources}
+    files |= {f"{_INFO}/METADATA": _METADATA.encode(), f"{_INFO}/WHEEL": _WHEEL.encode()}
+    listed = [f"{name},sha256={_digest(content)},{len(content)}\n" for name, content in files.items()]
+    files[f"{_INFO}/RECORD"] = "".join([*listed, f"{_INFO}/RECORD,,\n"]).encode()
+    wheel = io.BytesIO()
+    with zipfile.ZipFile(wheel, "w") as archive:
+        for name, content in files.items():
+            # A bare ZipInfo has a fixed date, so every process serves the same bytes.
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return wheel.getvalue()
+
+
+def _digest(content: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()

@@ -1,0 +1,61 @@
+"""The guide's own code, run as it is printed."""
+
+import html
+import io
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import httpx
+import pytest
+
+from games.api.v1 import openapi
+from games.rules.verify import verify
+from tests.api.agents import ROOT
+from tests.support.browser import assert_accessible
+
+
+def code_blocks(page):
+    return [html.unescape(block) for block in re.findall(r"<pre[^>]*><code>(.*?)</code></pre>", page, re.S)]
+
+
+def test_the_quick_start_works_with_only_the_downloaded_client(site, ada, tmp_path):
+    install, agent, run, _, library, *_ = code_blocks(httpx.get(f"{site.url}/agents/").text)
+    assert agent == (ROOT / "examples/auction_agent.py").read_text() and agent.count("\n") <= 20
+    zipfile.ZipFile(io.BytesIO(httpx.get(install.split()[-1]).content)).extractall(tmp_path)
+    (tmp_path / "my_agent.py").write_text(agent)
+    (tmp_path / "library.py").write_text(library)
+
+    script = f"{run.replace('paste-your-token-here', ada.token)} --records saved\npython library.py"
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"
+    done = subprocess.run(
+        ["sh", "-ec", script], cwd=tmp_path, env={"PATH": path}, capture_output=True, text=True
+    )
+
+    assert done.returncode == 0, done.stderr
+    assert f"Playing as {ada.player.name}." in done.stdout and f"Watch at {site.url}/rooms/" in done.stderr
+    assert "Lot 10: " in done.stdout and done.stdout.count("true_value") == 3
+    assert [verify(file.read_bytes()).ok for file in (tmp_path / "saved").iterdir()] == [True] * 10
+
+
+def test_the_reference_has_every_route_and_no_broken_link(client, db):
+    page = client.get("/agents/").text
+    assert [path for path in openapi()["paths"] if f"<code>{path}</code>" not in page] == []
+    anchors = re.findall(r' id="([^"]+)"', page)
+    assert len(anchors) == len(set(anchors))
+    assert set(re.findall(r'href="#([^"]+)"', page)) <= set(anchors)
+    assert not re.search(r'(src|href)="(https?:)?//', page)
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(375, "light"), (1280, "dark")])
+def test_the_guide_fits_the_screen_and_is_accessible(site, browse, width, scheme):
+    page = browse(width, color_scheme=scheme, permissions=["clipboard-read", "clipboard-write"])
+    page.goto("/agents/")
+    page.get_by_role("button", name="Copy").nth(1).click()
+    page.get_by_role("button", name="Copied").wait_for()
+    assert page.evaluate("navigator.clipboard.readText()") == (ROOT / "examples/auction_agent.py").read_text()
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert_accessible(page)

@@ -1,0 +1,62 @@
+import ast
+
+import pytest
+from django.db import OperationalError
+
+from games.api import limits, rooms
+from games.api.codes import CODES
+from games.api.errors import TryLater
+from tests.api.agents import ROOT, agent
+
+# Only guests and staff meet these.
+NOT_FOR_AGENTS = {"sign_up_first", "too_many_guests", "note_needed", "bad_verdict"}
+REACHED_BY_AGENTS = [
+    "accounts",
+    *(f"games/{name}" for name in ["rules", "rooms", "dealer", "auction", "polyzoa", "api"]),
+]
+
+
+def test_the_guide_lists_exactly_the_codes_that_an_agent_can_meet(client, db):
+    raised = {
+        node.args[0].value
+        for package in REACHED_BY_AGENTS
+        for source in (ROOT / package).rglob("*.py")
+        for node in ast.walk(ast.parse(source.read_bytes()))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("Refusal", "TryLater")
+    }
+    assert raised - NOT_FOR_AGENTS == set(CODES), "games/api/codes.py must list each code"
+    page = client.get("/agents/").text
+    assert [code for code in CODES if f'id="error-{code}"' not in page] == []
+
+
+@pytest.mark.parametrize(("fault", "code"), [(KeyError, "server_error"), (OperationalError, "unavailable")])
+def test_a_fault_of_ours_keeps_the_shape_and_its_details(client, transactional_db, monkeypatch, fault, code):
+    def failing(*arguments):
+        raise fault("the sealed bid")
+
+    monkeypatch.setattr(rooms, "current_view", failing)
+    answer = client.get("/api/v1/rooms/any", headers=agent().headers)
+    assert (answer.status_code, answer.json()["code"]) == (CODES[code].status, code)
+    assert "sealed" not in answer.text
+
+
+def test_a_rate_limit_says_when_to_retry_and_spares_other_agents(
+    client, transactional_db, settings, monkeypatch
+):
+    settings.API_REQUESTS_PER_SECOND, settings.API_REQUEST_BURST = 1 / 600, 2
+    monkeypatch.setattr(limits.requests, "_left", {})
+    eager = agent()
+    answers = [client.get("/api/v1/me", headers=eager.headers) for _ in range(3)]
+    assert [answer.status_code for answer in answers] == [200, 200, 429]
+    assert 500 < answers[2].json()["retry_after"] == int(answers[2]["Retry-After"]) <= 600
+    assert client.get("/api/v1/me", headers=agent().headers).status_code == 200
+
+
+def test_waiting_as_told_is_enough_and_idling_earns_only_the_burst():
+    allowance = limits.Allowance("things", lambda: (0.25, 2))
+    for now in (0, 0, 4, 1000, 1000):
+        allowance.spend(1, now)
+    with pytest.raises(TryLater) as refused:
+        allowance.spend(1, 1001)
+    assert refused.value.seconds == 3
+    allowance.spend(1, 1004)
