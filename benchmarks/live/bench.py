@@ -1,0 +1,147 @@
+"""Plays a crowd through all three games on a throwaway stack. The last line printed is JSON."""
+
+import argparse
+import asyncio
+import gc
+import json
+import os
+import sys
+import time
+from random import Random
+from typing import Any
+
+from benchmarks.live import harness
+from config.stack.process import HOST, Process, free_port
+from config.stack.site import Stack
+
+TABLE_SIZE = 4
+# Rooms start at random over this long, so that their deadlines are spread as on a real site.
+SPREAD_SECONDS = 30
+FLAT_OUT_ROOMS = 12
+SETTLE_SECONDS = 4
+
+
+def percentile_ms(seconds: list[float], share: float) -> float | None:
+    return round(1000 * sorted(seconds)[int(share * (len(seconds) - 1))], 1) if seconds else None
+
+
+async def measure(stack: Stack, servers: harness.Servers, options: argparse.Namespace) -> dict[str, Any]:
+    from benchmarks.live import audit, crowd, load
+    from benchmarks.live.player import Log, Player
+    from games.rooms.live.background import in_database
+    from games.rooms.models import Pace
+
+    rng, log = Random(options.seed), Log()
+    urls = [web.url for web in servers.webs]
+
+    def seat_all(rooms: int, starts_in: float, **fields: object) -> list[crowd.Seated]:
+        logins = crowd.log_in(rooms * TABLE_SIZE)
+        return [
+            crowd.seat(crowd.GAMES[index % 3], logins[index::rooms], starts_in, **fields) for index in range(rooms)
+        ]
+
+    print("Flat out…", flush=True)
+    rooms = await in_database(lambda: seat_all(FLAT_OUT_ROOMS, 0, clock_seconds=120, pace=Pace.TIMED))
+    async with load.connected(rooms, urls, log, rng) as players:
+        while any(player.view["stage"] != "open" for player in players):
+            await asyncio.sleep(0.1)
+        most = await load.flat_out(players, log, options.flat_out_seconds)
+    await in_database(audit.wind_up)
+
+    print("The floor…", flush=True)
+    floors = [await asyncio.to_thread(_floor(stack).start) for _ in servers.webs]
+    floor_log = Log()
+    players = [Player([floors[i % len(floors)].url], "", "auction", 0, "", floor_log, rng) for i in range(len(players))]
+    listening = [asyncio.create_task(player.stay_connected()) for player in players]
+    floor = await load.flat_out(players, floor_log, options.flat_out_seconds)
+    for task in listening:
+        task.cancel()
+    for process in floors:
+        process.kill()
+
+    print(f"Seating {options.players} players…", flush=True)
+    rooms = await in_database(lambda: seat_all(options.players // TABLE_SIZE, 3600))
+    empty_kb = sum(map(harness.resident_kb, servers.webs))
+    deadlines: load.Deadlines = {}
+    async with load.connected(rooms, urls, log, rng) as players:
+        # A pause to collect garbage here would be measured as the server's.
+        gc.freeze()
+        gc.disable()
+        await in_database(lambda: crowd.start_within(rooms, SPREAD_SECONDS, rng))
+        tasks = [asyncio.create_task(load.at_the_real_pace(player)) for player in players]
+        tasks.append(asyncio.create_task(load.note_deadlines(deadlines)))
+        await asyncio.sleep(SPREAD_SECONDS)
+        print(f"Playing for {options.seconds} s…", flush=True)
+        started, cpu_before = time.time(), _cpu(servers)
+        await asyncio.sleep(options.seconds)
+        ended, cpu_after = time.time(), _cpu(servers)
+        await asyncio.sleep(SETTLE_SECONDS)
+        full_kb = sum(map(harness.resident_kb, servers.webs))
+        for task in tasks:
+            task.cancel()
+        reconnections = log.reconnections
+        delays = load.delays_to_screen(players, deadlines, started, ended)
+
+    print("Checking the records…", flush=True)
+    await in_database(audit.wind_up)
+    findings = await in_database(lambda: audit.audit(log))
+    for line in (findings.lost + findings.bad)[:20]:
+        print(line)
+    acks = [took for sent_at, took in log.acks if started <= sent_at <= ended]
+    seen = [delay for delay in delays if delay is not None]
+    return {
+        "players": len(players),
+        "ack_p99_ms": percentile_ms(acks, 0.99),
+        "deadline_to_screen_p99_ms": percentile_ms(seen, 0.99),
+        "max_acks_per_s": round(most),
+        "floor_acks_per_s": round(floor),
+        "kb_per_socket": round((full_kb - empty_kb) / len(players), 1),
+        "lost": len(findings.lost) + len(delays) - len(seen),
+        "ack_p50_ms": percentile_ms(acks, 0.5),
+        "deadline_to_screen_p50_ms": percentile_ms(seen, 0.5),
+        "actions": len(acks),
+        "results": len(seen),
+        "bad_records": len(findings.bad),
+        "reconnections": reconnections,
+        "refusals": log.refusals,
+        "cores_used": {name: round((cpu_after[name] - cpu_before[name]) / (ended - started), 2) for name in cpu_after},
+    }
+
+
+def _floor(stack: Stack) -> Process:
+    port = free_port()
+    command = [sys.executable, "-m", "daphne", f"--bind={HOST}", f"--port={port}", "--access-log=/dev/null"]
+    stack.env["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    process = stack.add("floor", [*command, "benchmarks.live.floor:application"], ready_line="")
+    process.url, process.is_ready = f"http://{HOST}:{port}", lambda: harness.is_listening(port)
+    return process
+
+
+def _cpu(servers: harness.Servers) -> dict[str, float]:
+    used = {"players": time.process_time()}
+    for process in (*servers.webs, *servers.workers, *servers.others):
+        used[process.name] = used.get(process.name, 0) + harness.cpu_seconds(process.pid)
+    return used
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("--players", type=int, default=2000)
+    parser.add_argument("--seconds", type=int, default=90, help="how long to measure the crowd for")
+    parser.add_argument("--flat-out-seconds", type=int, default=10)
+    parser.add_argument("--webs", type=int, default=1, help="Daphne processes")
+    parser.add_argument("--embedded", action="store_true", help="SQLite and one process")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    if options.players < TABLE_SIZE:
+        parser.error(f"--players must be at least {TABLE_SIZE}")
+    with harness.new_stack() as stack:
+        servers = harness.start(stack, embedded=options.embedded, webs=options.webs, workers=1)
+        if os.getenv("BENCH_PIDS"):
+            print({process.name: process.pid for process in stack.processes}, stack.folder, flush=True)
+        result = asyncio.run(measure(stack, servers, options))
+    print(json.dumps(result))
+
+
+if __name__ == "__main__":
+    main()

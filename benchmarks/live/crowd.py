@@ -1,0 +1,79 @@
+"""Makes logged-in players, and seats them."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+from random import Random
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Player, User
+from games.rooms import lifecycle, locking, phases, seating
+from games.rooms.models import Audience, Kind, Pace, Room
+
+GAMES = ("auction", "books", "tickets")
+
+
+@dataclass(frozen=True)
+class Login:
+    player: Player
+    cookie: str
+
+
+@dataclass(frozen=True)
+class Seated:
+    code: str
+    game: str
+    logins: list[Login]
+
+
+@transaction.atomic
+def log_in(count: int) -> list[Login]:
+    batch, now = secrets.token_hex(3), timezone.now()
+    users = User.objects.bulk_create(User(username=f"{batch}-{number}") for number in range(count))
+    players = Player.objects.bulk_create(
+        Player(user=user, name=f"Load {user.username}", name_key=user.username, signed_up_at=now) for user in users
+    )
+    sessions = Session.objects.bulk_create(
+        Session(
+            session_key=secrets.token_hex(16),
+            expire_date=now + timedelta(days=1),
+            session_data=SessionStore().encode(
+                {
+                    auth.SESSION_KEY: str(user.pk),
+                    auth.BACKEND_SESSION_KEY: settings.AUTHENTICATION_BACKENDS[0],
+                    auth.HASH_SESSION_KEY: user.get_session_auth_hash(),
+                }
+            ),
+        )
+        for user in users
+    )
+    return [
+        Login(player, f"{settings.SESSION_COOKIE_NAME}={session.session_key}")
+        for player, session in zip(players, sessions, strict=True)
+    ]
+
+
+@transaction.atomic
+def seat(game: str, logins: list[Login], starts_in: float, **fields: object) -> Seated:
+    """A public room, so that the Auction's lots reach the ledger. `fields` overrides its pace or options."""
+    made = lifecycle.new_room(game, Kind.PUBLIC, Audience.PEOPLE, pace=Pace.TIMED)
+    with locking.locked(made.code) as room:
+        for name, value in fields.items():
+            setattr(room, name, value)
+        for login in logins:
+            seating.seat_player(room, login.player)
+        phases.wait(room, timezone.now(), starts_in)
+    return Seated(room.code, game, logins)
+
+
+@transaction.atomic
+def start_within(rooms: list[Seated], seconds: float, rng: Random) -> None:
+    now = timezone.now()
+    for room in rooms:
+        Room.objects.filter(pk=room.code).update(due_at=now + timedelta(seconds=rng.uniform(1, seconds)))

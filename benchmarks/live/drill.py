@@ -1,0 +1,84 @@
+"""The fault drill's two halves: tables that keep playing, and the faults done to them."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, field
+from random import Random
+
+from django.db import DatabaseError
+
+from benchmarks.live import crowd
+from benchmarks.live.player import Log, Player
+from config.stack.process import Process
+from games.rooms.live.background import in_database
+from games.rooms.models import Pace, Stage
+
+TABLE_SIZE = 3
+LOTS_PER_ROOM = 4
+THINKING_SECONDS = 0.5
+# Now and then a player doesn't lock in, so that the clock has to close the phase.
+FORGETFULNESS = 0.02
+GAP_SECONDS = (0.5, 3)
+# Both sides of the five seconds that make an outage.
+DOWN_SECONDS = (0, 0, 1, 2, 7)
+
+
+@dataclass
+class Drill:
+    urls: list[str]
+    rng: Random
+    log: Log = field(default_factory=Log)
+    players: list[Player] = field(default_factory=list)
+    # Set once the faults are over: games in play are finished briskly, and no new ones start.
+    is_winding_down: bool = False
+
+    async def keep_playing(self, game: str) -> None:
+        while not self.is_winding_down:
+            room = await self._new_room(game)
+            players = [
+                Player(self.rng.sample(self.urls, len(self.urls)), room.code, game, login.player.pk, login.cookie, self.log, self.rng)
+                for login in room.logins
+            ]
+            self.players += players
+            await asyncio.gather(*map(self._play, players))
+
+    async def _new_room(self, game: str) -> crowd.Seated:
+        def seat() -> crowd.Seated:
+            fields = {"pace": Pace.WHEN_READY, "clock_seconds": 10, "options": {"lots": LOTS_PER_ROOM}}
+            return crowd.seat(game, crowd.log_in(TABLE_SIZE), 1, **fields)
+
+        while True:
+            with suppress(DatabaseError):
+                return await in_database(seat)
+            await asyncio.sleep(1)
+
+    async def _play(self, player: Player) -> None:
+        listening = asyncio.create_task(player.stay_connected())
+        skipped = 0
+        try:
+            while (view := await player.next_view())["stage"] != Stage.ENDED:
+                phase = view["phase"]
+                if view["stage"] not in (Stage.OPEN, Stage.REVIEW) or view["ready"] or phase == skipped:
+                    continue
+                if view["stage"] == Stage.OPEN and not self.is_winding_down:
+                    for _ in range(self.rng.randint(1, 3)):
+                        await asyncio.sleep(self.rng.uniform(0, THINKING_SECONDS))
+                        await player.move(phase)
+                    if self.rng.random() < FORGETFULNESS:
+                        skipped = phase
+                        continue
+                await player.send({"type": "ready"}, phase)
+        finally:
+            listening.cancel()
+
+    async def do_faults(self, victims: list[Process], count: int) -> None:
+        """Every process is killed once before any is killed again."""
+        turn: list[Process] = []
+        for number in range(1, count + 1):
+            turn = turn or self.rng.sample(victims, len(victims))
+            victim, down = turn.pop(), self.rng.choice(DOWN_SECONDS)
+            await asyncio.sleep(self.rng.uniform(*GAP_SECONDS))
+            print(f"{number}: kill -9 {victim.name} ({victim.pid}) for {down} s; {len(self.log.acks)} moves so far", flush=True)
+            victim.kill()
+            await asyncio.sleep(down)
+            await asyncio.to_thread(victim.start)

@@ -1,0 +1,86 @@
+"""The benchmark's two loads: a crowd at the real pace, and a few players who never pause."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from random import Random
+
+from benchmarks.live.crowd import Seated
+from benchmarks.live.player import Log, Player
+from games.rooms.live.background import in_database
+from games.rooms.models import Room, Stage
+
+CONNECTING_AT_ONCE = 20
+DEADLINE_POLL_SECONDS = 5
+# Nobody aims a move at the last moment, where a refusal would be right.
+MARGIN_SECONDS = 2
+TRIES = 3
+
+Deadlines = dict[tuple[str, int], float]
+
+
+@asynccontextmanager
+async def connected(rooms: Sequence[Seated], urls: list[str], log: Log, rng: Random) -> AsyncIterator[list[Player]]:
+    """Each player goes to a server at random, as behind a load balancer."""
+    players = [
+        Player(rng.sample(urls, len(urls)), room.code, room.game, login.player.pk, login.cookie, log, rng)
+        for room in rooms
+        for login in room.logins
+    ]
+    tasks = []
+    try:
+        for start in range(0, len(players), CONNECTING_AT_ONCE):
+            batch = players[start : start + CONNECTING_AT_ONCE]
+            tasks += [asyncio.create_task(player.stay_connected()) for player in batch]
+            await asyncio.wait_for(asyncio.gather(*(player.arrival() for player in batch)), 60)
+        yield players
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def at_the_real_pace(player: Player) -> None:
+    """One move in each street or window, at a random moment."""
+    moved_in = 0
+    while True:
+        view = await player.next_view()
+        if view["stage"] == Stage.OPEN and view["phase"] != moved_in:
+            moved_in = view["phase"]
+            await asyncio.sleep(player.rng.uniform(0, max(0, view["remaining_ms"] / 1000 - MARGIN_SECONDS)))
+            for _ in range(TRIES):
+                if await player.move(moved_in):
+                    break
+
+
+async def flat_out(players: Sequence[Player], log: Log, seconds: float) -> float:
+    """Acknowledged moves a second, when each player moves again as soon as they have an answer."""
+    started, before = time.time(), len(log.acks)
+
+    async def hammer(player: Player) -> None:
+        while time.time() < started + seconds:
+            await player.move(player.view["phase"])
+            await asyncio.sleep(0)
+
+    await asyncio.gather(*map(hammer, players))
+    return (len(log.acks) - before) / (time.time() - started)
+
+
+async def note_deadlines(deadlines: Deadlines) -> None:
+    """No client is told the real deadline, so read it from the database."""
+    while True:
+        rooms = Room.objects.filter(stage=Stage.OPEN).values_list("code", "phase", "due_at")
+        for code, phase, due_at in await in_database(lambda rooms=rooms: list(rooms)):  # type: ignore[misc]
+            deadlines[code, phase] = due_at.timestamp()
+        await asyncio.sleep(DEADLINE_POLL_SECONDS)
+
+
+def delays_to_screen(players: Sequence[Player], deadlines: Deadlines, start: float, end: float) -> list[float | None]:
+    """From each deadline to each seated player's first sight of what followed it, or None if it never came."""
+    return [
+        player.first_seen[phase + 1] - due_at if phase + 1 in player.first_seen else None
+        for player in players
+        for phase in range(1, max(player.first_seen) + 2)
+        if start <= (due_at := deadlines.get((player.code, phase), 0)) <= end
+    ]

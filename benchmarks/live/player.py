@@ -1,0 +1,141 @@
+"""A player on a browser's socket, who behaves as the page's script does, and remembers what was acknowledged."""
+
+import asyncio
+import itertools
+import json
+import time
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import WebSocketException
+
+PING_SECONDS = 4
+SILENCE_SECONDS = 12
+RETRY_SECONDS = 0.5
+BOOKS = ("blue", "green", "yellow", "red", "lion", "man", "ox", "eagle", "wild")
+
+# Room, player, phase and what was set: the bid, one side of a book, or one question.
+Slot = tuple[str, int, int, object]
+
+
+@dataclass
+class Log:
+    """Per slot, the values that the record may hold: the last one acknowledged, and any sent after it."""
+
+    allowed: defaultdict[Slot, list[object]] = field(default_factory=lambda: defaultdict(list))
+    acknowledged: set[Slot] = field(default_factory=set)
+    # When each acknowledged move was sent, and the seconds that it took.
+    acks: list[tuple[float, float]] = field(default_factory=list)
+    refusals: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
+    reconnections: int = 0
+
+
+def choose_move(game: str, rng: Random) -> tuple[dict[str, Any], object, object]:
+    """A command, what it sets, and the value that it sets it to."""
+    side = rng.choice(("yes", "no"))
+    if game == "auction":
+        amount = rng.randrange(20_000, 26_000)
+        return {"type": "bid", "amount": amount}, "bid", amount
+    if game == "books":
+        book, quantity = rng.choice(BOOKS), rng.randint(1, 5)
+        price = rng.randint(20, 30) if side == "yes" else rng.randint(60, 69)
+        order = {"type": "order", "book": book, "side": side, "price": price, "quantity": quantity}
+        return order, (book, side), (price, quantity)
+    question, stake = rng.randrange(4), rng.choice((100, 250))
+    side = ("yes", "no")[question % 2]
+    return {"type": "ticket", "question": question, "side": side, "stake": stake}, question, (side, stake)
+
+
+class Player:
+    def __init__(self, urls: list[str], code: str, game: str, player_id: int, cookie: str, log: Log, rng: Random) -> None:
+        self.urls, self.code, self.game, self.player_id, self.cookie = urls, code, game, player_id, cookie
+        self.log, self.rng = log, rng
+        self.view: dict[str, Any] = {"phase": 0, "stage": "", "version": None}
+        # When each phase first reached this screen.
+        self.first_seen: dict[int, float] = {}
+        self._changed = asyncio.Event()
+        self._socket: ClientConnection | None = None
+        self._replies: dict[int, asyncio.Future[dict[str, Any] | None]] = {}
+        self._ids = itertools.count()
+
+    async def stay_connected(self) -> None:
+        for url in itertools.cycle(self.urls):
+            with suppress(OSError, WebSocketException, TimeoutError):
+                await self._listen(url)
+            self.log.reconnections += 1
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _listen(self, url: str) -> None:
+        address = f"{url.replace('http', 'ws', 1)}/ws/rooms/{self.code}/"
+        headers = {"Cookie": self.cookie, "Origin": url}
+        async with connect(
+            address, additional_headers=headers, proxy=None, ping_interval=None, compression=None, close_timeout=0
+        ) as socket:
+            self._socket, self._heard_at = socket, time.time()
+            heartbeat = asyncio.create_task(self._heartbeat(socket))
+            try:
+                async for frame in socket:
+                    self._receive(json.loads(frame))
+            finally:
+                heartbeat.cancel()
+                self._socket = None
+                for reply in self._replies.values():
+                    if not reply.done():
+                        reply.set_result(None)
+
+    async def _heartbeat(self, socket: ClientConnection) -> None:
+        with suppress(WebSocketException):
+            while time.time() - self._heard_at < SILENCE_SECONDS:
+                await asyncio.sleep(PING_SECONDS)
+                await socket.send(json.dumps({"type": "ping", "version": self.view["version"]}))
+            await socket.close()
+
+    def _receive(self, message: dict[str, Any]) -> None:
+        self._heard_at = time.time()
+        if message["type"] == "view":
+            self.view = {**message, "html": None}
+            self.first_seen.setdefault(message["phase"], self._heard_at)
+            self._changed.set()
+        elif (reply := self._replies.get(message.get("id", -1))) and not reply.done():
+            reply.set_result(message)
+
+    async def arrival(self) -> None:
+        await self._changed.wait()
+
+    async def next_view(self) -> dict[str, Any]:
+        await self._changed.wait()
+        self._changed.clear()
+        return self.view
+
+    async def send(self, command: dict[str, Any], phase: int) -> dict[str, Any] | None:
+        """The reply, or None if the connection went first."""
+        if self._socket is None:
+            return None
+        reference = next(self._ids)
+        reply = self._replies[reference] = asyncio.get_running_loop().create_future()
+        try:
+            await self._socket.send(json.dumps({**command, "phase": phase, "id": reference}))
+            return await reply
+        except WebSocketException:
+            return None
+        finally:
+            del self._replies[reference]
+
+    async def move(self, phase: int) -> bool:
+        command, what, value = choose_move(self.game, self.rng)
+        slot, sent_at = (self.code, self.player_id, phase, what), time.time()
+        reply = await self.send(command, phase)
+        if reply is None:
+            self.log.allowed[slot].append(value)
+        elif reply["type"] == "ack":
+            self.log.allowed[slot] = [value]
+            self.log.acknowledged.add(slot)
+            self.log.acks.append((sent_at, time.time() - sent_at))
+            return True
+        else:
+            self.log.refusals[reply["code"]] += 1
+        return False
