@@ -12,7 +12,7 @@ from accounts.players import bot_player
 from games.auction import dealing, lots, scoring
 from games.auction.models import Lot
 from games.bots.auction import STRATEGIES
-from games.rooms import phases
+from games.rooms import phases, sql
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.seating import seat_player, unseat
 from games.rules.auction import bidding
@@ -23,16 +23,12 @@ STAND_IN = "steady"
 SERIES_CHECK = timedelta(seconds=1)
 
 
-def latest_lot(room: Room) -> Lot | None:
-    return Lot.objects.filter(room=room).order_by("-number").first()
-
-
 def can_deal(seats: list[Seat]) -> bool:
     return len(seats) >= bidding.MIN_SEATS and any(seat.player.kind != Player.Kind.BOT for seat in seats)
 
 
 def deal_next(room: Room, now: datetime) -> None:
-    previous = latest_lot(room)
+    previous = lots.latest_in(room)
     if previous and room.stage == Stage.REVIEW:
         room.hinted = False
         _unseat_idlers(room, previous, now)
@@ -62,18 +58,18 @@ def _unseat_idlers(room: Room, lot: Lot, now: datetime) -> None:
 
 def _open_street(room: Room, lot: Lot, now: datetime) -> None:
     phases.open_for_actions(room, now)
-    for bot in room.seats.filter(seated=True, dealt_in=True).exclude(strategy="").order_by("number"):
+    for bot in (seat for seat in phases.in_play(room) if seat.strategy):
         seat = lots.lineup(lot.pk).index(bot.player_id)
         for command in STRATEGIES[bot.strategy](view(lots.restore(lot), seat)):
             lots.place_bid(lot, seat, command.amount, now)
 
 
 def close_street(room: Room, now: datetime) -> None:
-    lot = Lot.objects.get(room=room, revealed_at=None)
+    lot = lots.live_in(room)
     auction = bidding.close_street(lots.restore(lot))
     if not auction.result:
         lot.street += 1
-        lot.save(update_fields=["street"])
+        sql.update(lot, ["street"])
         _open_street(room, lot, now)
     elif _other_tables_are_bidding(lot):
         lot.closed_at = lot.closed_at or now

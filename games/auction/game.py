@@ -68,7 +68,7 @@ class AuctionGame(Game[Auction]):
     def act(self, room: Room, seat: Seat, command: PlaceBid | TypedBid, now: datetime) -> None:
         if room.stage != Stage.OPEN:
             raise Refusal("not_open", "No street is open for bids.")
-        lot = Lot.objects.get(room=room, revealed_at=None)
+        lot = lots.live_in(room)
         amount = command.amount if isinstance(command, PlaceBid) else _typed_amount(command, lot)
         lots.place_bid(lot, lots.lineup(lot.pk).index(seat.player_id), amount, now)
 
@@ -83,7 +83,7 @@ class AuctionGame(Game[Auction]):
         Lot.objects.filter(room=room, revealed_at=None).delete()
 
     def load(self, room: Room) -> Loaded[Auction] | None:
-        lot = flow.latest_lot(room)
+        lot = lots.latest_in(room)
         if lot is None:
             return None
         return Loaded(lots.restore(lot), lots.lineup(lot.pk), lot.number, _notices(room, lot))

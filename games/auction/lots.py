@@ -1,12 +1,16 @@
 """Moves a lot between its rows and the rules' own values."""
 
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 
+from django.db.models import QuerySet
+
 from games.auction.models import Bid, Hand, Lot, Position
+from games.rooms import sql
+from games.rooms.models import Room
 from games.rules.auction import bidding, record
 from games.rules.auction import lot as rules
 from games.rules.auction.bidding import Auction
@@ -27,13 +31,32 @@ def lineup(lot_id: uuid.UUID) -> tuple[int, ...]:
     return tuple(Hand.objects.filter(lot_id=lot_id).order_by("seat").values_list("player_id", flat=True))
 
 
+@sql.compiled
+def _latest(code: str) -> QuerySet[Lot]:
+    return Lot.objects.filter(room=code).order_by("-number")[:1]
+
+
+def latest_in(room: Room) -> Lot | None:
+    return next(iter(_latest(room.code)), None)
+
+
+def live_in(room: Room) -> Lot:
+    [lot] = _latest(room.code)
+    return lot
+
+
+@sql.compiled
+def _bids_on(lot_id: uuid.UUID) -> QuerySet[Bid]:
+    return Bid.objects.filter(lot=lot_id).defer("placed_at", "lot")
+
+
 def cards_of(lot: Lot) -> rules.Lot:
     return rules.Lot(lot.category, lot.low, lot.high, _positions(lot.pk))
 
 
 def restore(lot: Lot, bids: Iterable[Bid] | None = None) -> Auction:
     """The lot as it stands. Pass its `bids` if they are already loaded."""
-    return _replay(lot, cards_of(lot), len(lineup(lot.pk)), lot.bids.all() if bids is None else bids)
+    return _replay(lot, cards_of(lot), len(lineup(lot.pk)), _bids_on(lot.pk) if bids is None else bids)
 
 
 def restore_prefetched(lot: Lot) -> Auction:
@@ -55,17 +78,13 @@ def _replay(lot: Lot, cards: rules.Lot, seats: int, bids: Iterable[Bid]) -> Auct
 
 
 def place_bid(lot: Lot, seat: int, amount: int, now: datetime) -> None:
-    bids: Sequence[Bid] = list(lot.bids.all())
+    bids = _bids_on(lot.pk)
     before = restore(lot, bids)
     if bidding.place_bid(before, seat, amount) is before:
         return
     sequence = max((bid.sequence for bid in bids), default=0) + 1
-    Bid.objects.bulk_create(
-        [Bid(lot=lot, street=lot.street, seat=seat, amount=amount, sequence=sequence, placed_at=now)],
-        update_conflicts=True,
-        unique_fields=["lot", "street", "seat"],
-        update_fields=["amount", "sequence", "placed_at"],
-    )
+    bid = Bid(lot_id=lot.pk, street=lot.street, seat=seat, amount=amount, sequence=sequence, placed_at=now)
+    sql.upsert([bid], unique=["lot", "street", "seat"])
 
 
 def record_of(lot: Lot) -> Record:

@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.rooms import metrics, phases
+from games.rooms import metrics, phases, sql
 from games.rooms.clock import advance
 from games.rooms.commands import parse_command
 from games.rooms.game import game_named
@@ -35,17 +36,22 @@ def act(code: str, player_id: int, phase: int, command: Any) -> None:
         else:
             game.act(room, seat, command, now)
             if seat.acted_phase != room.phase:
-                Seat.objects.filter(pk=seat.pk).update(acted_phase=room.phase)
+                seat.acted_phase = room.phase
+                sql.update(seat, ["acted_phase"])
         transaction.on_commit(partial(announce, Push(room=code, player=player_id)))
     if room.due_at and room.due_at <= now:
         advance(code)
 
 
+@sql.compiled
+def _seats_held(code: str, player_id: int) -> QuerySet[Seat]:
+    return Seat.objects.filter(room=code, player=player_id, seated=True)
+
+
 def _acting_seat(room: Room, player_id: int) -> Seat:
-    try:
-        seat = Seat.objects.get(room=room, player_id=player_id, seated=True)
-    except Seat.DoesNotExist:
-        raise Refusal("not_seated", "You have no seat in this room.") from None
+    if not (held := _seats_held(room.code, player_id)):
+        raise Refusal("not_seated", "You have no seat in this room.")
+    [seat] = held
     if not seat.dealt_in and room.stage != Stage.WAITING:
         raise Refusal("not_dealt_in", "You are watching this one, and will be dealt into the next.")
     return seat
@@ -67,9 +73,8 @@ def _set_ready(room: Room, seat: Seat, ready: bool, now: datetime) -> None:
         raise Refusal("timed_room", "In this room every phase runs its whole clock.")
     if ready != (seat.ready_phase == room.phase) or seat.missed_phase is not None:
         room.mark_changed()
-    Seat.objects.filter(pk=seat.pk).update(
-        ready_phase=room.phase if ready else None, acted_phase=room.phase, missed_phase=None
-    )
+    seat.ready_phase, seat.acted_phase, seat.missed_phase = room.phase if ready else None, room.phase, None
+    sql.update(seat, ["ready_phase", "acted_phase", "missed_phase"])
     phases.end_if_all_ready(room, now)
 
 

@@ -3,8 +3,9 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
+from games.rooms import sql
 from games.rooms.models import Pulse, Room, Stage
 
 OUTAGE = timedelta(seconds=5)
@@ -18,8 +19,13 @@ def stamp(source: str, now: datetime) -> None:
     )
 
 
+@sql.compiled
+def _pulses(source: str) -> QuerySet[Pulse]:
+    return Pulse.objects.filter(source=source)
+
+
 def last_stamp(source: str) -> datetime | None:
-    return Pulse.objects.filter(source=source).values_list("at", flat=True).first()
+    return next((pulse.at for pulse in _pulses(source)), None)
 
 
 def note_web_is_up(now: datetime) -> None:

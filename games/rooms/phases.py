@@ -2,9 +2,10 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import Case, Value, When
+from django.db.models import QuerySet
 
-from games.rooms.models import Pace, Room, Stage
+from games.rooms import sql
+from games.rooms.models import Pace, Room, Seat, Stage
 
 # A first game's clock is held, but even that may not run forever unattended.
 HELD_CLOCK = timedelta(minutes=15)
@@ -53,16 +54,27 @@ def move_clock(room: Room, by: timedelta) -> None:
         room.due_at += by
 
 
+@sql.compiled
+def _dealt_in(code: str) -> QuerySet[Seat]:
+    return Seat.objects.filter(room=code, dealt_in=True).order_by("number")
+
+
+def in_play(room: Room) -> list[Seat]:
+    return _dealt_in(room.code)
+
+
 def note_absences(room: Room) -> None:
     """Call as a street or window closes."""
-    room.seats.filter(dealt_in=True, strategy="").update(
-        missed_phase=Case(When(acted_phase__lt=room.phase, then=Value(room.phase)), default=None)
-    )
+    for seat in in_play(room):
+        missed_phase = room.phase if seat.acted_phase < room.phase and not seat.strategy else None
+        if missed_phase != seat.missed_phase:
+            seat.missed_phase = missed_phase
+            sql.update(seat, ["missed_phase"])
 
 
 def end_if_all_ready(room: Room, now: datetime) -> None:
     if room.pace != Pace.WHEN_READY or room.stage not in (Stage.OPEN, Stage.REVIEW) or room.paused_at:
         return
-    present = [seat for seat in room.seats.filter(seated=True, dealt_in=True, strategy="") if seat.is_present]
+    present = [seat for seat in in_play(room) if seat.seated and seat.is_present and not seat.strategy]
     if present and room.due_at and all(seat.ready_phase == room.phase for seat in present):
         room.due_at = min(room.due_at, now)

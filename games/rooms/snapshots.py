@@ -2,17 +2,23 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from operator import attrgetter
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from games.rooms import sql
 from games.rooms.game import Loaded, game_named
 from games.rooms.locking import no_such_room
-from games.rooms.models import Kind, Room, Seat, Stage
+from games.rooms.models import Room, Seat, Stage
 from games.rules.room import PlayerView, RoomView, Total
 
-FORMER_PLAYERS_SHOWN = 12
+SEATS_SHOWN = 16
+_SEAT_FIELDS = (
+    *("player__name", "player__kind", "number", "seated", "dealt_in"),
+    *("ready_phase", "missed_phase", "total", "rounds", "wins"),
+)
 MILLISECOND = timedelta(milliseconds=1)
 
 
@@ -25,36 +31,37 @@ class Snapshot:
     loaded: Loaded[Any] | None
 
 
+@sql.compiled
+def _rooms(code: str) -> QuerySet[Room]:
+    return Room.objects.filter(pk=code)
+
+
+@sql.compiled
+def _leading_seats(code: str) -> QuerySet[Seat]:
+    """Everyone seated, and the best of those who have left. Each also tells the room's version."""
+    seats = Seat.objects.filter(room=code).select_related("player").annotate(version=F("room__version"))
+    return seats.only(*_SEAT_FIELDS).order_by("-seated", "-total", "pk")[:SEATS_SHOWN]
+
+
 def load(code: str) -> Snapshot:
     """Read without the lock, and read again if a step committed in the meantime."""
     while True:
-        room = Room.objects.filter(pk=code).first() if code.isalnum() else None
-        if room is None:
+        if not (found := code.isalnum() and _rooms(code)):
             raise no_such_room()
-        unchanged = Room.objects.filter(pk=code, version=room.version)
+        [room] = found
         try:
             loaded = game_named(room.game).load(room)
-            seats = _seats(room, loaded)
         except Exception:
             # Rows from either side of a step need not fit together.
-            if unchanged.exists():
+            if Room.objects.filter(pk=code, version=room.version).exists():
                 raise
-        else:
-            if unchanged.exists():
-                return Snapshot(room, seats, loaded)
-
-
-def _seats(room: Room, loaded: Loaded[Any] | None) -> dict[int, Seat]:
-    wanted = Q(seated=True) | Q(player_id__in=loaded.lineup if loaded else ())
-    if room.kind != Kind.PUBLIC:
-        wanted |= Q(pk__in=room.seats.filter(strategy="").order_by("-pk").values("pk")[:FORMER_PLAYERS_SHOWN])
-    if game_named(room.game).has_rounds:
-        wanted |= Q(
-            pk__in=room.seats.filter(rounds__gt=0).order_by("-total").values("pk")[:FORMER_PLAYERS_SHOWN]
-        )
-    return {
-        seat.player_id: seat for seat in room.seats.filter(wanted).select_related("player").order_by("number")
-    }
+            continue
+        seats = _leading_seats(code)
+        if seats and seats[0].version != room.version:  # type: ignore[attr-defined]
+            continue
+        if missing := set(loaded.lineup if loaded else ()) - {seat.player_id for seat in seats}:
+            seats += room.seats.filter(player__in=missing).select_related("player")
+        return Snapshot(room, {seat.player_id: seat for seat in sorted(seats, key=attrgetter("number"))}, loaded)
 
 
 def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]:

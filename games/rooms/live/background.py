@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,9 @@ async def in_database(work: Callable[[], Result], threads: ThreadPoolExecutor | 
         try:
             return work()
         finally:
-            close_old_connections()
+            # The sockets' threads keep a sound connection: tidying it would cost as much as a move.
+            if threads or connection.errors_occurred:
+                close_old_connections()
 
     return await asyncio.get_running_loop().run_in_executor(threads or _database_threads(), run)
 
