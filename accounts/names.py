@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from accounts.lookalikes import mixes_alphabets, readings, skeleton, visible
 from accounts.models import LONGEST_NAME, Player
 
-BOT_NAMES = ("Sage", "Novice", "Steady", "Sharp", "Taker", "Quoter", "Chaser", "Random")
+BOT_NAMES = ("Sage", "Novice", "Steady", "Sharp", "Taker", "Maker", "Chaser", "Random")
 _SITE_NAMES = ("House", "Dealer", "System", "Support", "Mod", "You", "Former player", "Former agent")
 _STAFF_WORDS = (
     "admin",

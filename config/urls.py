@@ -11,7 +11,6 @@ urlpatterns = [
     path("", include("games.study.urls")),
     path("", include("accounts.urls")),
     path("accounts/", include("allauth.urls")),
-    path("auction/", include("games.auction.urls")),
     path("polyzoa/", include("games.polyzoa.urls")),
     path("markets/", include("games.markets.urls")),
     path("leaderboards/", include("leaderboards.urls")),

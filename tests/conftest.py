@@ -1,7 +1,11 @@
+from threading import Barrier
+
 import pytest
+from django.conf import settings
 from django.core.cache import cache
 from django.db import connection
 
+from games.rooms.live.background import _database_threads
 from tests.support.browser import browse, chromium_browser  # noqa: F401
 from tests.support.sites import _embedded_processes, _production_processes, production_site, site  # noqa: F401
 
@@ -15,3 +19,14 @@ def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
 @pytest.fixture(autouse=True)
 def _empty_cache():
     cache.clear()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _close_the_sockets_connections():
+    """Their threads keep a connection each, which would stop the test database from being dropped."""
+    yield
+    if _database_threads.cache_info().currsize:
+        everyone = Barrier(settings.DATABASE_THREADS)
+        list(
+            _database_threads().map(lambda _: (everyone.wait(), connection.close()), range(everyone.parties))
+        )

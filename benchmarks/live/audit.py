@@ -80,7 +80,10 @@ def _games() -> Iterator[tuple[Record, dict[Slot, object]]]:
                 slot = (table.room_id, players[order["seat"]], phase, (order["book"], order["side"]))
                 moves[slot] = (order["price"], order["quantity"])
             for ticket in window.get("tickets", ()):
-                moves[table.room_id, players[ticket["seat"]], phase, ticket["question"]] = (ticket["side"], ticket["stake"])
+                moves[table.room_id, players[ticket["seat"]], phase, ticket["question"]] = (
+                    ticket["side"],
+                    ticket["stake"],
+                )
         yield record, moves
 
 

@@ -37,7 +37,8 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
     def seat_all(rooms: int, starts_in: float, **fields: object) -> list[crowd.Seated]:
         logins = crowd.log_in(rooms * TABLE_SIZE)
         return [
-            crowd.seat(crowd.GAMES[index % 3], logins[index::rooms], starts_in, **fields) for index in range(rooms)
+            crowd.seat(crowd.GAMES[index % 3], logins[index::rooms], starts_in, **fields)
+            for index in range(rooms)
         ]
 
     print("Flat out…", flush=True)
@@ -51,7 +52,10 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
     print("The floor…", flush=True)
     floors = [await asyncio.to_thread(_floor(stack).start) for _ in servers.webs]
     floor_log = Log()
-    players = [Player([floors[i % len(floors)].url], "", "auction", 0, "", floor_log, rng) for i in range(len(players))]
+    players = [
+        Player([floors[i % len(floors)].url], "", "auction", 0, "", floor_log, rng)
+        for i in range(len(players))
+    ]
     listening = [asyncio.create_task(player.stay_connected()) for player in players]
     floor = await load.flat_out(players, floor_log, options.flat_out_seconds)
     for task in listening:
@@ -104,7 +108,9 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         "bad_records": len(findings.bad),
         "reconnections": reconnections,
         "refusals": log.refusals,
-        "cores_used": {name: round((cpu_after[name] - cpu_before[name]) / (ended - started), 2) for name in cpu_after},
+        "cores_used": {
+            name: round((cpu_after[name] - cpu_before[name]) / (ended - started), 2) for name in cpu_after
+        },
     }
 
 

@@ -39,7 +39,9 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
     for task in unfinished:
         task.cancel()
 
-    rooms = await in_database(lambda: list(Room.objects.filter(pk__in={player.code for player in drill.players})))
+    rooms = await in_database(
+        lambda: list(Room.objects.filter(pk__in={player.code for player in drill.players}))
+    )
     stuck = [room.code for room in rooms if room.stage != Stage.ENDED]
     versions = {room.code: room.version for room in rooms}
     behind = [player.code for player in drill.players if player.view["version"] != versions[player.code]]

@@ -37,7 +37,8 @@ def log_in(count: int) -> list[Login]:
     batch, now = secrets.token_hex(3), timezone.now()
     users = User.objects.bulk_create(User(username=f"{batch}-{number}") for number in range(count))
     players = Player.objects.bulk_create(
-        Player(user=user, name=f"Load {user.username}", name_key=user.username, signed_up_at=now) for user in users
+        Player(user=user, name=f"Load {user.username}", name_key=user.username, signed_up_at=now)
+        for user in users
     )
     sessions = Session.objects.bulk_create(
         Session(

@@ -36,7 +36,15 @@ class Drill:
         while not self.is_winding_down:
             room = await self._new_room(game)
             players = [
-                Player(self.rng.sample(self.urls, len(self.urls)), room.code, game, login.player.pk, login.cookie, self.log, self.rng)
+                Player(
+                    self.rng.sample(self.urls, len(self.urls)),
+                    room.code,
+                    game,
+                    login.player.pk,
+                    login.cookie,
+                    self.log,
+                    self.rng,
+                )
                 for login in room.logins
             ]
             self.players += players
@@ -78,7 +86,10 @@ class Drill:
             turn = turn or self.rng.sample(victims, len(victims))
             victim, down = turn.pop(), self.rng.choice(DOWN_SECONDS)
             await asyncio.sleep(self.rng.uniform(*GAP_SECONDS))
-            print(f"{number}: kill -9 {victim.name} ({victim.pid}) for {down} s; {len(self.log.acks)} moves so far", flush=True)
+            print(
+                f"{number}: kill -9 {victim.name} ({victim.pid}) for {down} s, at move {len(self.log.acks)}",
+                flush=True,
+            )
             victim.kill()
             await asyncio.sleep(down)
             await asyncio.to_thread(victim.start)

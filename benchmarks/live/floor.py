@@ -1,4 +1,4 @@
-"""The floor: a bare Channels consumer that does one ORM `create()` per message, on the product's threads and pool."""
+"""A bare Channels consumer that does one ORM `create()` per message, on the product's threads and pool."""
 
 import json
 import uuid

@@ -32,7 +32,9 @@ def start(stack: Stack, *, embedded: bool, webs: int, workers: int) -> Servers:
         servers = Servers([stack.web()], [], [])
     else:
         others = [stack.postgres(), stack.redis(), stack.beat()]
-        servers = Servers([stack.web() for _ in range(webs)], [stack.worker() for _ in range(workers)], others)
+        servers = Servers(
+            [stack.web() for _ in range(webs)], [stack.worker() for _ in range(workers)], others
+        )
     stack.start()
     adopt(stack)
     return servers
@@ -52,7 +54,9 @@ def cpu_seconds(pid: int) -> float:
     """Of a process and its living descendants."""
     ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
     children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + sum(cpu_seconds(int(child)) for child in children)
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + sum(
+        cpu_seconds(int(child)) for child in children
+    )
 
 
 def is_listening(port: int) -> bool:

@@ -21,7 +21,9 @@ Deadlines = dict[tuple[str, int], float]
 
 
 @asynccontextmanager
-async def connected(rooms: Sequence[Seated], urls: list[str], log: Log, rng: Random) -> AsyncIterator[list[Player]]:
+async def connected(
+    rooms: Sequence[Seated], urls: list[str], log: Log, rng: Random
+) -> AsyncIterator[list[Player]]:
     """Each player goes to a server at random, as behind a load balancer."""
     players = [
         Player(rng.sample(urls, len(urls)), room.code, room.game, login.player.pk, login.cookie, log, rng)
@@ -76,8 +78,10 @@ async def note_deadlines(deadlines: Deadlines) -> None:
         await asyncio.sleep(DEADLINE_POLL_SECONDS)
 
 
-def delays_to_screen(players: Sequence[Player], deadlines: Deadlines, start: float, end: float) -> list[float | None]:
-    """From each deadline to each seated player's first sight of what followed it, or None if it never came."""
+def delays_to_screen(
+    players: Sequence[Player], deadlines: Deadlines, start: float, end: float
+) -> list[float | None]:
+    """From each deadline to each seated player's first sight of what followed, or None if it never came."""
     return [
         player.first_seen[phase + 1] - due_at if phase + 1 in player.first_seen else None
         for player in players

@@ -1,4 +1,4 @@
-"""A player on a browser's socket, who behaves as the page's script does, and remembers what was acknowledged."""
+"""A player on a browser's socket, who does as the page's script does and remembers what was acknowledged."""
 
 import asyncio
 import itertools
@@ -13,8 +13,8 @@ from typing import Any
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
-PING_SECONDS = 4
-SILENCE_SECONDS = 12
+PING_SECONDS = 6
+SILENCE_SECONDS = 16
 RETRY_SECONDS = 0.5
 BOOKS = ("blue", "green", "yellow", "red", "lion", "man", "ox", "eagle", "wild")
 
@@ -51,7 +51,9 @@ def choose_move(game: str, rng: Random) -> tuple[dict[str, Any], object, object]
 
 
 class Player:
-    def __init__(self, urls: list[str], code: str, game: str, player_id: int, cookie: str, log: Log, rng: Random) -> None:
+    def __init__(
+        self, urls: list[str], code: str, game: str, player_id: int, cookie: str, log: Log, rng: Random
+    ) -> None:
         self.urls, self.code, self.game, self.player_id, self.cookie = urls, code, game, player_id, cookie
         self.log, self.rng = log, rng
         self.view: dict[str, Any] = {"phase": 0, "stage": "", "version": None}
@@ -73,7 +75,12 @@ class Player:
         address = f"{url.replace('http', 'ws', 1)}/ws/rooms/{self.code}/"
         headers = {"Cookie": self.cookie, "Origin": url}
         async with connect(
-            address, additional_headers=headers, proxy=None, ping_interval=None, compression=None, close_timeout=0
+            address,
+            additional_headers=headers,
+            proxy=None,
+            ping_interval=None,
+            compression=None,
+            close_timeout=0,
         ) as socket:
             self._socket, self._heard_at = socket, time.time()
             heartbeat = asyncio.create_task(self._heartbeat(socket))

@@ -61,7 +61,9 @@ def load(code: str) -> Snapshot:
             continue
         if missing := set(loaded.lineup if loaded else ()) - {seat.player_id for seat in seats}:
             seats += room.seats.filter(player__in=missing).select_related("player")
-        return Snapshot(room, {seat.player_id: seat for seat in sorted(seats, key=attrgetter("number"))}, loaded)
+        return Snapshot(
+            room, {seat.player_id: seat for seat in sorted(seats, key=attrgetter("number"))}, loaded
+        )
 
 
 def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]:

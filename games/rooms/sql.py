@@ -46,7 +46,9 @@ def compiled(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argumen
     def rows(*arguments: Any) -> list[Row]:
         template, compiler, sql, slots = compile_for(len(arguments))
         connection = connections[DEFAULT_DB_ALIAS]
-        values = [_UUID.get_db_prep_value(each, connection) if type(each) is UUID else each for each in arguments]
+        values = [
+            _UUID.get_db_prep_value(each, connection) if type(each) is UUID else each for each in arguments
+        ]
         parameters = [values[slot.position] if type(slot) is _Argument else slot for slot in slots]
         # Django still runs the statement and builds the rows, from copies that skip the compiling.
         compiler, query = copy(compiler), copy(template.query)
@@ -73,7 +75,8 @@ def upsert(rows: Sequence[Model], unique: Sequence[str]) -> None:
     fields = [field for field in meta.concrete_fields if not field.primary_key]
     places = f"({', '.join(['%s'] * len(fields))})"
     sql = (
-        f'INSERT INTO "{meta.db_table}" ({", ".join(map(_column, fields))}) VALUES {", ".join([places] * len(rows))} '
+        f'INSERT INTO "{meta.db_table}" ({", ".join(map(_column, fields))}) '
+        f"VALUES {', '.join([places] * len(rows))} "
         f"ON CONFLICT ({', '.join(_column(meta.get_field(name)) for name in unique)}) DO UPDATE SET "
     )
     changed = [_column(field) for field in fields if field.name not in unique]
@@ -86,6 +89,8 @@ def _column(field: Any) -> str:
 
 def _execute(sql: str, rows: Sequence[Model], fields: Sequence[Any]) -> None:
     connection = connections[DEFAULT_DB_ALIAS]
-    values = [field.get_db_prep_save(getattr(row, field.attname), connection) for row in rows for field in fields]
+    values = [
+        field.get_db_prep_save(getattr(row, field.attname), connection) for row in rows for field in fields
+    ]
     with connection.cursor() as cursor:
         cursor.execute(sql, values)

@@ -1,7 +1,7 @@
 // A room's socket. It reconnects by itself and then shows the room afresh. It never queues or
 // replays a command, since an old one could land in a new street.
 
-const PING_EVERY_MS = 4000;
+const PING_EVERY_MS = 6000;
 const SILENCE_MS = 3500;
 const LONGEST_RETRY_MS = 3000;
 const REFUSED = 4001;

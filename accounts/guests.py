@@ -1,0 +1,29 @@
+"""Clears away guests whose cookie has expired, and who therefore can never come back."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import transaction
+from django.db.models import ProtectedError
+from django.utils import timezone
+
+from accounts.models import Player
+from accounts.removal import anonymise
+
+CLEARED_PER_RUN = 1000
+
+
+def clear_abandoned() -> None:
+    """One who played is anonymised instead of deleted, which frees the name and keeps the records."""
+    call_command("clearsessions")
+    expired = timezone.now() - timedelta(seconds=settings.SESSION_COOKIE_AGE, days=1)
+    guests = Player.objects.filter(
+        kind=Player.Kind.PERSON, user=None, anonymised_at=None, seen_at__lt=expired
+    )
+    for guest in guests[:CLEARED_PER_RUN]:
+        try:
+            with transaction.atomic():
+                guest.delete()
+        except ProtectedError:
+            anonymise(guest)
