@@ -49,6 +49,12 @@ def test_the_coach_tells_the_price_from_the_cards(replay, values, river, headlin
     assert headline in words(replay(lot_record(values, LEVEL, LEVEL, river), seat=0, step="coach"))
 
 
+def test_a_seat_that_lost_is_told_what_winning_would_have_been_worth(replay):
+    lost = replay(lot_record(TYPICAL, LEVEL, LEVEL, (200, 300)), seat=0, step="coach")
+    won = replay(lot_record(TYPICAL, LEVEL, LEVEL, (300, 200)), seat=0, step="coach")
+    assert lost.context["worth_to_top"] == pytest.approx(won.context["last"].worth_if_won, abs=2)
+
+
 def test_a_gauge_puts_each_figure_where_it_belongs(replay):
     page = replay(lot_record(TYPICAL, (200, 200), (0, 0), (500, 0)), seat=0, step="coach")
     peek, flip, river = page.context["gauges"]
@@ -80,7 +86,7 @@ def test_a_player_arrives_at_their_coach_and_a_stranger_at_a_refusal(client, mar
     page = client.get(f"/games/{lot.pk}/")
     assert page.context["here_link"] == "?seat=1&step=coach"
     assert "Río &amp; Co" in page.text
-    assert "Your view of the cards said" in words(page)
+    assert "On the cards you saw" in words(page)
 
 
 def test_a_wrong_link_says_so_and_starts_over(replay):

@@ -4,7 +4,7 @@ from typing import Any
 from games.auction.screen import lot_context
 from games.bots import auction_coach
 from games.rules.auction import record as records
-from games.rules.auction.bidding import STREET_NAMES
+from games.rules.auction.bidding import STREET_NAMES, Bid
 from games.rules.auction.view import view
 from games.rules.money import dollars
 from games.rules.records import Record
@@ -36,6 +36,7 @@ class AuctionReplay(Replay):
             **self._revealed(),
             "review": review,
             "last": review.streets[-1],
+            "worth_to_top": None if review.won else self._worth_to_top(seat),
             "gauges": pictures.gauges(self.auction.lot, review.streets),
             "bars": pictures.bars([("The price paid", review.skill), *luck], self.say),
             "unkindest": min(luck, key=lambda part: part[1])[0].lower(),
@@ -47,6 +48,13 @@ class AuctionReplay(Replay):
 
     def say(self, amount: int) -> str:
         return dollars(amount, signed=True)
+
+    def _worth_to_top(self, seat: int) -> int | None:
+        """What the lot was worth to a seat, had it bid a cent more than the winner."""
+        auction = self.auction
+        assert auction.result
+        topped = replace(auction, closed=(*auction.closed[:-1], (Bid(seat, auction.result.price + 1),)))
+        return auction_coach.review(topped, seat).streets[-1].worth_if_won
 
     def _revealed(self) -> dict[str, Any]:
         table = view(self.auction, self.viewpoint.own_seat)

@@ -11,12 +11,10 @@ async function show(link) {
   const step = page.getElementById("replay");
   if (!step) throw new Error(`No replay at ${link.href}`);
   const focused = document.activeElement.id;
-  // A link inside a step leads away from it. After any other, a shorter step must not pull the page up.
-  const stays = Boolean(link.id);
-  document.body.style.minHeight = stays ? `${scrollY + innerHeight}px` : "";
+  // A shorter step must not pull the page up.
+  document.body.style.minHeight = `${scrollY + innerHeight}px`;
   replay().replaceWith(step);
-  if (!stays) scrollTo(0, 0);
-  document.getElementById(stays ? focused : "next")?.focus({ preventScroll: true });
+  document.getElementById(focused)?.focus({ preventScroll: true });
   document.title = page.title;
   document.getElementById("replay-status").textContent = step.dataset.summary;
   showAddress();
@@ -24,10 +22,13 @@ async function show(link) {
 
 // Steps wait their turn and then look for their link, so that three quick presses go three steps.
 let queue = Promise.resolve();
-function follow(findLink) {
-  queue = queue.then(() => {
-    const link = findLink();
-    if (link?.href) return show(link).catch(() => location.assign(link.href));
+let waiting = 0;
+function follow(id) {
+  waiting++;
+  queue = queue.then(async () => {
+    const link = document.getElementById(id);
+    if (link.href) await show(link).catch(() => location.assign(link.href));
+    waiting--;
   });
 }
 
@@ -37,18 +38,14 @@ addEventListener("click", (event) => {
   const link = event.target.closest("a[data-step]");
   if (!link || isModified(event)) return;
   event.preventDefault();
-  follow(() => (link.id ? document.getElementById(link.id) : link));
+  follow(link.id);
 });
 
-let repeating = false;
 addEventListener("keydown", (event) => {
   if (!(event.key in KEYS) || isModified(event)) return;
   event.preventDefault();
   // A held key must not run on after it is let go.
-  if (event.repeat && repeating) return;
-  repeating = true;
-  follow(() => document.getElementById(KEYS[event.key]));
-  queue.then(() => (repeating = false));
+  if (!(event.repeat && waiting)) follow(KEYS[event.key]);
 });
 
 showAddress();
