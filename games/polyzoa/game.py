@@ -124,6 +124,6 @@ def _notices(table: rules.Table) -> tuple[str, ...]:
     limits = table.limits
     loss = f"{limits.card:,} on one card" if "card" in table.tripped else f"{limits.table:,} over the table"
     return (
-        f"This table is void: the house lost more than {loss}, which trips its circuit breaker. "
+        f"The house lost more than {loss}, which trips its circuit breaker and makes the table void. "
         "Luck alone can do that. Nobody is placed, and the stacks are unofficial.",
     )

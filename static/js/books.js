@@ -11,6 +11,7 @@ const fields = form.elements;
 let book = null;
 let usualQuantity = 10;
 let isSending = false;
+let showsExactCards = false;
 
 const priceButton = (side, of = book) => document.querySelector(`#book-${of} [name=${side}]`);
 const typed = () => ({ book, side: fields.side.value, price: wholeNumber(fields.price.value), quantity: wholeNumber(fields.quantity.value) });
@@ -106,10 +107,15 @@ byId("live").addEventListener("click", ({ target }) => {
   if (button?.name === "ladder") showLadder(button);
   if (tapped) open(tapped.id.replace("book-", ""), button?.name ?? "yes");
   if (amended) open(amended.book, amended.side);
-  if (tapped || amended) byId("order-send").focus({ preventScroll: true });
+  if (!tapped && !amended) return;
+  form.scrollIntoView({ block: "nearest" });
+  byId("order-send").focus({ preventScroll: true });
 });
 
+document.addEventListener("toggle", ({ target }) => target.id === "exact" && (showsExactCards = target.open), { capture: true });
+
 room.onView((state, isNewPhase) => {
+  if (isNewPhase && byId("exact")) byId("exact").open = showsExactCards;
   // The next window has other prices, so a ticket can't outlive its own.
   if (book && (isNewPhase || !state.can_act)) {
     close();

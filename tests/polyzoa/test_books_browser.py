@@ -20,7 +20,8 @@ def fill_in(page, price, quantity):
 def test_two_people_cross_inside_the_spread_and_finish_the_table(site, browse):
     ada, kit = member("Ada"), member("Kit")
     room = private_room(ada, game="books", start=False, clock_seconds=120)
-    desk, phone = browse(user=ada.user), browse(width=375, height=667, user=kit.user, color_scheme="dark")
+    desk = browse(user=ada.user, reduced_motion="reduce")
+    phone = browse(width=375, height=667, user=kit.user, color_scheme="dark")
     enter(desk, room.get_absolute_url())
     invite, warm_up = desk.get_by_label("Invite link"), desk.get_by_role("button", name="Warm up alone")
     assert invite.bounding_box()["y"] < warm_up.bounding_box()["y"]

@@ -18,7 +18,7 @@ def deal(room, page):
 def test_a_whole_table_on_a_phone_with_a_cancel_a_ride_and_a_cash_out(site, browse):
     me = member()
     room = private_room(me, game="tickets", clock_seconds=120)
-    page = browse(width=375, height=667, user=me.user, color_scheme="dark")
+    page = browse(width=375, height=667, user=me.user, color_scheme="dark", reduced_motion="reduce")
     enter(page, room.get_absolute_url())
     assert_in_view(page, "#clock", "#felt", "#board")
 

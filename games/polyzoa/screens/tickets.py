@@ -54,7 +54,6 @@ def _origin(ticket: Ticket) -> tuple[int, int]:
 
 
 def _rides(tickets: tuple[Ticket, ...], standings: list[shared.Standing]) -> list[Ride]:
-    """Mine first, and then the oldest."""
     rides = []
     for (window, number), group in groupby(sorted(tickets, key=_origin), _origin):
         on_it = sorted(group, key=lambda ticket: ticket.seat)
@@ -62,7 +61,13 @@ def _rides(tickets: tuple[Ticket, ...], standings: list[shared.Standing]) -> lis
         seen = max((ticket.seen for ticket in on_it), key=len)
         holders = [(standings[ticket.seat], ticket) for ticket in on_it]
         rides.append(Ride(f"{window}-{number}", _progress(on_it[0].asks, seen), holders))
-    return sorted(rides, key=lambda ride: not any(owner.player.is_me for owner, _ in ride.holders))
+    return sorted(rides, key=_interest)
+
+
+def _interest(ride: Ride) -> tuple[bool, bool]:
+    """What the card has just decided comes first, and mine before others'."""
+    is_undecided = all(ticket.status in ("open", "cashed_out") for _, ticket in ride.holders)
+    return is_undecided, not any(owner.player.is_me for owner, _ in ride.holders)
 
 
 @lru_cache(maxsize=4096)

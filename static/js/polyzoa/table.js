@@ -33,6 +33,7 @@ document.addEventListener("click", (event) => {
 }, { capture: true });
 
 room.onView((state, isNewPhase) => {
+  if (isNewPhase && state.can_act) scrollTo(0, 0);
   if (isNewPhase && state.stage === "review") countStacks();
   if (isNewPhase && state.stage === "ended") showSkill();
 });
