@@ -9,9 +9,11 @@ from datetime import datetime, timedelta
 from typing import Protocol
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.views.decorators.debug import sensitive_variables
 
 from games.dealer.models import Deal, Release
+from games.rooms import sql
 from games.rules.polyzoa import proof
 from games.rules.polyzoa.deck import Card
 
@@ -76,8 +78,13 @@ def discard(table_id: UUID) -> None:
     Deal.objects.filter(pk=table_id, seed="").delete()
 
 
+@sql.compiled
+def _deals(table_id: UUID) -> QuerySet[Deal]:
+    return Deal.objects.filter(pk=table_id)
+
+
 def _live_seed(table_id: UUID) -> str:
-    deal = Deal.objects.get(pk=table_id)
+    [deal] = _deals(table_id)
     if not deal.seed or deal.revealed_at:
         raise Withheld("This deck isn't in play.")
     return deal.seed

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from functools import lru_cache
 from typing import cast
 
 from django.db.models import QuerySet
 
 from games.bots.books import STRATEGIES
 from games.polyzoa import models
-from games.polyzoa.tables import Stored
+from games.polyzoa.tables import REMEMBERED, Stored, clearing_rows
 from games.polyzoa.variant import Variant
+from games.rooms import sql
 from games.rooms.models import Audience, Kind, Room
 from games.rules.books import analysis, play, record
 from games.rules.books.clearing import Clearing, clear
@@ -17,7 +19,7 @@ from games.rules.books.orders import Command, Order
 from games.rules.books.play import Books
 from games.rules.books.view import BooksView, view
 from games.rules.polyzoa.analysis import HouseResult, Trip
-from games.rules.polyzoa.deck import Card, Side
+from games.rules.polyzoa.deck import Card, Cards, Side
 from games.rules.polyzoa.table import Table
 from games.rules.records import Record
 
@@ -39,22 +41,20 @@ class BooksVariant(Variant[Books]):
         return view(state, seat)
 
     def act(self, stored: Stored, seat: int, commands: Sequence[Command]) -> None:
-        rows = _open_orders(stored).filter(seat=seat)
+        rows = [row for row in _open_orders(stored) if row.seat == seat]
         before = after = Books(stored.table, _standing(stored, rows))
         for command in commands:
             after = play.apply(after, seat, command)
         kept = {(order.book, order.side) for order in after.orders[seat]}
         if cancelled := [row.pk for row in rows if (row.book, row.side) not in kept]:
             models.Order.objects.filter(pk__in=cancelled).delete()
-        models.Order.objects.bulk_create(
+        sql.upsert(
             [
                 models.Order(window_id=stored.key(stored.table.window), **asdict(order))
                 for order in after.orders[seat]
                 if order not in before.orders[seat]
             ],
-            update_conflicts=True,
-            unique_fields=["window", "seat", "book", "side"],
-            update_fields=["price", "quantity"],
+            unique=["window", "seat", "book", "side"],
         )
 
     def lock(self, stored: Stored) -> tuple[Table, Record]:
@@ -71,13 +71,16 @@ class BooksVariant(Variant[Books]):
         return analysis.trip(whole)
 
 
-def _open_orders(stored: Stored) -> QuerySet[models.Order]:
-    if stored.table.phase != "window":
-        return models.Order.objects.none()
-    return models.Order.objects.filter(window=stored.key(stored.table.window))
+@sql.compiled
+def _orders_in(key: str) -> QuerySet[models.Order]:
+    return models.Order.objects.filter(window=key)
 
 
-def _standing(stored: Stored, rows: QuerySet[models.Order]) -> tuple[tuple[Order, ...], ...]:
+def _open_orders(stored: Stored) -> list[models.Order]:
+    return _orders_in(stored.key(stored.table.window)) if stored.table.phase == "window" else []
+
+
+def _standing(stored: Stored, rows: Sequence[models.Order]) -> tuple[tuple[Order, ...], ...]:
     orders = [Order(row.seat, row.book, cast(Side, row.side), row.price, row.quantity) for row in rows]
     return tuple(tuple(order for order in orders if order.seat == seat) for seat in range(stored.table.seats))
 
@@ -85,12 +88,20 @@ def _standing(stored: Stored, rows: QuerySet[models.Order]) -> tuple[tuple[Order
 def _clearings(stored: Stored, windows: range) -> tuple[Clearing, ...]:
     """Worked out again from the orders in the committed records."""
     table = stored.table
-    keys = [stored.key(window) for window in windows]
-    records = dict(models.Clearing.objects.filter(pk__in=keys).values_list("pk", "record"))
     return tuple(
-        clear(map(_recorded_order, records[key]["orders"]), table.cards[: window - 1], table.seats)
-        for window, key in zip(windows, keys, strict=True)
+        (_settled_clearing if window <= len(table.cards) else _clearing)(
+            stored.key(window), table.cards[: window - 1], table.seats
+        )
+        for window in windows
     )
+
+
+def _clearing(key: str, turned: Cards, seats: int) -> Clearing:
+    [row] = clearing_rows(key)
+    return clear(map(_recorded_order, row.record["orders"]), turned, seats)
+
+
+_settled_clearing = lru_cache(REMEMBERED)(_clearing)
 
 
 def _recorded_order(entry: Record) -> Order:

@@ -40,7 +40,7 @@ def start(variant: Variant[Any], room: Room, now: datetime) -> None:
     row.sage = next((number for number, seat in enumerate(seats) if seat.strategy == SAGE), None)
     row.phase, row.started_at = Table.Phase.WINDOW, now
     stored = tables.read(row)
-    stored.save(stored.table)
+    stored.save(stored.table, "fingerprint", "card_limit", "table_limit", "sage", "started_at")
     _open_window(variant, room, stored, now)
 
 
@@ -55,7 +55,7 @@ def lock_window(variant: Variant[Any], room: Room, stored: Stored, now: datetime
 
 
 def turn_card(variant: Variant[Any], room: Room, stored: Stored, now: datetime) -> None:
-    clearing = Clearing.objects.get(pk=stored.key(stored.table.window))
+    [clearing] = tables.clearing_rows(stored.key(stored.table.window))
     table = variant.settle(stored, dealing.release(stored.row.pk, clearing, now))
     if table.ended:
         _end(variant, room, stored, table, now)
@@ -96,7 +96,7 @@ def _open_window(variant: Variant[Any], room: Room, stored: Stored, now: datetim
     phases.open_for_actions(room, now, dealing.lock_delay(row.pk, window))
     if only_wilds_left(stored.table.cards):
         lock_window(variant, room, stored, now)
-    elif bots := list(room.seats.filter(dealt_in=True).exclude(strategy="")):
+    elif bots := [seat for seat in phases.in_play(room) if seat.strategy]:
         state = variant.restore(stored)
         for bot in bots:
             seat = stored.lineup.index(bot.player_id)
@@ -109,7 +109,7 @@ def _end(variant: Variant[Any], room: Room, stored: Stored, table: rules.Table, 
     whole = variant.restore(replace(stored, table=table), whole=True)
     house = variant.house_result(whole)
     row.ended_at, row.house_result, row.house_expected = now, house.actual, float(house.expected)
-    stored.save(table)
+    stored.save(table, "ended_at", "house_result", "house_expected")
     places = table.places
     for seat, stack in enumerate(table.stacks):
         row.participants.filter(seat=seat).update(stack=stack, place=places and places[seat], ended_at=now)

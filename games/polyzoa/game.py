@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 from games.polyzoa import flow, rematch, tables, waiting
 from games.polyzoa.books import BooksVariant
-from games.polyzoa.models import Table
 from games.polyzoa.screens import books as books_screen
 from games.polyzoa.screens import tickets as tickets_screen
 from games.polyzoa.tickets import TicketsVariant
@@ -67,10 +66,9 @@ class TableGame(Game[State]):
             flow.close(self.variant, room, stored, now)
 
     def load(self, room: Room) -> Loaded[State] | None:
-        row = Table.objects.filter(room=room).first()
-        if row is None:
+        if not (rows := tables.rows_in(room.code)):
             return None
-        stored = tables.read(row)
+        stored = tables.read(rows[0])
         notices = _notices(stored.table) + rematch.notices(room)
         return Loaded(self.variant.restore(stored), stored.lineup, notices=notices)
 

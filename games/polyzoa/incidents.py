@@ -29,9 +29,10 @@ def open_incident(table: Table, trip: Trip, now: datetime) -> None:
         chance=float(trip.chance),
         table_chance=float(trip.table_chance),
     )
-    if trip.chance < SUSPICIOUS_CHANCE:
+    # One card is never rarer than 1 in 19, so a leak shows best in the chance of the whole table's loss.
+    if (chance := min(trip.chance, trip.table_chance)) < SUSPICIOUS_CHANCE:
         # Robust, so that a mail server that is down gets logged and holds up nothing else.
-        transaction.on_commit(lambda: _mail_staff(incident, round(1 / trip.chance)), robust=True)
+        transaction.on_commit(lambda: _mail_staff(incident, round(1 / chance)), robust=True)
 
 
 def close_incident(incident: Incident, verdict: str, note: str, by: User) -> None:

@@ -2,14 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import lru_cache
 from typing import cast
+from uuid import UUID
+
+from django.db.models import QuerySet
 
 from games.dealer.keys import window_key
-from games.polyzoa.models import Table
+from games.polyzoa.models import Clearing, Participant, Table
+from games.rooms import sql
 from games.rooms.models import Room
 from games.rules.polyzoa import table as rules
 from games.rules.polyzoa.breakers import Limits
 from games.rules.polyzoa.proof import Proof
+
+# What can no longer change at a table may be remembered by a process.
+REMEMBERED = 4096
 
 
 @dataclass(slots=True)
@@ -28,23 +37,49 @@ class Stored:
         last = self.table.window - (self.table.phase == "window")
         return range(1 if whole else max(last, 1), last + 1)
 
-    def save(self, table: rules.Table) -> None:
+    def save(self, table: rules.Table, *also: str) -> None:
+        """`also` names other fields of the row that have changed."""
         self.table = table
         row = self.row
         row.phase, row.secret = table.phase, table.proof.secret or ""
         row.cards, row.history = list(table.cards), [list(stacks) for stacks in table.history]
-        row.save()
+        sql.update(row, ["phase", "secret", "cards", "history", *also])
+
+
+@sql.compiled
+def rows_in(code: str) -> QuerySet[Table]:
+    return Table.objects.filter(room=code)
+
+
+@sql.compiled
+def clearing_rows(key: str) -> QuerySet[Clearing]:
+    return Clearing.objects.filter(pk=key)
 
 
 def of_room(room: Room) -> Stored:
-    return read(Table.objects.get(room=room))
+    [row] = rows_in(room.code)
+    return read(row)
+
+
+def _entropy(table_id: UUID) -> dict[int, str]:
+    return dict(
+        Participant.objects.filter(table=table_id).order_by("seat").values_list("player_id", "entropy")
+    )
+
+
+@lru_cache(REMEMBERED)
+def _fixed_entropy(table_id: UUID, started_at: datetime) -> dict[int, str]:
+    """`started_at` tells this start from any that was rolled back."""
+    return _entropy(table_id)
 
 
 def read(row: Table) -> Stored:
     """Before the start, the lineup is whoever is seated now."""
-    entropy = dict(row.participants.order_by("seat").values_list("player_id", "entropy"))
-    if row.phase == Table.Phase.WAITING:
-        entropy = {seat.player_id: entropy.get(seat.player_id, "") for seat in row.room.seated()}
+    if row.started_at:
+        entropy = _fixed_entropy(row.pk, row.started_at)
+    else:
+        sent = _entropy(row.pk)
+        entropy = {seat.player_id: sent.get(seat.player_id, "") for seat in row.room.seated()}
     proof = Proof(row.commitment, tuple(entropy.values()), row.fingerprint)
     fresh = rules.new_table(str(row.pk), proof, Limits(row.card_limit, row.table_limit), row.sage)
     table = replace(

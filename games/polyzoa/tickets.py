@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import cast
+from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from games.bots.tickets import STRATEGIES
 from games.polyzoa import models
-from games.polyzoa.tables import Stored
+from games.polyzoa.tables import REMEMBERED, Stored
 from games.polyzoa.variant import Variant
+from games.rooms import sql
 from games.rooms.models import Room
 from games.rules.polyzoa.analysis import HouseResult, Trip
-from games.rules.polyzoa.deck import Card, Side
+from games.rules.polyzoa.deck import Card, Cards, Side
 from games.rules.polyzoa.table import Table
 from games.rules.records import Record
 from games.rules.tickets import analysis, play, record
@@ -41,7 +44,7 @@ class TicketsVariant(Variant[Tickets]):
 
     def restore(self, stored: Stored, *, whole: bool = False) -> Tickets:
         table, windows = stored.table, stored.locked_windows(whole)
-        boards, held = _read(stored, Q(ended_in=None) | Q(ended_in__gte=windows.start), windows)
+        boards, held = _read(stored, _tickets_since(stored.row.pk, windows.start), windows)
         rounds = tuple(_round(window, boards[window], held) for window in windows)
         return Tickets(table, boards.get(table.window, ()), _hands(table, held), rounds)
 
@@ -51,7 +54,9 @@ class TicketsVariant(Variant[Tickets]):
     def act(self, stored: Stored, seat: int, commands: Sequence[Command]) -> None:
         table = stored.table
         coming = len(table.cards) + 1
-        boards, held = _read(stored, Q(seat=seat) & (Q(ended_in=None) | Q(ended_in=coming)))
+        boards, held = _read(
+            stored, [row for row in _tickets_since(stored.row.pk, coming) if row.seat == seat]
+        )
         tickets = Tickets(table, boards[table.window], _hands(table, held))
         before = tickets.hands[seat]
         for command in commands:
@@ -92,7 +97,7 @@ class TicketsVariant(Variant[Tickets]):
 
 def _write(stored: Stored, tickets: Iterable[Ticket]) -> None:
     coming = len(stored.table.cards) + 1
-    models.Ticket.objects.bulk_create(
+    sql.upsert(
         [
             models.Ticket(
                 window_id=stored.key(ticket.window),
@@ -106,44 +111,54 @@ def _write(stored: Stored, tickets: Iterable[Ticket]) -> None:
             )
             for ticket in tickets
         ],
-        update_conflicts=True,
-        unique_fields=["window", "seat", "question"],
-        update_fields=["side", "stake", "status", "gain", "ended_in"],
+        unique=["window", "seat", "question"],
     )
 
 
-def _read(stored: Stored, which: Q, windows: Iterable[int] = ()) -> tuple[dict[int, Board], list[_Held]]:
-    """Some of the table's tickets, and the boards of their windows, of `windows` and of the latest."""
-    cards = stored.table.cards
-    rows = list(
-        models.Ticket.objects.filter(which, window__table=stored.row)
+@sql.compiled
+def _tickets_since(table_id: UUID, window: int) -> QuerySet[models.Ticket]:
+    """Those undecided, or that ended in this window or later."""
+    rows = models.Ticket.objects.filter(Q(ended_in=None) | Q(ended_in__gte=window), window__table=table_id)
+    return (
+        rows.select_related("window")
+        .defer("window__board", "window__opened_at", "window__table")
         .order_by("seat", "window__number", "question")
-        .values_list("window__number", "seat", "question", "side", "stake", "status", "gain", "ended_in")
     )
-    boards = _boards(stored, {stored.table.window, *windows, *(row[0] for row in rows)})
+
+
+def _read(
+    stored: Stored, rows: Sequence[models.Ticket], windows: Iterable[int] = ()
+) -> tuple[dict[int, Board], list[_Held]]:
+    """The tickets in these rows, and the boards of their windows, of `windows` and of the latest."""
+    cards = stored.table.cards
+    boards = _boards(stored, {stored.table.window, *windows, *(row.window.number for row in rows)})
     held = []
-    for window, seat, question, side, stake, status, gain, ended_in in rows:
-        command = BuyTicket(question, cast(Side, side), stake)
-        bought = ticket = play.new_ticket(seat, window, boards[window], command)
-        cashed = status == models.Ticket.Status.CASHED_OUT
-        last_seen = len(cards) if ended_in is None else ended_in - cashed
+    for row in rows:
+        window, command = row.window.number, BuyTicket(row.question, cast(Side, row.side), row.stake)
+        bought = ticket = play.new_ticket(row.seat, window, boards[window], command)
+        cashed = row.status == models.Ticket.Status.CASHED_OUT
+        last_seen = len(cards) if row.ended_in is None else row.ended_in - cashed
         for turned in range(window, last_seen + 1):
             ticket = ticket.after(cards[:turned])
-        held.append(_Held(bought, ticket.cashed_for(stake + gain) if cashed else ticket, ended_in))
+        held.append(
+            _Held(bought, ticket.cashed_for(row.stake + row.gain) if cashed else ticket, row.ended_in)
+        )
     return boards, held
 
 
 def _boards(stored: Stored, windows: set[int]) -> dict[int, Board]:
-    rows = models.Window.objects.filter(pk__in=map(stored.key, windows)).values_list("number", "board")
     return {
-        window: tuple(
-            price(
-                (tuple(asked["any_of"]), asked["at_least"], asked["within"]), stored.table.cards[: window - 1]
-            )
-            for asked in board
-        )
-        for window, board in rows
+        window: _board(stored.key(window), stored.table.cards[: window - 1]) for window in windows if window
     }
+
+
+@lru_cache(REMEMBERED)
+def _board(key: str, turned: Cards) -> Board:
+    """A board follows from its table and the turned cards, so it would be the same after a rollback."""
+    posted = models.Window.objects.values_list("board", flat=True).get(pk=key)
+    return tuple(
+        price((tuple(asked["any_of"]), asked["at_least"], asked["within"]), turned) for asked in posted
+    )
 
 
 def _hands(table: Table, held: Sequence[_Held]) -> tuple[Hand, ...]:
