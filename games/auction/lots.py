@@ -4,28 +4,25 @@ import uuid
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
-from functools import lru_cache
 
 from django.db.models import QuerySet
 
 from games.auction.models import Bid, Hand, Lot, Position
 from games.rooms import sql
+from games.rooms.memory import remembered
 from games.rooms.models import Room
 from games.rules.auction import bidding, record
 from games.rules.auction import lot as rules
 from games.rules.auction.bidding import Auction
 from games.rules.records import Record
 
-# The cards and the lineup never change once dealt, so a process may remember them.
-REMEMBERED_LOTS = 2048
 
-
-@lru_cache(REMEMBERED_LOTS)
+@remembered
 def _positions(lot_id: uuid.UUID) -> tuple[rules.Position, ...]:
     return tuple(row.as_position() for row in Position.objects.filter(lot_id=lot_id).order_by("index"))
 
 
-@lru_cache(REMEMBERED_LOTS)
+@remembered
 def lineup(lot_id: uuid.UUID) -> tuple[int, ...]:
     """The players' ids, by seat."""
     return tuple(Hand.objects.filter(lot_id=lot_id).order_by("seat").values_list("player_id", flat=True))

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from functools import lru_cache
 from typing import cast
 
 from django.db.models import QuerySet
 
 from games.bots.books import STRATEGIES
 from games.polyzoa import models
-from games.polyzoa.tables import REMEMBERED, Stored, clearing_rows
+from games.polyzoa.tables import Stored, clearing_rows
 from games.polyzoa.variant import Variant
 from games.rooms import sql
+from games.rooms.memory import remembered
 from games.rooms.models import Audience, Kind, Room
 from games.rules.books import analysis, play, record
 from games.rules.books.clearing import Clearing, clear
@@ -101,7 +101,7 @@ def _clearing(key: str, turned: Cards, seats: int) -> Clearing:
     return clear(map(_recorded_order, row.record["orders"]), turned, seats)
 
 
-_settled_clearing = lru_cache(REMEMBERED)(_clearing)
+_settled_clearing = remembered(_clearing)
 
 
 def _recorded_order(entry: Record) -> Order:

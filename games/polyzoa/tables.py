@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import lru_cache
 from typing import cast
 from uuid import UUID
 
@@ -12,13 +11,11 @@ from django.db.models import QuerySet
 from games.dealer.keys import window_key
 from games.polyzoa.models import Clearing, Participant, Table
 from games.rooms import sql
+from games.rooms.memory import remembered
 from games.rooms.models import Room
 from games.rules.polyzoa import table as rules
 from games.rules.polyzoa.breakers import Limits
 from games.rules.polyzoa.proof import Proof
-
-# What can no longer change at a table may be remembered by a process.
-REMEMBERED = 4096
 
 
 @dataclass(slots=True)
@@ -67,7 +64,7 @@ def _entropy(table_id: UUID) -> dict[int, str]:
     )
 
 
-@lru_cache(REMEMBERED)
+@remembered
 def _fixed_entropy(table_id: UUID, started_at: datetime) -> dict[int, str]:
     """`started_at` tells this start from any that was rolled back."""
     return _entropy(table_id)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import cast
 from uuid import UUID
 
@@ -10,9 +9,10 @@ from django.db.models import Q, QuerySet
 
 from games.bots.tickets import STRATEGIES
 from games.polyzoa import models
-from games.polyzoa.tables import REMEMBERED, Stored
+from games.polyzoa.tables import Stored
 from games.polyzoa.variant import Variant
 from games.rooms import sql
+from games.rooms.memory import remembered
 from games.rooms.models import Room
 from games.rules.polyzoa.analysis import HouseResult, Trip
 from games.rules.polyzoa.deck import Card, Cards, Side
@@ -152,7 +152,7 @@ def _boards(stored: Stored, windows: set[int]) -> dict[int, Board]:
     }
 
 
-@lru_cache(REMEMBERED)
+@remembered
 def _board(key: str, turned: Cards) -> Board:
     """A board follows from its table and the turned cards, so it would be the same after a rollback."""
     posted = models.Window.objects.values_list("board", flat=True).get(pk=key)

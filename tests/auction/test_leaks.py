@@ -13,9 +13,9 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from games.auction import lots
 from games.auction.models import Lot, Position
 from games.rooms.live.hub import hub
+from games.rooms.memory import forget_all
 from games.rooms.models import Pace, Room
 from tests.support.frames import Socket
 from tests.support.play import bid, member, private_room, run_out
@@ -26,7 +26,7 @@ CSRF_TOKEN = re.compile(r'name="csrfmiddlewaretoken" value="\w+"')
 def change_card(index):
     def change(room, rival):
         Position.objects.filter(index=index).update(market="Another market", size=F("size") + 10)
-        lots._positions.cache_clear()
+        forget_all()
 
     return change
 
