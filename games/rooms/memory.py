@@ -9,7 +9,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Enough for every game in play on a busy server.
 ANSWERS_KEPT = 2048
 
-_caches = []
+_caches: list[Any] = []
 
 
 def remembered(function: Function) -> Function:
