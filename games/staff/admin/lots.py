@@ -1,0 +1,93 @@
+"""Adds to the finished lots' admin what needs the boards and the curated lots."""
+
+import re
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from accounts.moderation import ask_why, given_reason, log_action
+from games.auction.admin import LotAdmin
+from games.auction.models import Lot
+from games.staff import boosting
+from games.staff.admin.pages import staff_player
+from games.staff.curating.store import live_deals
+from leaderboards.admin import may_strike
+from leaderboards.ledger import strike_lot
+from leaderboards.models import Entry
+
+_EFFECT = "Each player's result gets a reversing entry in the ledger. The record stays. This can't be undone."
+
+
+class PairFilter(admin.SimpleListFilter):
+    """The lots behind one line of the boosting list. It appears only on following that line's link."""
+
+    title = "likely boosting"
+    parameter_name = "pair"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(pair, "This pair's cheap lots")] if (pair := self.value()) else []
+
+    def queryset(self, request: HttpRequest, lots: QuerySet[Lot]) -> QuerySet[Lot]:
+        if not (pair := re.fullmatch(r"([0-9]{1,18})-([0-9]{1,18})", self.value() or "")):
+            raise IncorrectLookupParameters
+        winner, passer = map(int, pair.groups())
+        return lots.filter(
+            winner=winner, pk__in=boosting.gifts(timezone.now()).filter(player=passer).values("lot")
+        )
+
+
+admin.site.unregister(Lot)
+
+
+@admin.register(Lot)
+class ModeratedLotAdmin(LotAdmin):
+    list_display = ["revealed_at", "category", "pool", "value", "winner", "paid", "margin"]
+    list_filter = [PairFilter, *LotAdmin.list_filter]
+    search_help_text = "A lot's id, a room's code or the winner's name."
+    actions = ["strike_lots"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Lot]:
+        """A curated lot's earlier deals hold the very cards that are now on another table."""
+        return super().get_queryset(request).exclude(Exists(live_deals().filter(curated=OuterRef("curated"))))
+
+    # Glancing down the list must not solve a lot that the reader could still be dealt.
+    @admin.display(description="true value", ordering="true_value")
+    def value(self, lot: Lot) -> str:
+        return "Curated" if lot.curated_id else self.worth(lot)
+
+    @admin.display(description="profit", ordering="profit")
+    def margin(self, lot: Lot) -> str:
+        return "Curated" if lot.curated_id else self.gained(lot)
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        lot = context["original"]
+        if lot.curated:
+            lot.curated.seen_by.add(staff_player(request))
+        entries = Entry.objects.filter(lot_id=lot.pk)
+        context["title"] = "Finished lot"
+        context["reversal"] = entries.exclude(reverses=None).first()
+        context["may_strike"] = may_strike(request) and entries.unstruck().exists()
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def has_strike_permission(self, request: HttpRequest) -> bool:
+        return may_strike(request)
+
+    @admin.action(description="Strike these lots from the boards", permissions=["strike"])
+    def strike_lots(self, request: HttpRequest, lots: QuerySet[Lot]) -> HttpResponse | None:
+        if (reason := given_reason(request)) is None:
+            return ask_why(self, request, "Strike from the boards", list(lots), _EFFECT)
+        struck = 0
+        for lot in lots:
+            with transaction.atomic():
+                if strike_lot(lot.pk, reason):
+                    struck += 1
+                    log_action(request, lot, f"Struck from the boards: {reason}")
+        self.message_user(request, f"Lots struck: {struck}.")
+        return None

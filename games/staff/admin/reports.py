@@ -1,0 +1,51 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
+from django.utils import timezone
+
+from games.rooms.admin import ReadOnly
+from games.staff import boosting, telemetry
+from games.staff.admin.pages import page, require
+from games.staff.models import Boosting, Telemetry
+
+
+class Report(ReadOnly, admin.ModelAdmin[Any]):
+    """One page in place of a model's list, with no way to its rows."""
+
+    def figures(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.changelist_view)
+        return [path("", view, name=f"staff_{self.opts.model_name}_changelist")]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        require(self.has_view_permission(request))
+        title = str(self.opts.verbose_name_plural).capitalize()
+        return page(self, request, f"admin/staff/{self.opts.model_name}.html", title=title, **self.figures())
+
+
+@admin.register(Telemetry)
+class TelemetryAdmin(Report):
+    def figures(self) -> dict[str, Any]:
+        now = timezone.now()
+        return {
+            "days": telemetry.DAYS,
+            "games": telemetry.games_now(now),
+            "clock": telemetry.clock_now(now),
+            "per_day": [telemetry.lots_per_day(now), telemetry.tables_per_day(now)],
+            "houses": [telemetry.house(game, now) for game in telemetry.POLYZOA_GAMES],
+        }
+
+
+@admin.register(Boosting)
+class BoostingAdmin(Report):
+    def figures(self) -> dict[str, Any]:
+        return {
+            "pairs": boosting.likely_pairs(timezone.now()),
+            "days": boosting.DAYS,
+            "fewest": boosting.FEWEST_GIFTS,
+            "percent": round(100 * boosting.SMALLEST_SHARE),
+        }

@@ -1,0 +1,18 @@
+from django.apps import AppConfig
+from django.conf import settings
+from django.db.models.signals import post_migrate, pre_delete
+
+DEMO_CHECK_SECONDS = 5
+
+
+class StaffConfig(AppConfig):
+    name = "games.staff"
+
+    def ready(self) -> None:
+        from games.staff.log import keep_log
+        from games.staff.permissions import create_staff_group
+
+        post_migrate.connect(create_staff_group, sender=self)
+        pre_delete.connect(keep_log, sender=settings.AUTH_USER_MODEL)
+        if settings.DEMO:
+            settings.PERIODIC_JOBS["games.staff.demo.live.keep_tables_running"] = DEMO_CHECK_SECONDS

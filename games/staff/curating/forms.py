@@ -1,0 +1,94 @@
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from games.auction.models import CuratedLot
+from games.markets.models import LABEL_LENGTH, QUESTION_LENGTH
+from games.markets.reading.batch import tidy
+from games.rules.auction.lot import HIGHEST_PRICE, LOT_SIZE, LOWEST_PRICE, Lot, Position
+from games.rules.money import Cents, dollars, parse_dollars
+from games.rules.refusal import Refusal
+from games.staff.curating.checks import LARGEST_SIZE, check_lot
+from games.staff.curating.reading import MOST_LOTS, MOST_MEGABYTES, Draft, read_lots, standard_category
+
+
+class DollarsField(forms.CharField):
+    def clean(self, value: Any) -> Cents:
+        text = super().clean(value)
+        if text.startswith(("-", "−")):
+            raise ValidationError("A range can't go below $0.")
+        try:
+            return parse_dollars(text)
+        except Refusal as refusal:
+            raise ValidationError(str(refusal)) from None
+
+
+def _price() -> forms.IntegerField:
+    return forms.IntegerField(min_value=LOWEST_PRICE, max_value=HIGHEST_PRICE, widget=forms.HiddenInput)
+
+
+class PositionForm(forms.Form):
+    """The editor's script copies the hidden fields from the catalogue."""
+
+    market = forms.CharField(max_length=QUESTION_LENGTH, widget=forms.HiddenInput)
+    side = forms.ChoiceField(choices=[("YES", "YES"), ("NO", "NO")])
+    entry = _price()
+    current = _price()
+    size = forms.IntegerField(min_value=1, max_value=LARGEST_SIZE)
+    source = forms.CharField(max_length=LABEL_LENGTH, required=False, widget=forms.HiddenInput)
+    as_of = forms.CharField(max_length=10, required=False, widget=forms.HiddenInput)
+
+
+class LotForm(forms.ModelForm[CuratedLot]):
+    """When it is valid, `lot` holds the cards and the range."""
+
+    bottom = DollarsField(label="Range from ($)", widget=forms.TextInput({"inputmode": "decimal"}))
+    top = DollarsField(label="Range to ($)", widget=forms.TextInput({"inputmode": "decimal"}))
+    lot: Lot
+
+    class Meta:
+        model = CuratedLot
+        fields = ["title", "category", "is_active"]
+        labels = {"title": "Title (for staff only)"}
+        widgets = {"category": forms.TextInput({"list": "categories"})}
+
+    def __init__(self, data: Any, instance: CuratedLot) -> None:
+        bounds = {"bottom": instance.low, "top": instance.high} if instance.pk else {}
+        initial = {name: dollars(amount).removeprefix("$") for name, amount in bounds.items()}
+        super().__init__(data, instance=instance, initial=initial, label_suffix="")
+        saved = instance.positions.order_by("pk") if instance.pk else []
+        stored = dict(enumerate(map(forms.model_to_dict, saved)))
+        self.rows = [
+            PositionForm(data, prefix=f"p{index}", initial=stored.get(index), use_required_attribute=False)
+            for index in range(LOT_SIZE)
+        ]
+
+    def clean(self) -> None:
+        picked = [row for row in self.rows if row["market"].value()]
+        if len(picked) < LOT_SIZE:
+            raise ValidationError(f"A lot needs {LOT_SIZE} markets, and you have picked {len(picked)}.")
+        if problems := [
+            f"Position {number}, {name}: {errors[0]}"
+            for number, row in enumerate(self.rows, 1)
+            for name, errors in row.errors.items()
+        ]:
+            raise ValidationError(problems)
+        if not self.errors:
+            given = self.cleaned_data
+            positions = tuple(Position(**row.cleaned_data) for row in self.rows)
+            self.lot = Lot(
+                standard_category(tidy(given["category"])), given["bottom"], given["top"], positions
+            )
+            check_lot(self.lot)
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label="JSON file",
+        help_text=f"One lot or a list, up to {MOST_LOTS} lots and {MOST_MEGABYTES} MB.",
+        widget=forms.FileInput({"accept": ".json,application/json"}),
+    )
+
+    def clean_file(self) -> list[Draft]:
+        return read_lots(self.cleaned_data["file"])

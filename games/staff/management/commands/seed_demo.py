@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.utils import timezone
+
+from games.staff.demo import cast
+from games.staff.demo.history import play_history
+from games.staff.demo.live import keep_tables_running
+
+
+class Command(BaseCommand):
+    help = "Fill the demo's database with games played by bots, and print a staff login. Safe to repeat."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not settings.DEMO:
+            raise CommandError("This isn't the demo's database. Use `serve --demo`.")
+        if not cast.exists():
+            self.stdout.write("Bots are playing the demo's two months of history…")
+            self.stdout.flush()
+            play_history(timezone.now())
+        keep_tables_running()
+        self.stdout.write(
+            f"\nThe demo's staff login, for /admin/ (the password is new at each start):\n\n"
+            f"  Name:      {cast.LOGIN}\n  Password:  {cast.new_staff_password()}"
+        )

@@ -1,0 +1,18 @@
+"""The desk stores nothing. These proxies give its reports a place and a permission in the admin."""
+
+from games.auction.models import Hand
+from games.rooms.models import Room
+
+
+class Telemetry(Room):
+    class Meta:
+        proxy = True
+        default_permissions = ("view",)
+        verbose_name_plural = "telemetry"
+
+
+class Boosting(Hand):
+    class Meta:
+        proxy = True
+        default_permissions = ("view",)
+        verbose_name = verbose_name_plural = "likely boosting"

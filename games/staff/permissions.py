@@ -1,0 +1,58 @@
+"""The ready-made Staff group: the whole job, short of handing out logins and permissions."""
+
+from typing import Any
+
+from django.apps import apps
+from django.contrib.auth.management import create_permissions
+from django.contrib.auth.models import Group, Permission
+from django.db import DEFAULT_DB_ALIAS, transaction
+from django.db.models import Q
+
+STAFF_GROUP = "Staff"
+_EVERYTHING = "view add change delete"
+_JOB = {
+    "accounts.player": "view change",
+    "admin.logentry": "view",
+    "auction.bid": "view",
+    "auction.curatedlot": _EVERYTHING,
+    "auction.hand": "view",
+    "auction.lot": "view",
+    "auction.position": "view",
+    "groups.group": "view",
+    "leaderboards.entry": "view add",
+    "markets.feedrun": "view",
+    "markets.market": _EVERYTHING,
+    "markets.tastelesssubject": _EVERYTHING,
+    "polyzoa.incident": "view change",
+    "polyzoa.table": "view",
+    "rooms.room": "view change",
+    "rooms.seat": "view",
+    "staff.boosting": "view",
+    "staff.telemetry": "view",
+}
+
+
+def staff_group(using: str = DEFAULT_DB_ALIAS) -> Group:
+    """Made if it is missing. Otherwise it is left as it is, since a superuser may have trimmed it."""
+    with transaction.atomic(using):
+        group, is_new = Group.objects.using(using).get_or_create(name=STAFF_GROUP)
+        if is_new:
+            wanted = Q()
+            for label, verbs in _JOB.items():
+                app, model = label.split(".")
+                codenames = [f"{verb}_{model}" for verb in verbs.split()]
+                wanted |= Q(content_type__app_label=app, codename__in=codenames)
+            group.permissions.set(Permission.objects.using(using).filter(wanted))
+    return group
+
+
+def create_staff_group(using: str, **kwargs: Any) -> None:
+    try:
+        for label in _JOB:
+            kwargs.get("apps", apps).get_model(label)
+    except LookupError:
+        return  # Only part of the site has been migrated.
+    # Django makes each app's permissions in turn, and this app's turn comes first.
+    for app in {label.split(".")[0] for label in _JOB}:
+        create_permissions(apps.get_app_config(app), verbosity=0, using=using)
+    staff_group(using)

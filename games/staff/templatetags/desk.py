@@ -1,0 +1,92 @@
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.contrib.admin.models import LogEntry
+from django.http import HttpRequest
+from django.utils import timezone
+
+from games.markets.admin.feed import feed_context
+from games.polyzoa.models import Incident
+from games.staff import telemetry
+from games.staff.log import staff_name
+
+register = template.Library()
+register.filter(staff_name)
+
+LINES_ON_THE_DESK = 5
+_OTHER = "Other"
+# The admin's pages by task rather than by app, each with its name and what it is for.
+_TASKS = {
+    "Oversight": {
+        "polyzoa.Incident": ("Incidents", "Judge a void table"),
+        "staff.Telemetry": ("Telemetry", "Play, the house and the clock"),
+        "admin.LogEntry": ("Staff log", "Who did what, and why"),
+    },
+    "Moderation": {
+        "accounts.Player": ("Players", "Ban, rename or strike"),
+        "staff.Boosting": ("Likely boosting", "Pairs worth a look"),
+        "rooms.Room": ("Rooms", "Find one, or close it"),
+    },
+    "Lots and markets": {
+        "auction.CuratedLot": ("Curated lots", "Pick or upload lots"),
+        "markets.Market": ("Markets", "Upload, retire or export"),
+        "markets.FeedRun": ("Feed runs", "How each refresh went"),
+        "markets.TastelessSubject": ("Tasteless subjects", "What stays out of play"),
+    },
+    "Records": {
+        "auction.Lot": ("Finished lots", "Look one up, or strike it"),
+        "polyzoa.Table": ("Ended tables", "Books and Tickets"),
+        "leaderboards.Entry": ("Ledger", "Every score and reversal"),
+        "groups.Group": ("Groups", "Classes and clubs"),
+    },
+    "Access": {
+        "accounts.User": ("Logins", "Give someone the staff's job"),
+        "auth.Group": ("Permission groups", "What staff may do"),
+    },
+}
+
+
+@register.filter
+def by_task(app_list: list[dict[str, Any]]) -> list[tuple[str, list[dict[str, Any]]]]:
+    """Regroups the pages that Django found this user may see."""
+    pages = {
+        page["model"]._meta.label: page for app in app_list for page in app["models"] if page["admin_url"]
+    }
+    tasks = {
+        task: [
+            pages.pop(label) | {"name": name, "purpose": purpose}
+            for label, (name, purpose) in members.items()
+            if label in pages
+        ]
+        for task, members in _TASKS.items()
+    }
+    tasks[_OTHER] = list(pages.values())
+    return [(task, members) for task, members in tasks.items() if members]
+
+
+@register.simple_tag
+def desk_state(request: HttpRequest) -> dict[str, Any]:
+    now = timezone.now()
+    incidents = Incident.objects.filter(closed_at=None).select_related("table").order_by("chance")
+    games = telemetry.games_now(now)
+    return feed_context(request) | {
+        "open_incidents": incidents.count(),
+        "incidents": incidents[:LINES_ON_THE_DESK],
+        "rooms": sum(game.playing for game in games),
+        "players": sum(game.people + game.agents for game in games),
+        "clock": telemetry.clock_now(now),
+        "log": LogEntry.objects.select_related("user__player").order_by("-pk")[:LINES_ON_THE_DESK],
+    }
+
+
+@register.filter
+def chance(probability: float) -> str:
+    if probability >= 0.01:
+        return f"{probability:.1%}"
+    return f"1 in {round(1 / probability):,}" if probability > 1e-9 else "under 1 in a billion"
+
+
+@register.simple_tag
+def is_demo() -> bool:
+    return bool(settings.DEMO)

@@ -1,0 +1,67 @@
+import re
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+
+from accounts.models import Player, User
+from games.auction.models import Lot
+from games.polyzoa.models import Incident
+from games.rooms import lifecycle
+from games.rooms.lobby import public_listings
+from games.rules.verify import verify
+from games.staff import boosting
+from games.staff.demo import history
+from games.staff.demo.live import keep_tables_running
+from games.study.archive import as_file, records_of
+from leaderboards import ledger
+from leaderboards.models import Pool, Total
+from tests.support.play import guest, private_room
+
+pytestmark = pytest.mark.django_db
+
+
+def start():
+    call_command("seed_demo", stdout=(output := StringIO()))
+    return re.search(r"Password: +(\S+)", output.getvalue())[1]
+
+
+def test_the_demo_is_really_played_keeps_running_and_can_start_again(settings, client):
+    settings.DEMO = True
+    # A low breaker and two days, to keep this short.
+    settings.POLYZOA_BREAKERS = {**settings.POLYZOA_BREAKERS, "books": (500, 10_000)}
+    history.play_history(timezone.now(), days=2)
+    players = Player.objects.exclude(kind=Player.Kind.BOT)
+    assert all(player.name.startswith("Demo ") for player in players)
+    records = {record["id"]: record for player in players for record in records_of(player)}
+    assert {record["game"] for record in records.values()} == {"auction", "books", "tickets"}
+    assert all(verify(as_file(record)).ok for record in records.values())
+    assert set(Total.objects.filter(listed=True).values_list("pool", flat=True)) == set(Pool.values)
+    assert ledger.rebuild() == []
+    assert Incident.objects.get().table.phase == "void"
+    assert len(boosting.likely_pairs(timezone.now())) == 1
+    assert not Lot.objects.filter(revealed_at__gt=timezone.now()).exists()
+
+    first, lots = start(), Lot.objects.count()
+    second = start()
+    assert first != second
+    assert User.objects.get(username="demo", is_staff=True).check_password(second)
+    assert Lot.objects.count() == lots
+
+    for listing in public_listings():
+        lifecycle.close(listing.room.code)
+    keep_tables_running()
+    assert sorted(listing.room.game for listing in public_listings()) == ["auction", "books", "tickets"]
+
+
+def test_the_demo_never_touches_a_real_database():
+    with pytest.raises(CommandError, match="serve --demo"):
+        start()
+
+
+@pytest.mark.parametrize("is_demo", [True, False])
+def test_the_banner_is_on_every_page_of_the_demo_and_no_other_site(settings, admin_client, is_demo):
+    settings.DEMO = is_demo
+    for path in "/", "/nowhere/", private_room(guest(), guest()).get_absolute_url(), "/admin/":
+        assert ("This is a demo." in admin_client.get(path).text) == is_demo

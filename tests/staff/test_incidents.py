@@ -1,0 +1,60 @@
+import pytest
+from django.contrib.auth.models import Permission
+
+from games.polyzoa.models import Clearing
+from games.rules.verify import verify
+from games.staff.permissions import staff_group
+from tests.polyzoa.tables import table_of
+from tests.staff.scenes import logged, run_action, void_table
+from tests.support.play import guest, private_room, run_out
+
+
+@pytest.fixture
+def incident(db):
+    return void_table(guest("Peeker"))
+
+
+def page_of(incident):
+    return f"/admin/polyzoa/incident/{incident.pk}/change/"
+
+
+def test_an_incident_shows_what_happened_and_whether_the_record_verifies(desk, incident):
+    assert page_of(incident) in desk.get("/admin/").text
+    page = desk.get(page_of(incident)).text
+    for fact in f"Window {incident.window}", "Peeker", f"+{incident.table_loss:,}", f"{incident.exposure:,}":
+        assert fact in page
+    assert "It is under 1%" in page
+    assert "The record verifies" in page
+
+    clearing = Clearing.objects.order_by("window__number").first()
+    clearing.record["orders"][0]["quantity"] -= 5
+    clearing.save()
+    assert "The record does not verify" in desk.get(page_of(incident)).text
+
+
+def test_closing_takes_a_verdict_and_a_note_and_changes_no_fact(desk, clerk, incident):
+    assert "Add a note" in desk.post(page_of(incident), {"verdict": "luck", "note": " "}).text
+    assert "Choose luck or leak" in desk.post(page_of(incident), {"note": "Unsure."}).text
+    loss = incident.table_loss
+    desk.post(page_of(incident), {"verdict": "leak", "note": "Won every card.", "table_loss": 1})
+    incident.refresh_from_db()
+    assert (incident.verdict, incident.closed_by, incident.table_loss) == ("leak", clerk.user, loss)
+    assert logged() == ["Closed as leak: Won every card."]
+    assert "No void table is waiting" in desk.get("/admin/").text
+    for state, listed in ("open", False), ("leak", True):
+        assert (page_of(incident) in desk.get("/admin/polyzoa/incident/", {"state": state}).text) == listed
+
+    staff_group().permissions.remove(Permission.objects.get(codename="change_incident"))
+    assert desk.post(page_of(incident), {"verdict": "luck", "note": "No."}).status_code == 403
+
+
+@pytest.mark.parametrize(("game", "steps"), [("books", 0), ("tickets", 3)])
+def test_a_table_that_staff_close_keeps_its_record_and_reveals_its_seed(desk, game, steps):
+    room = run_out(private_room(guest(), game=game), steps)
+    path = f"/admin/polyzoa/table/{table_of(room).pk}/"
+    assert desk.get(f"{path}change/").status_code == desk.get(f"{path}record/").status_code == 404
+    run_action(desk, "/admin/rooms/room/", "close_rooms", room)
+    record = verify(desk.get(f"{path}record/").content).record
+    assert record["proof"]["seed"] in desk.get(f"{path}change/").text
+    assert path in desk.get("/admin/polyzoa/table/", {"q": room.code}).text
+    assert logged() == ["Closed the room."]
