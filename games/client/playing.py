@@ -1,6 +1,7 @@
 """Runs a strategy in live rooms."""
 
 import logging
+import time
 from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -17,6 +18,9 @@ from games.rules.polyzoa.table import STARTING_STACK
 from games.rules.refusal import Refusal
 
 logger = logging.getLogger(__name__)
+
+# A host gives the last to sit down this long to add to the shuffle.
+ENTROPY_SECONDS = 1
 
 Transport = Literal["socket", "http"]
 LINKS: dict[Transport, type[Socket | LongPolls]] = {"socket": Socket, "http": LongPolls}
@@ -112,6 +116,8 @@ def _keep_seat(client: Client, view: View) -> None:
 
 def _start_if_full(client: Client, view: View) -> None:
     if view.kind == "private" and view.me and view.me.is_host and len(view.seated) >= view.capacity:
+        if view.game != "auction" and len(view.seated) > 1:
+            time.sleep(ENTROPY_SECONDS)
         with suppress(Refusal):  # Someone has just left.
             client.start(view.code)
 

@@ -37,7 +37,9 @@ class Turns:
     def take(self, view: View) -> None:
         if isinstance(view.table, TableView):
             self._commitment = self._commitment or view.table.proof.commitment
-            if view.stage == "waiting" and not self._entropy_taken:
+            # The view is asked, not our memory, since losing a seat loses its entropy too.
+            if view.stage == "waiting" and self._entropy not in view.table.proof.entropy:
+                self._entropy_taken = False
                 with suppress(Refusal):  # The table never waits for it.
                     self._link.send(view.phase, proof.SendEntropy(self._entropy))
                     self._entropy_taken = True

@@ -11,7 +11,7 @@ from websockets.sync.server import serve
 
 from games.client import Client, PlaceBid, Refusal, Unreachable, links, play
 from games.client.turns import Turns
-from games.rooms import lifecycle
+from games.rooms import lifecycle, seating
 from games.rooms.actions import act
 from games.rules.polyzoa.proof import SendEntropy
 from tests.api.agents import agent, example
@@ -147,6 +147,9 @@ def test_it_notices_a_proof_that_differs_from_what_it_saw(db, tampering):
     player = agent().player
     room = private_room(player, game="books", start=False)
     turns = Turns(Direct(), example("books"))
+    turns.take(seen_by(room, player))
+    seating.leave(room.code, player)
+    seating.join(room.code, player)
     turns.take(seen_by(room, player))
     lifecycle.start(room.code, player)
     lifecycle.close(room.code)
