@@ -8,8 +8,8 @@ from games.api.codes import CODES
 from games.api.errors import TryLater
 from tests.api.agents import ROOT, agent
 
-# Only guests and staff meet these.
-NOT_FOR_AGENTS = {"sign_up_first", "too_many_guests", "note_needed", "bad_verdict"}
+# No route of the API leads to these.
+NOT_FOR_AGENTS = {"sign_up_first", "too_many_guests", "note_needed", "bad_verdict", "no_rematch"}
 REACHED_BY_AGENTS = [
     "accounts",
     *(f"games/{name}" for name in ["rules", "rooms", "dealer", "auction", "polyzoa", "api"]),
@@ -24,7 +24,7 @@ def test_the_guide_lists_exactly_the_codes_that_an_agent_can_meet(client, db):
         for node in ast.walk(ast.parse(source.read_bytes()))
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("Refusal", "TryLater")
     }
-    assert raised - NOT_FOR_AGENTS == set(CODES), "games/api/codes.py must list each code"
+    assert raised - NOT_FOR_AGENTS == set(CODES), "List each in games/api/codes.py, or in NOT_FOR_AGENTS"
     page = client.get("/agents/").text
     assert [code for code in CODES if f'id="error-{code}"' not in page] == []
 
