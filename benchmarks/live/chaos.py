@@ -15,8 +15,8 @@ WIND_DOWN_SECONDS = 150
 
 async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespace) -> dict[str, Any]:
     from benchmarks.live import audit, crowd
-    from benchmarks.live.drill import Drill
-    from games.rooms.live.background import in_database
+    from benchmarks.live.drill import Drill, patiently
+    from games.rooms.health import clock_is_alive
     from games.rooms.models import Room, Stage
 
     drill = Drill([web.url for web in servers.webs], Random(options.seed))
@@ -39,13 +39,15 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
     for task in unfinished:
         task.cancel()
 
-    rooms = await in_database(
+    rooms = await patiently(
         lambda: list(Room.objects.filter(pk__in={player.code for player in drill.players}))
     )
     stuck = [room.code for room in rooms if room.stage != Stage.ENDED]
+    if not await patiently(clock_is_alive):
+        stuck.append("the clock")
     versions = {room.code: room.version for room in rooms}
     behind = [player.code for player in drill.players if player.view["version"] != versions[player.code]]
-    findings = await in_database(lambda: audit.audit(drill.log))
+    findings = await patiently(lambda: audit.audit(drill.log))
     for line in (*findings.lost, *findings.bad, *(f"Stuck: {code}" for code in stuck)):
         print(line)
     return {

@@ -1,9 +1,11 @@
 """The fault drill's two halves: tables that keep playing, and the faults done to them."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
+from typing import TypeVar
 
 from django.db import DatabaseError
 
@@ -13,6 +15,9 @@ from config.stack.process import Process
 from games.rooms.live.background import in_database
 from games.rooms.models import Pace, Stage
 
+Result = TypeVar("Result")
+
+DATABASE_TRIES = 60
 TABLE_SIZE = 3
 LOTS_PER_ROOM = 4
 THINKING_SECONDS = 0.5
@@ -21,6 +26,15 @@ FORGETFULNESS = 0.02
 GAP_SECONDS = (0.5, 3)
 # Both sides of the five seconds that make an outage.
 DOWN_SECONDS = (0, 0, 1, 2, 7)
+
+
+async def patiently(work: Callable[[], Result]) -> Result:
+    """The drill's own queries have to outlast its faults."""
+    for _ in range(DATABASE_TRIES):
+        with suppress(DatabaseError):
+            return await in_database(work)
+        await asyncio.sleep(1)
+    return await in_database(work)
 
 
 @dataclass
@@ -55,10 +69,7 @@ class Drill:
             fields = {"pace": Pace.WHEN_READY, "clock_seconds": 10, "options": {"lots": LOTS_PER_ROOM}}
             return crowd.seat(game, crowd.log_in(TABLE_SIZE), 1, **fields)
 
-        while True:
-            with suppress(DatabaseError):
-                return await in_database(seat)
-            await asyncio.sleep(1)
+        return await patiently(seat)
 
     async def _play(self, player: Player) -> None:
         listening = asyncio.create_task(player.stay_connected())

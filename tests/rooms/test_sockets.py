@@ -34,6 +34,19 @@ async def test_a_bid_is_acknowledged_and_reaches_the_seats_other_tab(room, playe
         assert "Your bid of $42 is in" in (await other.next("view"))["html"]
 
 
+async def test_a_seat_that_moves_without_pause_sees_its_last_move_at_the_next_pulse(
+    room, player, monkeypatch
+):
+    monkeypatch.setattr("games.rooms.live.hub.ECHO_BURST", 0)
+    async with Socket(room.code, player) as socket:
+        await socket.next("view")
+        for amount in (100, 200):
+            await socket.send_json_to({"type": "bid", "amount": amount, "phase": room.phase})
+            assert (await socket.next())["type"] == "ack"
+        await hub.catch_up()
+        assert "Your bid of $2 is in" in (await socket.next())["html"]
+
+
 async def test_a_watcher_sees_the_game_move_and_cannot_act(room):
     async with Socket(room.code) as watcher:
         await watcher.next("view")

@@ -1,6 +1,7 @@
 import asyncio
 import contextvars
 import logging
+import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -23,16 +24,31 @@ def _database_threads() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(settings.DATABASE_THREADS, thread_name_prefix="database")
 
 
-async def in_database(work: Callable[[], Result], threads: ThreadPoolExecutor | None = None) -> Result:
-    def run() -> Result:
+class _KeptConnection(threading.local):
+    """Tidying a connection after each move would cost as much as the move, so these threads keep theirs.
+
+    When one thread meets a fault, all replace theirs, since a restarted database has dropped them all.
+    """
+
+    faults = 0
+    faults_heeded = 0
+
+    def run(self, work: Callable[[], Result]) -> Result:
+        if self.faults_heeded != _KeptConnection.faults:
+            self.faults_heeded = _KeptConnection.faults
+            close_old_connections()
         try:
             return work()
         finally:
-            # The sockets' threads keep a sound connection: tidying it would cost as much as a move.
-            if threads or connection.errors_occurred:
-                close_old_connections()
+            if connection.errors_occurred:
+                _KeptConnection.faults += 1
 
-    return await asyncio.get_running_loop().run_in_executor(threads or _database_threads(), run)
+
+_kept = _KeptConnection()
+
+
+async def in_database(work: Callable[[], Result]) -> Result:
+    return await asyncio.get_running_loop().run_in_executor(_database_threads(), _kept.run, work)
 
 
 def spawn(work: Coroutine[Any, Any, None]) -> None:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from functools import partial
 
+from channels.db import DatabaseSyncToAsync
 from django.conf import settings
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -20,7 +21,9 @@ def start() -> None:
     for path, seconds in settings.PERIODIC_JOBS.items():
         # A thread each, since a job may wait on the network.
         thread = ThreadPoolExecutor(1, thread_name_prefix="job")
-        spawn(every(seconds, partial(in_database, import_string(path), thread)))
+        spawn(
+            every(seconds, DatabaseSyncToAsync(import_string(path), thread_sensitive=False, executor=thread))
+        )
 
 
 async def _sweep() -> None:

@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounts.models import Player
 from games.rooms import snapshots
 from games.rooms.live import pushes
+from games.rooms.live.allowance import Allowance
 from games.rooms.live.background import in_database, spawn
 from games.rooms.models import Room
 from games.rules.refusal import Refusal
@@ -22,6 +23,9 @@ logger = logging.getLogger(__name__)
 Render = Callable[[RoomView[Any]], str]
 # A pulse this old means that the database is out of reach.
 STALLED_SECONDS = 6
+# More moves between two public changes than a person makes. Showing one costs more than taking it.
+ECHO_BURST = 20
+ECHOES_PER_SECOND = 0.5
 
 
 class Viewer(Protocol):
@@ -43,6 +47,10 @@ class Hub:
         self.players: defaultdict[int, set[Viewer]] = defaultdict(set)
         # Per room with a refresh under way, the viewers who need another.
         self._stale: dict[str, set[Viewer]] = {}
+        self._echoes: defaultdict[Viewer, Allowance] = defaultdict(
+            lambda: Allowance(ECHO_BURST, ECHOES_PER_SECOND)
+        )
+        self._owed: set[Viewer] = set()
         self._checked_at: float | None = None
 
     def add(self, viewer: Viewer) -> None:
@@ -55,6 +63,8 @@ class Hub:
     def remove(self, viewer: Viewer) -> None:
         _discard(self.rooms, viewer.code, viewer)
         _discard(self.players, viewer.player_id, viewer)
+        self._echoes.pop(viewer, None)
+        self._owed.discard(viewer)
 
     @property
     def is_stalled(self) -> bool:
@@ -66,11 +76,22 @@ class Hub:
                 spawn(viewer.evict())
             return
         for viewer in self.rooms.get(push.room, ()):
-            if push.player in (None, viewer.player_id):
+            if push.player is None:
+                self._echoes.pop(viewer, None)
                 self.refresh(viewer)
+            elif push.player == viewer.player_id:
+                self._echo(viewer)
+
+    def _echo(self, viewer: Viewer) -> None:
+        """Show a seat its own move. One that moves without pause is left to the next pulse's `catch_up`."""
+        if self._echoes[viewer].spend():
+            self.refresh(viewer)
+        else:
+            self._owed.add(viewer)
 
     def refresh(self, viewer: Viewer) -> None:
         viewer.version = None
+        self._owed.discard(viewer)
         if viewer.code not in self._stale:
             self._stale[viewer.code] = set()
             spawn(self._send_views(viewer.code))
@@ -99,6 +120,8 @@ class Hub:
         rooms = Room.objects.filter(pk__in=codes).values_list("code", "version")
         versions = await in_database(lambda: dict(rooms))
         self._checked_at = time.monotonic()
+        for viewer in list(self._owed):
+            self.refresh(viewer)
         for code in codes:
             if code not in self._stale:
                 for viewer in self.rooms.get(code, ()):

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import time
 from collections import Counter
 from functools import partial
 from typing import Any
@@ -16,6 +15,7 @@ from accounts.access import refuse_if_banned
 from accounts.models import Player
 from games.rooms import metrics
 from games.rooms.actions import act
+from games.rooms.live.allowance import Allowance
 from games.rooms.live.background import in_database
 from games.rooms.live.hub import Render, hub
 from games.rooms.locking import no_such_room
@@ -56,7 +56,7 @@ class RoomSocket(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         self.code = self.scope["url_route"]["kwargs"]["code"]
         self._address = (self.scope.get("client") or [""])[0]
-        self._allowance, self._allowed_at = float(settings.SOCKET_MESSAGE_BURST), time.monotonic()
+        self._allowance = Allowance(settings.SOCKET_MESSAGE_BURST, settings.SOCKET_MESSAGES_PER_SECOND)
         await self.accept()
         try:
             if _by_address[self._address] >= settings.SOCKETS_PER_ADDRESS:
@@ -116,7 +116,8 @@ class RoomSocket(AsyncWebsocketConsumer):
         try:
             message = _read(text_data)
             reference = message.get("id") if isinstance(message.get("id"), int | str) else None
-            self._spend_allowance()
+            if not self._allowance.spend():
+                raise Refusal("too_fast", "That is too many messages. Wait a second and try again.")
             if message.get("type") == "ping":
                 await self._answer_ping(message)
             else:
@@ -143,14 +144,6 @@ class RoomSocket(AsyncWebsocketConsumer):
         if type(phase := message.get("phase")) is not int:
             raise Refusal("bad_command", "A command must name the phase that it is meant for.")
         await in_database(partial(act, self.code, self.player_id, phase, message))
-
-    def _spend_allowance(self) -> None:
-        now = time.monotonic()
-        earned = (now - self._allowed_at) * settings.SOCKET_MESSAGES_PER_SECOND
-        self._allowance, self._allowed_at = min(settings.SOCKET_MESSAGE_BURST, self._allowance + earned), now
-        if self._allowance < 1:
-            raise Refusal("too_fast", "That is too many messages. Wait a second and try again.")
-        self._allowance -= 1
 
     async def _refuse(self, reference: object, refusal: Refusal) -> None:
         await self.send(
