@@ -5,7 +5,7 @@ import time_machine
 from django.utils import timezone
 
 from games.auction.game import AuctionGame
-from games.rooms import clock, health, outages
+from games.rooms import clock, health, outages, tasks
 from games.rooms.models import Room
 from tests.support.play import bid, fresh, guest, make_due, private_room, seen_by
 
@@ -75,6 +75,18 @@ def test_the_sweep_looks_two_seconds_ahead(time):
     assert clock.sweep(room.due_at - 3 * SECOND) == []
     assert clock.sweep(room.due_at - 2 * SECOND) == [(room.code, room.due_at)]
     assert health.clock_is_alive()
+
+
+def test_a_deadline_is_queued_once_and_again_if_that_task_was_lost(time, monkeypatch):
+    room, queued = private_room(guest(), guest()), []
+    monkeypatch.setattr(
+        tasks.advance, "apply_async", lambda _, eta, **__: queued.append(eta - timezone.now())
+    )
+    time.move_to(room.due_at - 2.5 * SECOND)
+    for _ in range(4):
+        tasks.sweep()
+        time.shift(SECOND)
+    assert queued == [1.5 * SECOND, -0.5 * SECOND]
 
 
 def test_a_room_that_raises_is_put_off_without_moving_its_deadline(time, monkeypatch, caplog):
