@@ -24,3 +24,16 @@ def test_a_wrong_address_leads_back_to_the_lobby(site, browse):
     assert page.goto("/no/such/page/").status == 404
     assert page.get_by_role("link", name="Back to the lobby").get_attribute("href") == "/"
     assert_accessible(page)
+
+
+def test_an_unknown_host_is_refused_once(client, caplog):
+    assert client.get("/", headers={"Host": "elsewhere.test"}).status_code == 400
+    assert [record.name for record in caplog.records] == ["django.security.DisallowedHost"]
+
+
+@pytest.mark.parametrize("path", ["/", "/no/such/page/", "/accounts/login/"])
+def test_pages_allow_nothing_inline_and_no_other_site(client, db, path):
+    policy = dict(part.split(" ", 1) for part in client.get(path)["Content-Security-Policy"].split("; "))
+    assert (policy["default-src"], policy["frame-ancestors"]) == ("'self'", "'none'")
+    assert policy["connect-src"] == "'self' ws://testserver"
+    assert not {"script-src", "style-src"} & set(policy)
