@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from uuid import uuid4
 
 import pytest
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 
 from accounts.models import User
 from accounts.players import new_guest, register
@@ -149,6 +149,20 @@ def test_entries_are_never_changed(ana):
     ):
         with pytest.raises(AppendOnly):
             change()
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE leaderboards_entry SET profit = 0",
+        pytest.param("DELETE FROM leaderboards_entry", marks=pytest.mark.postgres),
+    ],
+)
+def test_the_database_itself_guards_the_ledger(ana, statement):
+    score(ana, 500)
+    with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
+        connection.cursor().execute(statement)
+    assert Entry.objects.get().profit == 500
 
 
 def test_a_rebuild_mends_and_reports_every_kind_of_difference(ana, bea):
