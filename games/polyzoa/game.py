@@ -55,6 +55,9 @@ class TableGame(Game[State]):
             _STEPS[room.stage](self.variant, room, tables.of_room(room), now)
         elif room.seated():
             flow.start(self.variant, room, now)
+        elif room.group_url:
+            self.close(room, now)
+            phases.end(room, now)
         else:
             phases.wait(room, now)
 

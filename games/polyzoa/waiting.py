@@ -26,8 +26,9 @@ def create_table(room: Room, now: datetime) -> None:
 
 
 def seats_changed(room: Room, now: datetime) -> None:
-    seated = [seat.player_id for seat in room.seated()]
-    Participant.objects.filter(table__room=room).exclude(player__in=seated).delete()
+    if room.group_url:
+        return  # A group's table has no host, so nothing could start its countdown again.
+    seated = room.seated()
     if not seated or (room.kind == Kind.PUBLIC and len(seated) == 1):
         phases.wait(room, now)
     elif room.kind == Kind.PRACTICE:
@@ -41,7 +42,12 @@ def take_entropy(room: Room, seat: Seat, entropy: str, now: datetime) -> None:
         raise Refusal("already_started", "The deck has been shuffled, so it is too late for entropy.")
     check_entropy(entropy)
     table = Table.objects.get(room=room)
-    Participant.objects.update_or_create(table=table, player_id=seat.player_id, defaults={"entropy": entropy})
+    # The first stands, since the device that sent it will look for it in the record.
+    sent, _ = Participant.objects.get_or_create(
+        table=table, player_id=seat.player_id, defaults={"entropy": entropy}
+    )
+    if sent.entropy != entropy:
+        raise Refusal("bad_entropy", "This table already has other entropy from you, and that stands.")
     if room.kind == Kind.PRACTICE:
         _start_within(room, now, 0)
 

@@ -10,8 +10,7 @@ from games.rooms.models import Kind
 from games.rules.polyzoa import proof
 from games.rules.polyzoa.breakers import Limits
 from tests.polyzoa.tables import agent, order, table_of
-from tests.rules.polyzoa.tables import refused
-from tests.support.play import fresh, guest, member, private_room, run_out, seen_by, send
+from tests.support.play import fresh, guest, member, private_room, refused, run_out, seen_by, send
 
 pytestmark = pytest.mark.django_db
 ENTROPY = "0123456789abcdef" * 2
@@ -146,3 +145,16 @@ def test_a_table_closed_before_it_starts_leaves_nothing():
     lifecycle.close(room.code)
     assert (seen_by(room).stage, seen_by(room).table) == ("ended", None)
     assert not Table.objects.exists() and not Deal.objects.exists()
+
+
+def test_a_players_first_entropy_stands_and_repeating_it_is_harmless():
+    ann, bob = guest(), guest()
+    room = private_room(ann, bob, game="books", start=False)
+    for _ in range(2):
+        send(room, bob, type="entropy", entropy=ENTROPY)
+    seating.leave(room.code, bob)
+    seating.join(room.code, bob)
+    with refused("bad_entropy"):
+        send(room, bob, type="entropy", entropy="b" * 32)
+    lifecycle.start(room.code, ann)
+    assert seen_by(room).table.proof.entropy == ("", ENTROPY)
