@@ -45,6 +45,12 @@ def deal(room: Room, seats: list[Seat], number: int, now: datetime) -> Lot:
     return lot
 
 
+def note_curated_seen(room: Room) -> None:
+    """Whoever sits down is shown the latest lot, whether it is in play or revealed."""
+    if room.options.get("curated") and (lot := lots.latest_in(room)) and lot.curated:
+        lot.curated.seen_by.add(*(seat.player_id for seat in room.seated() if not seat.strategy))
+
+
 def _series_cards(lot: Lot) -> rules.Lot | None:
     if lot.series_id is None:
         return None

@@ -34,10 +34,9 @@ def deal_next(room: Room, now: datetime) -> None:
         _unseat_idlers(room, previous, now)
     number = previous.number + 1 if previous else 1
     limit = room.options.get("lots")
+    if limit and number <= limit:
+        _arrange_stand_in(room, now)
     seats = room.seated()
-    if limit and len(seats) == 1 and not seats[0].strategy:
-        # A set of lots is part of a group's round, so nobody new can come to keep this player company.
-        seats.append(seat_player(room, bot_player(BOTS[STAND_IN]), STAND_IN))
     if limit and (number > limit or not can_deal(seats)):
         phases.end(room, now)
     elif can_deal(seats):
@@ -45,6 +44,18 @@ def deal_next(room: Room, now: datetime) -> None:
     else:
         room.seats.update(dealt_in=False, missed_phase=None)
         phases.wait(room, now)
+
+
+def _arrange_stand_in(room: Room, now: datetime) -> None:
+    """Nobody new can come to a group's table, so a bot keeps a lone player company until a rival is back."""
+    seats = room.seated()
+    bots = [seat for seat in seats if seat.strategy]
+    if len(seats) == 1 and not bots:
+        seat_player(room, bot_player(BOTS[STAND_IN]), STAND_IN)
+        room.capacity = max(room.capacity, bidding.MIN_SEATS + 1)
+    elif room.group_url and len(seats) - len(bots) >= bidding.MIN_SEATS:
+        for bot in bots:
+            unseat(room, bot, now)
 
 
 def _unseat_idlers(room: Room, lot: Lot, now: datetime) -> None:

@@ -24,11 +24,6 @@ def reveal(room: Room, lot: Lot, finished: Auction, now: datetime) -> None:
     room.seats.filter(player_id__in=lineup).update(rounds=F("rounds") + 1)
     if lot.winner_id:
         room.seats.filter(player_id=lot.winner_id).update(total=F("total") + lot.profit, wins=F("wins") + 1)
-    if lot.curated:
-        # Those who sat down during the lot watch its reveal too.
-        lot.curated.seen_by.add(
-            *room.seats.filter(seated=True, strategy="").values_list("player_id", flat=True)
-        )
 
 
 def enter_in_ledger(lot: Lot, finished: Auction) -> bool:

@@ -136,6 +136,11 @@ def test_a_curated_lot_is_never_dealt_to_someone_who_has_seen_it():
     assert [room.lots.get().curated for room in rooms] == [curated, None, None, curated]
     assert "freshly made" in seen_by(rooms[1]).notices[0]
 
+    run_out(rooms[0], 3)
+    seating.join(rooms[0].code, latecomer := guest())
+    assert seen_by(rooms[0], latecomer).table.result
+    assert private_room(latecomer, guest(), options={"curated": True}).lots.get().curated is None
+
 
 def test_tables_in_a_series_share_lots_and_wait_for_each_other():
     series = Series.objects.create()
