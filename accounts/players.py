@@ -1,4 +1,4 @@
-"""Making and naming players."""
+"""Making, naming and locking players."""
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -61,6 +61,18 @@ def register_by_username(user: User) -> Player:
         return _named(player, None if "@" in user.username else user.username)
     except ValidationError:
         return _named(player, None)
+
+
+def lock_player(player: Player) -> None:
+    """Makes one player's requests take turns. A reveal locks its room first, so lock no room after this."""
+    Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+
+
+@transaction.atomic(savepoint=False)
+def note_seen(*player_ids: int) -> None:
+    """Passes over a locked row: waiting for it while holding others could deadlock with a reveal."""
+    free = Player.objects.filter(pk__in=player_ids).select_for_update(no_key=True, skip_locked=True)
+    Player.objects.filter(pk__in=free).update(seen_at=timezone.now())
 
 
 def _named(player: Player, name: str | None) -> Player:

@@ -14,7 +14,7 @@ from django.utils.functional import SimpleLazyObject
 
 from accounts.access import refuse_if_banned
 from accounts.models import GuestArrival, Player, User
-from accounts.players import new_guest, rename
+from accounts.players import new_guest, note_seen, rename
 from games.rules.refusal import Refusal
 
 GUEST_KEY = "guest_player"
@@ -49,11 +49,9 @@ def ensure_player(request: HttpRequest, name: str | None = None) -> Player:
     refuse_if_banned(player)
     if name is not None and player.is_guest:
         rename(player, name)
-    if player.seen_at < timezone.now() - _HOUR:
-        player.seen_at = timezone.now()
-        player.save(update_fields=["seen_at"])
-        # Renews the cookie, which is all that ties a guest to their history.
-        request.session.modified = True
+    note_seen(player.pk)
+    # Renews the cookie, which is all that ties a guest to their history.
+    request.session.modified = True
     return player
 
 
@@ -61,9 +59,13 @@ def player_context(request: HttpRequest) -> dict[str, object]:
     return {"visitor": SimpleLazyObject(lambda: current_player(request))}
 
 
+def address_of(request: HttpRequest) -> str:
+    """A hash of the address as allauth's limits see it: behind our proxies, and an IPv6 network as one."""
+    return salted_hmac("guest arrival", get_ip(request), algorithm="sha256").hexdigest()
+
+
 def _admit_guest(request: HttpRequest) -> None:
-    # The address as allauth's own limits see it: behind trusted proxies, and an IPv6 network as one.
-    address = salted_hmac("guest arrival", get_ip(request), algorithm="sha256").hexdigest()
+    address = address_of(request)
     hour_ago = timezone.now() - _HOUR
     if GuestArrival.objects.filter(address_hash=address, at__gt=hour_ago).count() >= settings.GUESTS_PER_HOUR:
         raise Refusal(

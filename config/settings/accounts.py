@@ -16,6 +16,7 @@ SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 AGENTS_PER_USER = env.int("BURNCARD_AGENTS_PER_USER", 5)
 # From one network address: a class of 200, with room for second tries and the next class.
 GUESTS_PER_HOUR = env.int("BURNCARD_GUESTS_PER_HOUR", 600)
+NEW_ROOMS_PER_MINUTE = env.int("BURNCARD_NEW_ROOMS_PER_MINUTE", 20)
 # How many proxies of ours add to X-Forwarded-For. With none, that header is ignored.
 ALLAUTH_TRUSTED_PROXY_COUNT = env.int("BURNCARD_TRUSTED_PROXY_COUNT", 0)
 

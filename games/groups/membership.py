@@ -51,7 +51,7 @@ def join(group: Group, player: Player) -> None:
     """Someone who joins during a round is dealt into the next."""
     refuse_if_banned(player)
     with locked(group):
-        status = group.members.filter(player=player).values_list("status", flat=True).first()
+        status = group.status_of(player)
         if status == Member.Status.REMOVED:
             raise Refusal("removed", "The host has removed you from this group.")
         if status != Member.Status.IN:

@@ -61,6 +61,9 @@ class Group(Setup):
         members = self.members.filter(status=Member.Status.IN).select_related("player").order_by("pk")
         return [member.player for member in members]
 
+    def status_of(self, player: Player | None) -> str | None:
+        return self.members.filter(player=player).values_list("status", flat=True).first() if player else None
+
     def latest_round(self) -> "Round | None":
         return self.rounds.order_by("-number").first()
 

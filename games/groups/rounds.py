@@ -22,6 +22,8 @@ from games.rules.refusal import Refusal
 GATHERING_SECONDS = 10
 # After this long without the host, any member may resume the clocks or start the next round.
 HOST_MISSED = timedelta(minutes=3)
+# For one host, since each round can open a hundred rooms.
+ROUNDS_AN_HOUR = 60
 
 
 def host_is_away(group: Group) -> bool:
@@ -45,6 +47,9 @@ def start_round(group: Group, *, reshuffle: bool = True, **setup: Any) -> Round:
         }
         if len(players) < SMALLEST_TABLE:
             raise Refusal("not_enough_players", "A round needs at least two players.")
+        hour_ago = timezone.now() - timedelta(hours=1)
+        if Round.objects.filter(group__host=group.host_id, started_at__gt=hour_ago).count() >= ROUNDS_AN_HOUR:
+            raise Refusal("too_fast", f"A host can start {ROUNDS_AN_HOUR} rounds an hour. Try again later.")
         for name, value in setup.items():
             setattr(group, name, value)
         group.paused, group.active_at = False, timezone.now()

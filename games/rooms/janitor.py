@@ -1,9 +1,9 @@
 """Periodic tidying, so that nobody waits on a player who has gone."""
 
-from contextlib import suppress
 from datetime import timedelta
 
-from django.db.models import ProtectedError, Q
+from django.db import transaction
+from django.db.models import PROTECT, Q
 from django.utils import timezone
 
 from accounts.models import Player
@@ -36,9 +36,18 @@ def tidy_waiting_rooms() -> None:
 
 
 def clear_empty_rooms() -> None:
-    """Close long-empty rooms. One that holds a game's record keeps its row, for the record's sake."""
-    empty = Room.objects.filter(emptied_at__lt=timezone.now() - EMPTY_ROOM_KEPT).exclude(stage=Stage.ENDED)
-    for room in empty:
-        close(room.code)
-        with suppress(ProtectedError):
-            room.delete()
+    """Close rooms that are long empty or paused. Only one that a record points to keeps its row."""
+    long_ago = timezone.now() - EMPTY_ROOM_KEPT
+    abandoned = Room.objects.filter(Q(emptied_at__lt=long_ago) | Q(paused_at__lt=long_ago))
+    for code in abandoned.exclude(stage=Stage.ENDED).values_list("code", flat=True):
+        with transaction.atomic():
+            # Someone may have come back since the list was made.
+            if abandoned.filter(pk=code).select_for_update(no_key=True):
+                close(code)
+
+    protectors = [relation for relation in Room._meta.related_objects if relation.on_delete is PROTECT]
+    Room.objects.filter(
+        Q(emptied_at__lt=long_ago) | Q(opened_at__lt=long_ago),
+        stage=Stage.ENDED,
+        **{f"{relation.name}__isnull": True for relation in protectors},
+    ).delete()

@@ -9,6 +9,7 @@ from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
+from accounts.players import lock_player
 from games.rooms import phases
 from games.rooms.game import game_named
 from games.rooms.locking import locked
@@ -65,11 +66,20 @@ def new_room(
 def create_room(game_key: str, kind: str, host: Player, **choices: Any) -> Room:
     """A room with its host seated. `choices` are those of `new_room`."""
     check_may_play(host, kind, audience_of(host))
+    lock_player(host)
+    _check_limits(host)
+    return join(new_room(game_key, kind, audience_of(host), **choices).code, host)
+
+
+def _check_limits(host: Player) -> None:
     if rooms_of(host).count() >= settings.OPEN_ROOMS_PER_PLAYER:
         raise Refusal(
             "too_many_rooms", f"You are seated in {settings.OPEN_ROOMS_PER_PLAYER} rooms. Leave one first."
         )
-    return join(new_room(game_key, kind, audience_of(host), **choices).code, host)
+    # Agents have a rate of their own, in the API.
+    recent = host.seats.filter(room__created_at__gt=timezone.now() - timedelta(minutes=1))
+    if host.kind == Player.Kind.PERSON and recent.count() >= settings.NEW_ROOMS_PER_MINUTE:
+        raise Refusal("too_fast", "That is too many new rooms. Wait a minute and try again.")
 
 
 def rooms_of(player: Player) -> QuerySet[Room]:
@@ -80,10 +90,13 @@ def practise(game_key: str, player: Player) -> Room:
     """The practice room that the player was in, or else a new one, with hints if it is their first."""
     earlier = Room.objects.filter(game=game_key, kind=Kind.PRACTICE, seats__player=player)
     resumable = earlier if game_named(game_key).has_rounds else rooms_of(player).filter(pk__in=earlier)
-    if room := resumable.exclude(stage=Stage.ENDED).first():
-        return join(room.code, player)
-    hinted = player.kind == Player.Kind.PERSON and not earlier.exists()
-    return create_room(game_key, Kind.PRACTICE, player, hinted=hinted)
+    with transaction.atomic():
+        lock_player(player)
+        room = resumable.exclude(stage=Stage.ENDED).first()
+        if room is None:
+            hinted = player.kind == Player.Kind.PERSON and not earlier.exists()
+            return create_room(game_key, Kind.PRACTICE, player, hinted=hinted)
+    return join(room.code, player)
 
 
 def public_rooms() -> QuerySet[Room]:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.access import refuse_if_banned
 from accounts.models import Player
-from accounts.players import bot_player
+from accounts.players import bot_player, note_seen
 from games.rooms import phases
 from games.rooms.game import game_named
 from games.rooms.locking import locked
@@ -57,7 +57,7 @@ def join(code: str, player: Player) -> Room:
         if room.host_id is None and not room.group_url:
             room.host = player
         game.seats_changed(room, now)
-    Player.objects.filter(pk=player.pk).update(seen_at=now)
+    note_seen(player.pk)
     return room
 
 

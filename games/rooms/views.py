@@ -1,6 +1,7 @@
 """The forms that make, enter and leave rooms. Moves go over the socket."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
@@ -23,21 +24,31 @@ from games.rules.refusal import Refusal
 View = Callable[..., HttpResponse]
 
 
+@contextmanager
+def refusals_shown(request: HttpRequest) -> Iterator[None]:
+    """A refusal, or a name that can't be had, ends the block and becomes a message on the next page."""
+    try:
+        yield
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+
+
 def explains_refusals(view: View) -> View:
     """Turn a refusal into a message on the page that the visitor came from."""
 
     @wraps(view)
     def explained(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         back = reverse("rooms:room", args=[kwargs["code"]]) if "code" in kwargs else reverse("rooms:home")
-        try:
-            return view(request, **kwargs)
-        except ValidationError as error:
-            messages.error(request, error.messages[0])
-        except Refusal as refusal:
-            if refusal.code == "sign_up_first":
+        with refusals_shown(request):
+            try:
+                return view(request, **kwargs)
+            except Refusal as refusal:
+                if refusal.code != "sign_up_first":
+                    raise
                 messages.info(request, refusal.message)
                 return redirect(f"{reverse('account_signup')}?{urlencode({'next': back})}")
-            messages.error(request, refusal.message)
         return redirect(back)
 
     return explained

@@ -1,9 +1,13 @@
+from datetime import timedelta
+
 import pytest
+import time_machine
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends.db import SessionStore
 from django.test import RequestFactory
 
 from accounts.models import GuestArrival, Player, User
+from accounts.players import note_seen
 from accounts.removal import ban, unban
 from accounts.visitors import ensure_player
 from games.rules.refusal import Refusal
@@ -102,3 +106,13 @@ def test_a_banned_player_is_refused_until_the_ban_is_lifted():
     assert raised.value.code == "banned"
     unban(guest)
     assert ensure_player(request) == guest
+
+
+def test_a_guest_who_keeps_playing_keeps_their_cookie(client):
+    client.post("/play/books/practice/")
+    with time_machine.travel(timedelta(days=89)):
+        note_seen(Player.objects.get().pk)
+        client.post("/play/tickets/practice/")
+    with time_machine.travel(timedelta(days=92)):
+        client.post("/play/books/practice/")
+    assert Player.objects.count() == 1

@@ -1,7 +1,10 @@
 from functools import partial
 
 import pytest
+from django.db import transaction
 
+from accounts.models import Player
+from accounts.players import lock_player, note_seen
 from games.auction.models import Bid, Lot
 from games.rooms import lifecycle, seating
 from games.rooms.actions import act
@@ -60,3 +63,22 @@ def test_the_last_seat_goes_to_one_of_those_who_race_for_it():
 def test_people_who_ask_together_get_the_same_room():
     race(*[partial(lifecycle.quick_join, "auction", member()) for _ in range(4)])
     assert len(Room.objects.get().seated()) == 4
+
+
+def test_a_double_click_makes_one_practice_room():
+    race(*[partial(lifecycle.practise, "auction", guest())] * 4)
+    assert Room.objects.count() == 1
+
+
+def test_racing_requests_cannot_pass_the_limit_on_rooms(settings):
+    settings.OPEN_ROOMS_PER_PLAYER = 1
+    race(*[partial(private_room, guest(), start=False)] * 4)
+    assert Room.objects.count() == 1
+
+
+def test_noting_presence_does_not_wait_for_a_player_who_is_being_scored():
+    scored, other = guest(), guest()
+    with transaction.atomic():
+        lock_player(scored)
+        race(partial(note_seen, scored.pk, other.pk))
+    assert list(Player.objects.filter(seen_at__gt=other.seen_at)) == [other]

@@ -15,8 +15,9 @@ from games.auction.models import Lot
 from games.groups import membership, rounds
 from games.groups.models import Group
 from games.groups.standings import standings
+from games.groups.views import shared
 from games.polyzoa import records
-from games.rooms import seating
+from games.rooms import janitor, seating
 from games.rooms.models import Stage
 from games.rules.auction import record as auction_record
 from games.rules.tickets import record as tickets_record
@@ -236,3 +237,66 @@ def test_the_hosts_pages_are_the_hosts_alone(host, page):
     group, other = group_of(host, 0), Client()
     other.force_login(member().user)
     assert other.post(f"/groups/{group.code}/{page}").status_code == 403
+
+
+@pytest.mark.parametrize("game", ["auction", "books", "tickets"])
+def test_a_table_that_everyone_leaves_before_its_start_does_not_hold_up_the_group(host, game):
+    group = group_of(host, 2, game=game)
+    [room] = rounds.start_round(group).rooms()
+    for player in group.players():
+        seating.leave(room.code, player)
+    assert run_out(room).stage == Stage.ENDED
+    assert rounds.start_round(group).number == 2
+
+
+def test_a_table_still_starts_for_someone_who_left_it_empty_and_came_back(host):
+    group = group_of(host, 2, game="books")
+    [room] = rounds.start_round(group).rooms()
+    for player in group.players():
+        seating.leave(room.code, player)
+    seating.join(room.code, player)
+    assert run_out(room).stage == Stage.OPEN
+
+
+def test_a_stand_in_gives_the_seat_back(host):
+    group = group_of(host, 2, lots=3)
+    [room] = rounds.start_round(group).rooms()
+    stays, steps_out = group.players()
+    seating.leave(room.code, steps_out)
+    run_out(room)
+    assert {player.name for player in seen_by(room).players} == {stays.name, "Steady"}
+    seating.join(room.code, steps_out)
+    while seen_by(room).round == 1:
+        run_out(room)
+    assert {player.id for player in seen_by(room).players} == {stays.pk, steps_out.pk}
+
+
+def test_a_round_left_paused_is_closed_in_the_end(host):
+    group = group_of(host, 2)
+    [room] = rounds.start_round(group).rooms()
+    rounds.set_paused(group, True)
+    for days, stage in (29, Stage.WAITING), (31, Stage.ENDED):
+        with time_machine.travel(timedelta(days=days)):
+            janitor.clear_empty_rooms()
+        assert fresh(room).stage == stage
+
+
+def test_a_host_can_start_only_so_many_rounds_an_hour(host, monkeypatch):
+    monkeypatch.setattr(rounds, "ROUNDS_AN_HOUR", 1)
+    first, second = group_of(host, 2), group_of(host, 2)
+    rounds.start_round(first)
+    with refused("too_fast"):
+        rounds.start_round(second)
+    with time_machine.travel(timedelta(minutes=61)):
+        assert rounds.start_round(second).number == 1
+
+
+def test_codes_cannot_be_guessed_and_a_guesser_shuts_out_nobody_who_is_in(client, host, monkeypatch):
+    monkeypatch.setattr(shared.wrong_codes, "most", 2)
+    group, student, guesser = group_of(host, 0), Client(), Client()
+    student.post(f"/groups/{group.code}/join/")
+    tries = ["/join/?code=AAAAAA", "/groups/AAAAAB/", "/groups/AAAAAC/"]
+    tries += [f"/join/?code={group.code}", group.get_absolute_url()]
+    assert [guesser.get(path).status_code for path in tries] == [404, 404, 429, 429, 429]
+    for visitor in client, student, Client(REMOTE_ADDR="127.0.0.2"):
+        assert visitor.get(group.get_absolute_url()).status_code == 200

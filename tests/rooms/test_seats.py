@@ -143,3 +143,25 @@ def test_rooms_per_player_are_limited(settings):
         private_room(player, start=False)
     seating.leave(rooms[0].code, player)
     assert private_room(player, start=False).host == player
+
+
+def test_a_person_can_make_rooms_only_so_fast(settings):
+    settings.NEW_ROOMS_PER_MINUTE = 2
+    player = guest()
+    for _ in range(2):
+        lifecycle.close(lifecycle.practise("books", player).code)
+    with refused("too_fast"):
+        lifecycle.practise("books", player)
+    assert private_room(guest(), start=False)
+    with time_machine.travel(timedelta(seconds=61)):
+        assert lifecycle.practise("books", player).stage == Stage.WAITING
+
+
+@pytest.mark.parametrize("game", ["auction", "books"])
+def test_a_room_closed_with_no_game_played_is_cleared_away(game):
+    room = private_room(guest(), game=game, start=False)
+    lifecycle.close(room.code)
+    for days, left in (29, 1), (31, 0):
+        with time_machine.travel(timedelta(days=days)):
+            janitor.clear_empty_rooms()
+        assert Room.objects.count() == left

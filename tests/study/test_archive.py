@@ -13,6 +13,7 @@ from games.rooms.models import Room
 from games.rules.auction.bidding import MAX_BID
 from games.rules.verify import verify
 from games.study.archive import open_game
+from games.study.views import downloads
 from tests.study.games import books_table, play_lot, private_lot, public_lot
 from tests.support.play import guest, member, private_room
 
@@ -97,3 +98,12 @@ def test_deleting_an_account_leaves_the_others_records_whole(client):
         page = client.get(path).text
         assert renamed[0] in page
         assert "Benedict" not in page
+
+
+def test_the_whole_archive_can_be_fetched_only_so_often(client, monkeypatch):
+    monkeypatch.setattr(downloads.archives, "most", 1)
+    answers = []
+    for player in (ana := member()), ana, member():
+        client.force_login(player.user)
+        answers.append(client.get("/me/records.zip").status_code)
+    assert answers == [200, 302, 200]

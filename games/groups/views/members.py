@@ -14,7 +14,7 @@ from accounts.visitors import current_player, ensure_player
 from games.groups import membership, rounds
 from games.groups.models import Group, Member
 from games.groups.views import hosts
-from games.groups.views.shared import group_view, is_host, no_such_group, recent_standings
+from games.groups.views.shared import find_group, group_view, is_host, recent_standings
 from games.rooms.game import game_named
 from games.rooms.models import Room, Stage
 
@@ -23,8 +23,8 @@ def enter_code(request: HttpRequest) -> HttpResponse:
     if "code" not in request.GET:
         return render(request, "groups/code.html")
     code = re.sub(r"[^A-Za-z]", "", request.GET["code"]).upper()
-    found = Group.objects.filter(code=code).first()
-    return redirect(found) if found else no_such_group(request, request.GET["code"][:20])
+    found = find_group(request, code, typed=request.GET["code"][:20])
+    return redirect(found) if isinstance(found, Group) else found
 
 
 @group_view
@@ -72,7 +72,7 @@ def leave(request: HttpRequest, group: Group) -> HttpResponse:
 @group_view
 def carry_on(request: HttpRequest, group: Group) -> HttpResponse:
     """Without its host, a group can still resume its clocks, or play another round."""
-    if _status_of(group, current_player(request)) != Member.Status.IN:
+    if group.status_of(current_player(request)) != Member.Status.IN:
         raise PermissionDenied
     if rounds.host_is_away(group) and not group.is_over:
         if group.paused:
@@ -82,17 +82,13 @@ def carry_on(request: HttpRequest, group: Group) -> HttpResponse:
     return redirect(group)
 
 
-def _status_of(group: Group, player: Player | None) -> str | None:
-    return group.members.filter(player=player).values_list("status", flat=True).first() if player else None
-
-
 def _table_of(group: Group, player: Player | None) -> Room | None:
-    return hosts.live_table(group, player) if _status_of(group, player) == Member.Status.IN else None
+    return hosts.live_table(group, player) if group.status_of(player) == Member.Status.IN else None
 
 
 def _context(request: HttpRequest, group: Group) -> dict[str, Any]:
     player = current_player(request)
-    status = _status_of(group, player)
+    status = group.status_of(player)
     context = {
         "group": group,
         "game": game_named(group.game),

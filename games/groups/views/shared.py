@@ -1,27 +1,29 @@
-from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.cache import cache
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from accounts.models import Player
+from accounts.players import note_seen
+from accounts.throttle import Throttle
+from accounts.visitors import address_of, current_player
 from games.groups import standings
 from games.groups.models import Group
-from games.rules.refusal import Refusal
-
-View = Callable[..., HttpResponse]
+from games.rooms.views import View, refusals_shown
 
 SEEN_EVERY = timedelta(seconds=15)
 # Every phone in the room asks for the same standings.
 STANDINGS_SECONDS = 2
+# A code is short enough to guess. This leaves a whole class on one address room for slips.
+wrong_codes = Throttle("group-codes", most=200, minutes=10)
 
 
 def group_view(view: View) -> View:
@@ -30,22 +32,35 @@ def group_view(view: View) -> View:
     @never_cache
     @wraps(view)
     def found(request: HttpRequest, code: str, **kwargs: Any) -> HttpResponse:
-        group = Group.objects.select_related("host").filter(code=code.upper()).first()
-        if group is None:
-            return no_such_group(request, code)
-        try:
+        group = find_group(request, code.upper(), typed=code)
+        if isinstance(group, HttpResponse):
+            return group
+        with refusals_shown(request):
             return view(request, group, **kwargs)
-        except ValidationError as error:
-            messages.error(request, error.messages[0])
-        except Refusal as refusal:
-            messages.error(request, refusal.message)
         return redirect(group)
 
     return found
 
 
-def no_such_group(request: HttpRequest, code: str) -> HttpResponse:
-    return render(request, "groups/code.html", {"wrong": True, "code": code}, status=404)
+def find_group(request: HttpRequest, code: str, typed: str) -> Group | HttpResponse:
+    """The group, or the page that says why not. Past the limit, a right guess looks like a wrong one."""
+    group = Group.objects.select_related("host").filter(code=code).first()
+    address = address_of(request)
+    if wrong_codes.is_spent(address) and not (group and _belongs(request, group)):
+        messages.error(
+            request, f"Too many wrong codes came from your network. Try in {wrong_codes.minutes} minutes."
+        )
+        return render(request, "groups/code.html", status=HTTPStatus.TOO_MANY_REQUESTS)
+    if group is None:
+        wrong_codes.spend(address)
+        return render(
+            request, "groups/code.html", {"wrong": True, "code": typed}, status=HTTPStatus.NOT_FOUND
+        )
+    return group
+
+
+def _belongs(request: HttpRequest, group: Group) -> bool:
+    return is_host(request, group) or group.status_of(current_player(request)) is not None
 
 
 def is_host(request: HttpRequest, group: Group) -> bool:
@@ -61,7 +76,7 @@ def host_view(view: View) -> View:
         if not is_host(request, group) or group.host.banned_at:
             raise PermissionDenied
         if timezone.now() - group.host.seen_at > SEEN_EVERY:
-            Player.objects.filter(pk=group.host_id).update(seen_at=timezone.now())
+            note_seen(group.host_id)
         return view(request, group, **kwargs)
 
     return guarded

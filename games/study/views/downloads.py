@@ -2,13 +2,19 @@ from io import BytesIO
 from uuid import UUID
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from accounts.throttle import Throttle
 from accounts.visitors import current_player
 from games.study import archive
+
+# A long career takes seconds to pack.
+archives = Throttle("archive", most=10, minutes=60)
 
 
 @require_safe
@@ -26,6 +32,10 @@ def all_records(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
     if player is None:
         return redirect_to_login(request.path)
+    if archives.is_spent(player.pk):
+        messages.error(request, f"You can download all your records {archives.most} times an hour.")
+        return redirect("study:me")
+    archives.spend(player.pk)
     content = BytesIO()
     with ZipFile(content, "w", ZIP_DEFLATED) as bundle:
         for each in archive.records_of(player):
