@@ -1,5 +1,6 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 LONGEST_NAME = 24
@@ -40,6 +41,11 @@ class Player(models.Model):
     @property
     def is_guest(self) -> bool:
         return self.kind == self.Kind.PERSON and self.user_id is None and self.signed_up_at is None
+
+    def household(self) -> models.QuerySet["Player"]:
+        """This player and the agents that they own."""
+        agents = Q(owner=self.user_id) if self.user_id else Q()
+        return Player.objects.filter(Q(pk=self.pk) | agents)
 
 
 class AgentToken(models.Model):

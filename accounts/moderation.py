@@ -1,4 +1,4 @@
-"""What the admin's moderation actions share: a page that asks why, and a line in the log."""
+"""What the admin's pages share: being read-only, a page that asks why, and a line in the log."""
 
 from collections.abc import Iterable
 from typing import Any, cast
@@ -9,6 +9,19 @@ from django.contrib.admin.models import CHANGE, LogEntry
 from django.db.models import Model
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
+
+
+class ReadOnly:
+    """For the admin of anything that staff may only read."""
+
+    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
 
 
 class ReasonForm(forms.Form):

@@ -3,7 +3,6 @@
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from accounts.access import close_sockets, player_removed
@@ -40,9 +39,8 @@ def anonymise(player: Player) -> None:
 
 
 def _lock_with_agents(player: Player) -> list[Player]:
-    theirs = Q(pk=player.pk) | Q(owner=player.user_id) if player.user_id else Q(pk=player.pk)
     # In order of id, as a reveal locks them.
-    return list(Player.objects.filter(theirs).order_by("pk").select_for_update(no_key=True))
+    return list(player.household().order_by("pk").select_for_update(no_key=True))
 
 
 def _send_away(player: Player) -> None:

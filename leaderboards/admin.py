@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 
 from accounts.admin import PlayerAdmin
 from accounts.models import Player
-from accounts.moderation import ask_why, given_reason, log_action
+from accounts.moderation import ReadOnly, ask_why, given_reason, log_action
 from games.rules.money import dollars
 from leaderboards.ledger import strike_lot, strike_player
 from leaderboards.models import Entry
@@ -19,7 +19,7 @@ def may_strike(request: HttpRequest) -> bool:
 
 
 @admin.register(Entry)
-class EntryAdmin(admin.ModelAdmin[Entry]):
+class EntryAdmin(ReadOnly, admin.ModelAdmin[Entry]):
     list_display = ["revealed_at", "player", "pool", "amount", "won", "note", "lot_id"]
     list_filter = ["pool", "uncontested_gain", ("reverses", admin.EmptyFieldListFilter)]
     list_select_related = ["player", "reversal"]
@@ -56,15 +56,6 @@ class EntryAdmin(admin.ModelAdmin[Entry]):
 
     def has_strike_permission(self, request: HttpRequest) -> bool:
         return may_strike(request)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Entry | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Entry | None = None) -> bool:
-        return False
 
 
 # Accounts know nothing of the boards, so the players' admin gets this action from here.

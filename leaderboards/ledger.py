@@ -46,7 +46,6 @@ class Difference:
     slot: Slot
     board: Score
     ledger: Score
-    wrongly_listed_or_hidden: bool
 
     def __str__(self) -> str:
         where = f"Player {self.slot.player_id}, {self.slot.pool}, {self.slot.period}"
@@ -182,7 +181,7 @@ def _rebuild_players(player_ids: list[int]) -> list[Difference]:
         board = _score(total) if total else Score()
         mislisted = total is not None and total.listed != _is_listed(players[slot.player_id], ledger[slot])
         if board != ledger[slot] or mislisted:
-            differences.append(Difference(slot, board, ledger[slot], mislisted))
+            differences.append(Difference(slot, board, ledger[slot]))
     _store({difference.slot: difference.ledger for difference in differences}, players)
     return differences
 

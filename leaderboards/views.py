@@ -70,6 +70,4 @@ def _page_number(request: HttpRequest) -> int:
 
 def _my_players(request: HttpRequest) -> list[Player]:
     player = current_player(request)
-    if player is None:
-        return []
-    return [player, *(Player.objects.filter(owner=player.user_id) if player.user_id else [])]
+    return list(player.household()) if player else []

@@ -2,8 +2,8 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from accounts.moderation import ReadOnly
 from games.auction.models import Bid, Hand, Lot, Position
-from games.rooms.admin import ReadOnly
 from games.rules.money import dollars
 
 

@@ -1,7 +1,7 @@
 from django.contrib import admin
 
+from accounts.moderation import ReadOnly
 from games.groups.models import Group
-from games.rooms.admin import ReadOnly
 
 
 @admin.register(Group)

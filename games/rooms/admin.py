@@ -2,21 +2,9 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from accounts.moderation import ReadOnly as ReadOnly
 from games.rooms import lifecycle
 from games.rooms.models import Room, Seat, Stage
-
-
-class ReadOnly:
-    """For the admin of anything that only play may change."""
-
-    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
 
 
 class SeatInline(ReadOnly, admin.TabularInline[Seat, Room]):

@@ -78,12 +78,7 @@ def records_of(player: Player) -> Iterator[Record]:
 
 
 def household(viewer: Player | None) -> QuerySet[Player]:
-    """A player and the agents that they own."""
-    if viewer is None:
-        return Player.objects.none()
-    return Player.objects.filter(
-        Q(pk=viewer.pk) | Q(owner=viewer.user_id) if viewer.user_id else Q(pk=viewer.pk)
-    )
+    return viewer.household() if viewer else Player.objects.none()
 
 
 def file_name(record: Record) -> str:

@@ -9,6 +9,7 @@ from django.urls import URLPattern, path
 from django.utils.html import format_html_join
 from django.views.decorators.http import require_POST
 
+from accounts.moderation import ReadOnly
 from games.markets.admin.log import log_action
 from games.markets.feed import refresh_in_background
 from games.markets.models import FeedRun
@@ -23,7 +24,7 @@ def feed_context(request: HttpRequest) -> dict[str, Any]:
 
 
 @admin.register(FeedRun)
-class FeedRunAdmin(admin.ModelAdmin[FeedRun]):
+class FeedRunAdmin(ReadOnly, admin.ModelAdmin[FeedRun]):
     list_display = ["started_at", "outcome", "pages", "added", "updated", "retired", "skips", "problem"]
     list_filter = ["outcome"]
     fields = [
@@ -37,15 +38,6 @@ class FeedRunAdmin(admin.ModelAdmin[FeedRun]):
         "retired",
         "skips",
     ]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: FeedRun | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: FeedRun | None = None) -> bool:
-        return False
 
     @admin.display(description="skipped")
     def skips(self, run: FeedRun) -> str:

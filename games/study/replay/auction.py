@@ -5,7 +5,7 @@ from games.auction.screen import lot_context
 from games.bots import auction_coach
 from games.rules.auction import record as records
 from games.rules.auction.bidding import STREET_NAMES, Bid
-from games.rules.auction.view import view
+from games.rules.auction.view import AuctionView, view
 from games.rules.money import dollars
 from games.rules.records import Record
 from games.study import pictures
@@ -57,7 +57,9 @@ class AuctionReplay(Replay):
         return auction_coach.review(topped, seat).streets[-1].worth_if_won
 
     def _revealed(self) -> dict[str, Any]:
-        table = view(self.auction, self.viewpoint.own_seat)
+        return self._drawn(view(self.auction, self.viewpoint.own_seat))
+
+    def _drawn(self, table: AuctionView) -> dict[str, Any]:
         shown = lot_context(table, self.viewpoint.names)
         return {
             "table": table,
@@ -71,12 +73,7 @@ class AuctionReplay(Replay):
         during = view(replace(auction, closed=auction.closed[: street - 1], result=None), seat)
         cards = view(auction, None).cards if seat is None else during.cards
         table = replace(during, cards=cards, streets=auction.closed[:street], seat=self.viewpoint.own_seat)
-        shown = lot_context(table, self.viewpoint.names)
-        context = {
-            "table": table,
-            **shown,
-            "bidders": list(zip(self.viewpoint.players, shown["bids"], strict=True)),
-        }
+        context = self._drawn(table)
         if street == auction.street and auction.result:
             winner = auction.result.winner
             context |= {"ended": True, "taker": None if winner is None else self.viewpoint.voice(winner)}

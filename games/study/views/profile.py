@@ -62,7 +62,7 @@ def _profile(request: HttpRequest, player: Player, visitor: Player | None) -> Ht
     context = {
         "player": player,
         "is_me": player == visitor,
-        "agents": archive.household(player).exclude(pk=player.pk).order_by("name"),
+        "agents": player.household().exclude(pk=player.pk).order_by("name"),
         "career": career,
         "luck_chart": _luck_chart(career),
         "lots_to_a_trend": FEWEST_LOTS_FOR_A_TREND - career.played,
