@@ -59,12 +59,17 @@ def likely_pairs(now: datetime) -> list[Pair]:
         .filter(count__gte=FEWEST_GIFTS)
         .order_by("-gained", "player")
     )
-    pairs: list[Pair] = []
-    for winner, passer, count, gained in rows:
-        together = _recent_hands(now).filter(player=passer, lot__hands__player=winner).count()
-        if count >= together * SMALLEST_SHARE:
-            players = Player.objects.in_bulk([winner, passer])
-            pairs.append(Pair(players[winner], players[passer], count, together, gained))
-        if len(pairs) == PAIRS_LISTED:
-            break
-    return pairs
+    shared = _recent_hands(now).filter(
+        player__in={passer for _, passer, _, _ in rows}, lot__hands__player__in={row[0] for row in rows}
+    )
+    together = {
+        (winner, passer): count
+        for winner, passer, count in shared.values_list("lot__hands__player", "player").annotate(Count("pk"))
+    }
+    # A pair whose lots were struck between the two queries has none together.
+    likely = [row for row in rows if row[2] >= together.get(row[:2], 0) * SMALLEST_SHARE > 0][:PAIRS_LISTED]
+    players = Player.objects.in_bulk({pk for row in likely for pk in row[:2]})
+    return [
+        Pair(players[winner], players[passer], count, together[winner, passer], gained)
+        for winner, passer, count, gained in likely
+    ]

@@ -121,7 +121,7 @@ def house(game: str, now: datetime) -> House:
     )
     latest.reverse()
     lines = [
-        Line("Result", [table.house_result or 0 for table in latest], 2),
+        Line("Result", [table.house_result or 0 for table in latest], 0),
         Line("Expected", [table.house_expected or 0 for table in latest], 1),
     ]
     title = game_named(game).title

@@ -33,12 +33,13 @@ def test_the_demo_is_really_played_keeps_running_and_can_start_again(settings, c
     settings.POLYZOA_BREAKERS = {**settings.POLYZOA_BREAKERS, "books": (500, 10_000)}
     history.play_history(timezone.now(), days=2)
     players = Player.objects.exclude(kind=Player.Kind.BOT)
-    assert all(player.name.startswith("Demo ") for player in players)
+    assert all(player.name.endswith(" (demo)") for player in players)
     records = {record["id"]: record for player in players for record in records_of(player)}
     assert {record["game"] for record in records.values()} == {"auction", "books", "tickets"}
     assert all(verify(as_file(record)).ok for record in records.values())
     assert set(Total.objects.filter(listed=True).values_list("pool", flat=True)) == set(Pool.values)
     assert ledger.rebuild() == []
+    assert all(r["seats"][r["sage"]] == "Sage" for r in records.values() if r["game"] == "tickets")
     assert Incident.objects.get().table.phase == "void"
     assert len(boosting.likely_pairs(timezone.now())) == 1
     assert not Lot.objects.filter(revealed_at__gt=timezone.now()).exists()

@@ -34,7 +34,7 @@ def test_prices_are_read_exactly():
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.replace(", ", ",\r\n\t"),
-        CLEAN.replace('"YES"', '" yes"').replace("Macro", "macro "),
+        CLEAN.replace('"YES"', '" yes"').replace("Macro", "macro. "),
         CLEAN.replace("currentPrice", "current_price").replace("payoutRange", "PayoutRange"),
         CLEAN.replace("0.65", '"0.65"').replace("180", '"$180"').replace("200", "200.0"),
         CLEAN.replace("0.65", "0.6500000000000001").replace("310", "309.99999999999994"),
@@ -99,4 +99,5 @@ def test_limits_and_files_that_are_not_lots():
     assert "this one has 6" in problem(json.dumps(curators_lot(positions=curators_lot()["positions"][1:])))
     assert "nested too deeply" in problem("[" * 100_000)
     assert "isn't UTF-8" in problem(CLEAN.encode("cp1252"))
+    assert "is empty" in problem("\n")
     assert "A lot is an object" in problem("7")

@@ -38,6 +38,10 @@ def table_context(table: Table) -> dict[str, Any]:
     }
 
 
+def _signed(tokens: int) -> str:
+    return f"{tokens:+,}".replace("-", "−") if tokens else "0"
+
+
 @admin.register(Table)
 class TableAdmin(ReadOnly, admin.ModelAdmin[Table]):
     """Ended tables only. A live one is under Rooms, with nothing that its watchers can't see."""
@@ -61,11 +65,11 @@ class TableAdmin(ReadOnly, admin.ModelAdmin[Table]):
 
     @admin.display(description="house's result", ordering="house_result")
     def result(self, table: Table) -> str:
-        return f"{table.house_result:+,}".replace("-", "−")
+        return _signed(table.house_result or 0)
 
     @admin.display(ordering="house_expected")
     def expected(self, table: Table) -> str:
-        return f"{table.house_expected:+,.0f}".replace("-", "−")
+        return _signed(round(table.house_expected or 0))
 
     def get_urls(self) -> list[URLPattern]:
         record = self.admin_site.admin_view(self.record_view)

@@ -9,7 +9,7 @@ from decimal import Decimal, InvalidOperation
 from typing import IO, Any
 
 from django.core.exceptions import ValidationError
-from django.utils.text import Truncator
+from django.utils.text import Truncator, slugify
 
 from games.markets.models import CATEGORIES, LABEL_LENGTH, QUESTION_LENGTH
 from games.markets.reading.batch import tidy
@@ -78,13 +78,17 @@ def read_lots(file: IO[bytes]) -> list[Draft]:
 def _parse(content: bytes) -> Any:
     if len(content) > MOST_BYTES:
         raise ValidationError(f"The file is over the limit of {MOST_MEGABYTES} MB. Split it in two.")
+    if not content.strip():
+        raise ValidationError("The file is empty.")
     try:
         return json.loads(content, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=_Object)
     except UnicodeDecodeError:
         raise ValidationError("The file isn't UTF-8 text. Save it as UTF-8.") from None
     except json.JSONDecodeError as error:
         raise ValidationError(
-            f"The JSON is broken at line {error.lineno}, column {error.colno} ({error.msg})."
+            f"The JSON is broken at line {error.lineno}, column {error.colno} ({error.msg}), "
+            f"near {_quoted(error.doc[max(error.pos - 15, 0) : error.pos + 15])}. "
+            "JSON has no comments or code fences, and no comma after a last item."
         ) from None
     except (RecursionError, InvalidOperation):
         raise ValidationError("The JSON is nested too deeply, or holds an impossible number.") from None
@@ -109,7 +113,7 @@ def _draft(entry: Any) -> Draft:
 
 
 def standard_category(name: str) -> str:
-    return next((known for known in CATEGORIES if known.lower() == name.lower()), name)
+    return next((known for known in CATEGORIES if slugify(known) == slugify(name)), name)
 
 
 @contextmanager

@@ -65,4 +65,4 @@ def _void_a_table(now: datetime) -> None:
 
 
 def _seats(names: list[str], game: str, count: int) -> dict[Player, str]:
-    return {cast.player(name): cast.strategy(name, game) for name in random.sample(names, count)}
+    return cast.strategies([cast.player(name) for name in random.sample(names, count)], game)

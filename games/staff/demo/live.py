@@ -24,7 +24,7 @@ def keep_tables_running() -> None:
     busy = set(running.values_list("game", flat=True))
     for game in all_games():
         if game.key not in busy and len(agents) >= SEATS:
-            seats = {agent: cast.strategy(agent.name, game.key) for agent in random.sample(agents, SEATS)}
+            seats = cast.strategies(random.sample(agents, SEATS), game.key)
             with transaction.atomic():
                 # The shortest clock, since these seats move at once and nobody is there to be ready.
                 open_room(game.key, seats, timezone.now(), clock_seconds=MIN_CLOCK_SECONDS)

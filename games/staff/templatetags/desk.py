@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 from django.conf import settings
 from django.contrib.admin.models import LogEntry
+from django.db.models.options import Options
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -63,6 +64,12 @@ def by_task(app_list: list[dict[str, Any]]) -> list[tuple[str, list[dict[str, An
     }
     tasks[_OTHER] = list(pages.values())
     return [(task, members) for task, members in tasks.items() if members]
+
+
+@register.filter
+def page_name(opts: "Options[Any]") -> str:
+    names = (members[opts.label][0] for members in _TASKS.values() if opts.label in members)
+    return next(names, str(opts.verbose_name_plural).capitalize())
 
 
 @register.simple_tag
