@@ -150,3 +150,9 @@ def test_a_superuser_gives_and_takes_the_job_without_a_shell(admin_client):
         assert client.get(path).status_code == 403, path
     run_action(admin_client, USERS, "dismiss", newcomer)
     assert client.get("/admin/").status_code == 302
+
+
+def test_the_password_page_has_no_switch_for_a_theme_that_follows_the_system(desk):
+    page = desk.get("/admin/password_change/").text
+    assert "Old password" in page
+    assert "theme-toggle" not in page
