@@ -1,10 +1,14 @@
 """What the checkers of all three games' records share."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
+
+from games.rules.refusal import Refusal
 
 FORMAT = 1
 
@@ -23,12 +27,25 @@ def read(shape: type[Shape], record: Record) -> Shape:
     except ValidationError as error:
         first = error.errors()[0]
         raise Discrepancy(f"{'.'.join(map(str, first['loc'])) or 'the record'}: {first['msg']}") from None
+    except RecursionError:
+        raise Discrepancy("the record is nested too deeply") from None
+    except ValueError:
+        raise Discrepancy("the record holds a number too long to read, or holds itself") from None
     return parsed
 
 
 def expect(what: str, recorded: object, computed: object) -> None:
     if recorded != computed:
         raise Discrepancy(f"{what} is {_show(recorded)}, but the rules give {_show(computed)}")
+
+
+@contextmanager
+def blaming(where: str) -> Iterator[None]:
+    """A recorded action that the rules refuse is a discrepancy."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Discrepancy(f"{where}: {refusal.message}") from None
 
 
 def _show(value: object) -> str:

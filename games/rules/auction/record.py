@@ -14,8 +14,7 @@ from games.rules.auction.bidding import (
 )
 from games.rules.auction.lot import HIGHEST_PRICE, LOT_SIZE, LOWEST_PRICE, Lot, Position, fingerprint
 from games.rules.money import Cents, dollars
-from games.rules.records import FORMAT, Discrepancy, Record, expect, read
-from games.rules.refusal import Refusal
+from games.rules.records import FORMAT, Discrepancy, Record, blaming, expect, read
 
 # No rule limits a size. This one only keeps a record's arithmetic printable.
 LARGEST_SIZE = 2**63 - 1
@@ -156,8 +155,6 @@ def _play_street(auction: Auction, bids: Street) -> Auction:
     for bid in bids:
         if any(earlier.seat == bid.seat for earlier in auction.standing):
             raise Discrepancy(f"street {street} has two bids from seat {bid.seat}")
-        try:
+        with blaming(f"street {street}, seat {bid.seat}"):
             auction = place_bid(auction, bid.seat, bid.amount)
-        except Refusal as refusal:
-            raise Discrepancy(f"street {street}, seat {bid.seat}: {refusal.message}") from None
     return close_street(auction)

@@ -11,8 +11,8 @@ from games.rules.polyzoa import record as shared
 from games.rules.polyzoa.breakers import BOOKS_LIMITS
 from games.rules.polyzoa.deck import BOOKS, Book, Card, Side
 from games.rules.polyzoa.proof import shuffle
-from games.rules.polyzoa.record import Replay, Stages, blaming
-from games.rules.records import Discrepancy, Record, expect, read
+from games.rules.polyzoa.record import Replay, Stages
+from games.rules.records import Discrepancy, Record, blaming, expect, read
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """What the records of Books and Tickets share: the proof, the deck, the breakers and the result."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -9,8 +8,7 @@ from games.rules.polyzoa import proof as proofs
 from games.rules.polyzoa.breakers import Limits
 from games.rules.polyzoa.deck import Card, Cards
 from games.rules.polyzoa.table import WINDOWS, Ending, Table, close, end_review, new_table, with_secret
-from games.rules.records import FORMAT, Discrepancy, Record, expect, read
-from games.rules.refusal import Refusal
+from games.rules.records import FORMAT, Discrepancy, Record, blaming, expect, read
 
 State = TypeVar("State")
 
@@ -148,15 +146,6 @@ def check_result(heading: Heading, table: Table) -> Generator[str, None, Table]:
         "The stacks and places are right." if table.places else "The stacks are right, and nobody is placed."
     )
     return with_secret(table, heading.proof.secret)
-
-
-@contextmanager
-def blaming(where: str) -> Iterator[None]:
-    """A recorded action that the rules refuse is a discrepancy."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Discrepancy(f"{where}: {refusal.message}") from None
 
 
 def outcome(checks: Generator[str, None, State]) -> State:

@@ -7,9 +7,9 @@ from games.rules.polyzoa import record as shared
 from games.rules.polyzoa.breakers import TICKETS_LIMITS
 from games.rules.polyzoa.deck import BOOKS, Book, Card, Side
 from games.rules.polyzoa.proof import shuffle
-from games.rules.polyzoa.record import Replay, Stages, blaming
+from games.rules.polyzoa.record import Replay, Stages
 from games.rules.polyzoa.table import WINDOWS, Table
-from games.rules.records import Discrepancy, Record, expect, read
+from games.rules.records import Discrepancy, Record, blaming, expect, read
 from games.rules.tickets import play
 from games.rules.tickets.board import BOARD_SIZE, Board, Question, opening_chance, price
 from games.rules.tickets.play import MAX_PLAYERS, MIN_PLAYERS, Round, Tickets
