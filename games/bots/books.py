@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Sequence
 
+from games.bots.dice import dice
 from games.rules.books.house import PAYOUT
 from games.rules.books.orders import Command, PlaceOrder
 from games.rules.books.view import BooksView, BookView
@@ -24,7 +25,7 @@ def taker(view: BooksView) -> list[Command]:
     """Takes the house's price on two books a window, and so pays the spread."""
     if not _my_turn(view):
         return []
-    rng = _dice(view)
+    rng = dice(view)
     orders = (_take(book, rng.choice(SIDES), LOT) for book in _pick(view, rng, BOOKS_TAKEN))
     return _affordable(view, orders)
 
@@ -33,7 +34,7 @@ def maker(view: BooksView) -> list[Command]:
     """Quotes both sides one tick inside the house's spread, to earn what takers would pay the house."""
     if not _my_turn(view):
         return []
-    books = _pick(view, _dice(view), BOOKS_QUOTED)
+    books = _pick(view, dice(view), BOOKS_QUOTED)
     bids = (PlaceOrder(book.book, "yes", PAYOUT - book.no + 1, LOT) for book in books)
     offers = (PlaceOrder(book.book, "no", PAYOUT - book.yes + 1, LOT) for book in books)
     return _affordable(view, (*bids, *offers))
@@ -50,7 +51,7 @@ def chaser(view: BooksView) -> list[Command]:
     if behind < 0:
         return []
     allowed = int(headroom(view.limits, view.history) * SHARE_OF_HEADROOM)
-    card = _dice(view).choice(possible_cards(view.cards))
+    card = dice(view).choice(possible_cards(view.cards))
     backing = [book for book in view.books if book.open and card in HITS[book.book]]
     orders = []
     for book in sorted(backing, key=lambda book: -book.hits):
@@ -65,10 +66,6 @@ def chaser(view: BooksView) -> list[Command]:
 
 def _my_turn(view: BooksView) -> bool:
     return view.phase == "window" and not view.my_orders
-
-
-def _dice(view: BooksView) -> random.Random:
-    return random.Random(f"{view.id}:{view.seat}:{view.window}")
 
 
 def _pick(view: BooksView, rng: random.Random, count: int) -> list[BookView]:

@@ -1,10 +1,10 @@
 """Strategies for Tickets. Each sees only what a player sees, and acts once in a window."""
 
-import random
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
 
+from games.bots.dice import dice
 from games.rules.polyzoa.deck import SIDES, Side, unseen
 from games.rules.tickets.odds import chance, edge, hitters, lines
 from games.rules.tickets.ticket import BuyTicket, Command
@@ -37,7 +37,7 @@ def at_random(view: TicketsView) -> list[Command]:
     """Buys about half of the questions, on any side that has a line and for any stake."""
     if view.phase != "window" or view.my_tickets:
         return []
-    rng = random.Random(f"{view.id}:{view.seat}:{view.window}")
+    rng = dice(view)
     free = view.free
     commands: list[Command] = []
     for index, question in enumerate(view.board):

@@ -2,19 +2,26 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import replace
 
-from games.bots.offline import Fault, Played, take_turn
-from games.bots.polyzoa_offline import deal, played
+from games.bots.offline import Played
+from games.bots.polyzoa_offline import Rules, deal, play_table
 from games.bots.tickets import Strategy, sage
 from games.rules.polyzoa.breakers import TICKETS_LIMITS
-from games.rules.polyzoa.table import with_secret
 from games.rules.tickets import play as rules
 from games.rules.tickets import record
 from games.rules.tickets.ticket import BuyTicket, CancelTicket, CashOut
 from games.rules.tickets.view import view
 
-_COMMANDS = (BuyTicket, CancelTicket, CashOut)
+_RULES = Rules(
+    commands=(BuyTicket, CancelTicket, CashOut),
+    start=rules.start,
+    view=view,
+    apply=rules.apply,
+    lock=rules.lock,
+    turn=rules.turn,
+    end_review=rules.end_review,
+    record=record.build,
+)
 
 
 def play(strategies: Sequence[Strategy], names: Sequence[str], rng: random.Random) -> Played:
@@ -23,17 +30,4 @@ def play(strategies: Sequence[Strategy], names: Sequence[str], rng: random.Rando
         raise ValueError(f"Tickets has {rules.MIN_PLAYERS} to {rules.MAX_PLAYERS} players, and Sage.")
     seated = [*strategies, sage]
     dealt = deal(rng, len(seated), TICKETS_LIMITS, sage=len(strategies))
-    tickets = rules.start(dealt.table)
-    faults: list[Fault] = []
-    while not tickets.table.ended:
-        if tickets.board:
-            for seat, strategy in enumerate(seated):
-                seen = view(tickets, seat)
-                tickets = take_turn(
-                    tickets, seat, strategy, seen, allowed=_COMMANDS, apply=rules.apply, faults=faults
-                )
-        tickets = rules.turn(rules.lock(tickets), dealt.deck[len(tickets.table.cards)])
-        if not tickets.table.ended:
-            tickets = rules.end_review(tickets)
-    ended = replace(tickets, table=with_secret(tickets.table, dealt.secret))
-    return played(ended.table, faults, lambda: record.build(ended, [*names, rules.SAGE_NAME]))
+    return play_table(_RULES, dealt, seated, [*names, rules.SAGE_NAME])

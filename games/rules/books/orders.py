@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from games.rules.books.house import HIGHEST_PRICE, LOWEST_PRICE, PAYOUT, quotes
-from games.rules.polyzoa.deck import HITS, SIDES, Book, Cards, Side, label
+from games.rules.polyzoa.deck import HITS, Book, Cards, Side, check_side, label
 from games.rules.refusal import Refusal
 
 
@@ -57,8 +57,7 @@ def side_price(side: Side, price: int) -> int:
 def check_book(book: Book, side: Side) -> None:
     if book not in HITS:
         raise Refusal("unknown_book", "There is no such book. Books have names like blue, ox and red-eagle.")
-    if side not in SIDES:
-        raise Refusal("bad_side", "The side is yes or no.")
+    check_side(side)
 
 
 def check_order(order: Order, others: list[Order], stack: int, turned: Cards) -> None:

@@ -10,7 +10,7 @@ from games.rules.books.orders import Order, reservation
 from games.rules.books.play import Books, best_case
 from games.rules.polyzoa.breakers import headroom
 from games.rules.polyzoa.deck import BOOKS, EXACT_CARDS, HITS, Book, Card, Cards, Side, label, unseen
-from games.rules.polyzoa.view import TableView, visible_proof
+from games.rules.polyzoa.view import TableView, table_fields
 
 _LISTING_ORDER = {book: index for index, book in enumerate(BOOKS)}
 
@@ -82,21 +82,9 @@ def view(books: Books, seat: int | None) -> BooksView:
         reserved = sum(fill.cost for fill in clearing.my_fills)
     else:
         reserved = reservation(mine)
+    warning = best_case(mine, table.cards) > headroom(table.limits, table.history)
     return BooksView(
-        id=table.id,
-        seat=seat,
-        phase=table.phase,
-        window=table.window,
-        cards=table.cards,
-        stacks=table.stacks,
-        history=table.history,
-        places=table.places,
-        reserved=reserved,
-        free=0 if seat is None else table.stacks[seat] - reserved,
-        limits=table.limits,
-        breaker_warning=best_case(mine, table.cards) > headroom(table.limits, table.history),
-        tripped=table.tripped,
-        proof=visible_proof(table, seat),
+        **table_fields(table, seat, table.stacks, reserved, breaker_warning=warning),
         books=_listing(table.cards),
         my_orders=tuple(sorted(mine, key=lambda order: (_LISTING_ORDER[order.book], order.side == "no"))),
         clearing=clearing,

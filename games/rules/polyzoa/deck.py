@@ -3,6 +3,8 @@
 from functools import lru_cache
 from typing import Literal
 
+from games.rules.refusal import Refusal
+
 COLORS = ("blue", "green", "yellow", "red")
 CHARACTERS = ("lion", "man", "ox", "eagle")
 WILD = "wild"
@@ -20,6 +22,11 @@ Cards = tuple[Card, ...]
 Book = str
 Side = Literal["yes", "no"]
 SIDES: tuple[Side, Side] = ("yes", "no")
+
+
+def check_side(side: Side) -> None:
+    if side not in SIDES:
+        raise Refusal("bad_side", "The side is yes or no.")
 
 
 def face(name: str) -> Card:

@@ -1,6 +1,7 @@
 """The part of a view that Books and Tickets share."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from games.rules.polyzoa.breakers import Breaker, Limits, Stacks
 from games.rules.polyzoa.deck import Cards
@@ -30,6 +31,28 @@ class TableView:
     breaker_warning: bool
     tripped: tuple[Breaker, ...]
     proof: Proof
+
+
+def table_fields(
+    table: Table, seat: int | None, stacks: Stacks, reserved: int, *, breaker_warning: bool
+) -> dict[str, Any]:
+    """The fields of `TableView`, for either game's view to add its own to."""
+    return {
+        "id": table.id,
+        "seat": seat,
+        "phase": table.phase,
+        "window": table.window,
+        "cards": table.cards,
+        "stacks": stacks,
+        "history": table.history,
+        "places": table.places,
+        "reserved": reserved,
+        "free": 0 if seat is None else stacks[seat] - reserved,
+        "limits": table.limits,
+        "breaker_warning": breaker_warning,
+        "tripped": table.tripped,
+        "proof": visible_proof(table, seat),
+    }
 
 
 def visible_proof(table: Table, seat: int | None) -> Proof:

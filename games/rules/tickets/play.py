@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from games.rules.polyzoa import table as tables
-from games.rules.polyzoa.deck import SIDES, Card
+from games.rules.polyzoa.deck import Card, check_side
 from games.rules.polyzoa.table import Table
 from games.rules.refusal import Refusal
 from games.rules.tickets.board import Board, post_board
@@ -119,8 +119,7 @@ def close(tickets: Tickets) -> Tickets:
 
 def new_ticket(seat: int, window: int, board: Board, command: BuyTicket) -> Ticket:
     question, side, stake = board[command.question], command.side, command.stake
-    if side not in SIDES:
-        raise Refusal("bad_side", "The side is yes or no.")
+    check_side(side)
     if stake not in STAKES:
         raise Refusal("bad_stake", "A stake is {}, {} or {}.".format(*STAKES))
     if (rung := question.line(side)) is None:

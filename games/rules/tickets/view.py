@@ -6,7 +6,7 @@ from typing import Literal
 from games.rules.polyzoa.breakers import headroom
 from games.rules.polyzoa.deck import possible_cards
 from games.rules.polyzoa.table import Table
-from games.rules.polyzoa.view import TableView, visible_proof
+from games.rules.polyzoa.view import TableView, table_fields
 from games.rules.tickets.board import Board
 from games.rules.tickets.play import Hand, Tickets, in_order
 from games.rules.tickets.ticket import STAKES, Ticket
@@ -61,21 +61,9 @@ def view(tickets: Tickets, seat: int | None) -> TicketsView:
     can_cash_out = table.phase in ("window", "review")
     reserved = 0 if table.ended else mine.reserved
     last = tickets.rounds[-1] if tickets.rounds and not locked else None
+    warning = can_cash_out and seat != table.sage and _could_trip(table, mine)
     return TicketsView(
-        id=table.id,
-        seat=seat,
-        phase=table.phase,
-        window=table.window,
-        cards=table.cards,
-        stacks=tuple(stacks),
-        history=table.history,
-        places=table.places,
-        reserved=reserved,
-        free=0 if seat is None else stacks[seat] - reserved,
-        limits=table.limits,
-        breaker_warning=can_cash_out and seat != table.sage and _could_trip(table, mine),
-        tripped=table.tripped,
-        proof=visible_proof(table, seat),
+        **table_fields(table, seat, tuple(stacks), reserved, breaker_warning=warning),
         sage=table.sage,
         stakes=STAKES,
         board=tickets.board,
