@@ -18,12 +18,15 @@ from benchmarks.live import harness
 
 SMALL_CROWD, LARGE_CROWD, TABLE_SIZE = 200, 2000, 4
 FINISHED_GAMES = 100_000
+STREET_SECONDS = 30
+IMMINENT = timedelta(seconds=0.1)
 ACTIONS, SWEEPS = 900, 60
 
 
-def median_ms(work: Callable[[], object], runs: int) -> float:
+def median_ms(work: Callable[[], object], runs: int, before: Callable[[], None] = lambda: None) -> float:
     times = []
     for _ in range(runs):
+        before()
         started = time.perf_counter()
         work()
         times.append(time.perf_counter() - started)
@@ -32,15 +35,15 @@ def median_ms(work: Callable[[], object], runs: int) -> float:
 
 def measure() -> dict[str, Any]:
     from django.db import connection
-    from django.db.models import F
+    from django.db.models import F, Min
     from django.utils import timezone
 
     from benchmarks.live import crowd, history
     from benchmarks.live.player import choose_move
-    from games.rooms import tasks
+    from games.rooms import clock, outages, tasks
     from games.rooms.actions import act
     from games.rooms.clock import advance
-    from games.rooms.models import Room
+    from games.rooms.models import Pulse, Room
     from games.rules.refusal import Refusal
 
     rng = Random(1)
@@ -56,19 +59,24 @@ def measure() -> dict[str, Any]:
         with suppress(Refusal):
             act(room.code, rng.choice(room.logins).player.pk, 1, choose_move(room.game, rng)[0])
 
+    def a_second_later() -> None:
+        """Make the earliest deadline imminent, with the last sweep a second ago."""
+        earliest = Room.objects.aggregate(first=Min("due_at"))["first"]
+        Room.objects.exclude(due_at=None).update(due_at=F("due_at") + (timezone.now() + IMMINENT - earliest))
+        outages.stamp(Pulse.Source.CLOCK, timezone.now() - timedelta(seconds=1))
+
     def costs() -> dict[str, float]:
         with connection.cursor() as cursor:
             cursor.execute("VACUUM ANALYZE")
-        # Deadlines spread over one street, as on a real site; then put off, so that no move is late.
-        now = timezone.now()
+        # Deadlines spread over one street, as on a real site.
         for index, room in enumerate(rooms):
-            Room.objects.filter(pk=room.code).update(
-                due_at=now + timedelta(seconds=30 * index / len(rooms), minutes=1)
-            )
-        Room.objects.update(due_at=F("due_at") - timedelta(minutes=1) + (timezone.now() - now))
-        sweep = median_ms(tasks.sweep, SWEEPS)
-        Room.objects.exclude(due_at=None).update(due_at=now + timedelta(hours=1))
-        return {"action_ms": median_ms(move, ACTIONS), "sweep_ms": sweep}
+            due_at = timezone.now() + timedelta(hours=1, seconds=STREET_SECONDS * (index + 0.5) / len(rooms))
+            Room.objects.filter(pk=room.code).update(due_at=due_at)
+        return {
+            "action_ms": median_ms(move, ACTIONS),
+            "sweep_query_ms": median_ms(lambda: clock.sweep(timezone.now()), SWEEPS, before=a_second_later),
+            "sweep_and_queue_ms": median_ms(tasks.sweep, SWEEPS, before=a_second_later),
+        }
 
     history.play_one_of_each(rng)
     grow_to(SMALL_CROWD)
