@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from games.rooms import charts
+from games.rooms.labels import labelled
 from games.rules.auction.bidding import EARLY_WIN_GAP, LAST_STREET, STREET_NAMES
 from games.rules.auction.lot import Position
 from games.rules.auction.view import AuctionView, Card
@@ -14,6 +15,9 @@ from games.rules.room import RoomView
 
 # Markers closer than this, in percent of the bar, would cover each other.
 MARKER_WIDTH = 5.5
+# From this many cents up, a bid is too long for a column or an axis.
+LONG_BID = 100_000_00
+UNITS = (("B", 1_000_000_000_00), ("M", 1_000_000_00), ("K", 1_000_00))
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +41,19 @@ class Marker:
     title: str
 
 
+def brief(cents: int, signed: bool = False) -> str:
+    """Exact, unless the amount is far beyond any lot's worth: then "$999.9M", rounded down."""
+    if abs(cents) < LONG_BID:
+        return dollars(cents, signed=signed)
+    letter, unit = next((letter, unit) for letter, unit in UNITS if abs(cents) >= unit)
+    sign = "−" if cents < 0 else "+" if signed else ""
+    return f"{sign}${abs(cents) * 10 // unit / 10:g}{letter}"
+
+
 def context(room: RoomView[AuctionView]) -> dict[str, Any]:
     if room.table is None:
         return {}
-    shown = lot_context(room.table, [player.name for player in room.players])
+    shown = lot_context(room.table, [labelled(player) for player in room.players])
     return {**shown, "bidders": list(zip(room.players, shown["bids"], strict=True))}
 
 
@@ -124,6 +137,6 @@ def _bid_chart(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) ->
             charts.Line(name, amounts, seat)
             for seat, (name, amounts) in enumerate(zip(names, bids, strict=True))
         ],
-        say=lambda cents: dollars(round(cents)),
+        say=lambda cents: brief(round(cents)),
         reference=(f"True value {dollars(value)}", value),
     )

@@ -7,6 +7,8 @@ import { room } from "./room/room.js";
 const FIRST_FLIP_MS = 500;
 const FLIP_EVERY_MS = 500;
 const COUNT_MS = 450;
+// From this many cents up, an amount is too long for a button.
+const LONG_BID = 10_000_00;
 
 const byId = (id) => document.getElementById(id);
 const [form, field, slider, error, anyway, lockIn, repeat] = ["bid-form", "bid", "bid-slider", "bid-error", "bid-anyway", "lock-in", "bid-again"].map(byId);
@@ -14,8 +16,13 @@ const lot = () => byId("bid-status")?.dataset ?? {};
 let sentText = null;
 let lotId = null;
 let afterConfirming = null;
+let confirmedAmount = null;
 
 const dollars = (cents) => (cents / 100).toFixed(cents % 100 ? 2 : 0);
+const typedDollars = () => Number(field.value.replace(/[$,\s]/g, ""));
+const typedAmount = () => Math.round(typedDollars() * 100) || field.value;
+// A bid above the range is asked about once in a lot. One that the server has taken was asked about already.
+const isConfirmed = () => [confirmedAmount, Number(lot().myBid), Number(lot().lastBid)].includes(typedAmount());
 const isUnsent = () => field.value.trim() !== "" && field.value !== sentText;
 
 function explain(refusal) {
@@ -25,11 +32,11 @@ function explain(refusal) {
 }
 
 // Sends what is typed, then `next`. Both are for the street that was on screen at the click.
-async function bid({ confirmed = false, next = null } = {}) {
+async function bid({ next = null } = {}) {
   const { phase } = room.state;
   const text = field.value;
   try {
-    await room.send({ type: "typed_bid", text, confirmed, phase });
+    await room.send({ type: "typed_bid", text, confirmed: isConfirmed(), phase });
     sentText = text;
     explain(null);
     if (next) await room.send({ ...next, phase });
@@ -58,15 +65,18 @@ form.addEventListener("submit", (event) => {
   bid();
 });
 field.addEventListener("input", () => {
-  slider.value = Number(field.value.replace(/[$,\s]/g, "")) || 0;
+  slider.value = typedDollars() || 0;
   explain(null);
   showButtons();
 });
 slider.addEventListener("input", () => type(slider.value));
-anyway.addEventListener("click", () => bid({ confirmed: true, next: afterConfirming }));
+anyway.addEventListener("click", () => {
+  confirmedAmount = typedAmount();
+  bid({ next: afterConfirming });
+});
 repeat.addEventListener("click", () => {
   type(dollars(lot().lastBid));
-  bid({ confirmed: true });
+  bid();
 });
 byId("pass").addEventListener("click", () => {
   type("0");
@@ -76,18 +86,26 @@ lockIn?.addEventListener("click", () => {
   if (isUnsent()) bid({ next: { type: "ready" } });
   else room.send({ type: "ready", ready: !room.state.ready }).catch(explain);
 });
+// A small card cuts a long question short, and a finger can't hover for its title.
+document.addEventListener("click", (event) => {
+  const market = event.target.closest(".lot-card")?.querySelector(".card-market");
+  if (market) room.toast(market.textContent);
+});
 
 room.onView((state, isNewPhase) => {
   if (isNewPhase && state.stage === "open" && state.can_act) {
     // A half-typed bid outlives the street, but one that was sent must not look as if it still stood.
     slider.max = lot().high / 100;
     if (lot().lot !== lotId || !isUnsent()) type("");
+    if (lot().lot !== lotId) confirmedAmount = null;
     sentText = null;
     lotId = lot().lot;
     repeat.hidden = !Number(lot().lastBid);
-    if (!repeat.hidden) repeat.textContent = `$${dollars(lot().lastBid)} again`;
+    if (!repeat.hidden) repeat.textContent = lot().lastBid < LONG_BID ? `$${dollars(lot().lastBid)} again` : "Same again";
     if (matchMedia("(pointer: fine)").matches) field.focus({ preventScroll: true });
   }
+  // The form has just gone from under a keyboard player's hands.
+  if (isNewPhase && state.stage === "review" && lockIn?.matches(":focus-visible")) byId("next-lot")?.focus({ preventScroll: true });
   if (isNewPhase) countUp();
   showButtons();
 });

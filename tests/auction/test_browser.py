@@ -82,6 +82,8 @@ def test_two_people_play_a_full_lot_and_an_early_win(site, browse):
     expect(host.locator("#bid-error")).to_contain_text("more than this lot can be worth")
     host.get_by_role("button", name="Bid it anyway").click()
     expect(host.locator("#bid-status")).to_contain_text("Your bid of $1,000,000 is in")
+    bid_and_see_it_taken(host, 5)
+    bid_and_see_it_taken(host, "1,000,000")
     make_due(room)
     expect(friend.locator(".verdict")).to_contain_text("First place win")
     expect(friend.locator(".verdict")).to_contain_text("Winner's curse")
@@ -103,6 +105,11 @@ def test_a_visitor_is_one_click_from_a_first_game_with_hints(site, browse):
     expect(page.locator(".verdict")).to_contain_text("You win at $99,999")
     page.get_by_role("button", name="Next lot").click()
     expect(page.locator(".room-title")).to_contain_text("Lot 2")
+
+    page.locator(".lot-card.up").click()
+    expect(page.locator("#toast")).to_have_text(page.locator(".card-market").text_content())
+    place(page, "99999")
+    expect(page.get_by_role("button", name="Bid it anyway")).to_be_visible()
 
 
 def test_a_second_tab_and_a_killed_server_both_keep_the_bid(site, browse):

@@ -80,7 +80,7 @@ def test_two_people_cross_inside_the_spread_and_finish_the_table(site, browse):
         assert_accessible(page)
     desk.get_by_role("button", name="Rematch").click()
     expect(phone.locator("#ended")).to_contain_text("opened a rematch")
-    phone.get_by_role("button", name="Rematch").click()
+    phone.get_by_role("button", name="Join the rematch").click()
     expect(desk.locator(".waiting-seats")).to_contain_text("Kit")
 
 

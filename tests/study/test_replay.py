@@ -42,6 +42,7 @@ LEVEL = (250, 250)
         (TYPICAL, (200, 210), "Ana let a bargain go"),
         (TYPICAL, (0, 0), "Ana let a bargain go Everyone passed on the River"),
         (TYPICAL, (250, 480), "Ana did well to let it go"),
+        (TYPICAL, (470, 480), "Ana bid too much, and got away with it"),
         (TYPICAL, (MAX_BID // 100, 0), "Ana overpaid on what they knew"),
     ],
 )

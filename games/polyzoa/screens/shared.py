@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from games.rooms.charts import Chart, Line, line_chart
+from games.rooms.labels import labelled
 from games.rules.polyzoa.deck import DECK_SIZE
 from games.rules.polyzoa.table import ENDINGS, STARTING_STACK, WINDOWS
 from games.rules.polyzoa.view import TableView
@@ -42,10 +43,14 @@ def context(room: RoomView[Any]) -> dict[str, Any]:
     }
     if table.phase not in ENDINGS:
         return shown
+    # A table that ended early has one notice that says why. Any after that offers a rematch.
+    explanations = 0 if table.places else 1
     return {
         **shown,
+        "explanations": room.notices[:explanations],
+        "rematch_offers": room.notices[explanations:],
         "ranking": sorted(standings, key=lambda standing: -standing.stack),
-        "winners": [standing.player for standing in standings if standing.place == 1],
+        "winners": [labelled(standing.player) for standing in standings if standing.place == 1],
         "chart": _stacks_chart(table, standings),
     }
 
@@ -60,7 +65,7 @@ def _standing(table: TableView, seat: int, player: PlayerView) -> Standing:
 def _stacks_chart(table: TableView, standings: list[Standing]) -> Chart:
     labels = ["Start", *map(str, range(1, len(table.history)))]
     lines = [
-        Line(standing.player.name, [stacks[standing.seat] for stacks in table.history], standing.seat)
+        Line(labelled(standing.player), [stacks[standing.seat] for stacks in table.history], standing.seat)
         for standing in standings
     ]
     return line_chart("Each player's stack after each card", labels, lines, "{:,.0f}".format)

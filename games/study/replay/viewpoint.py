@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from accounts.models import Player
+from games.rooms.labels import labelled
 
 COACH = "coach"
 EVERYTHING = "all"
@@ -37,14 +38,14 @@ class Viewpoint:
 
     @property
     def names(self) -> list[str]:
-        return [player.name for player in self.players]
+        return [labelled(player) for player in self.players]
 
     def voice(self, seat: int) -> Voice:
         if seat == self.own_seat:
             return Voice("You", "Your", "you", "your")
         player = self.players[seat]
         pronouns = ("they", "their") if player.kind == Player.Kind.PERSON else ("it", "its")
-        return Voice(player.name, f"{player.name}’s", *pronouns)
+        return Voice(labelled(player), f"{player.name}’s", *pronouns)
 
 
 class Replay(ABC):

@@ -14,9 +14,9 @@ from django.views.decorators.http import require_safe
 from accounts.models import Player
 from accounts.visitors import current_player
 from games.auction.models import Hand
+from games.auction.screen import brief
 from games.polyzoa.models import Participant
 from games.rooms import charts
-from games.rules.money import dollars
 from games.study import archive
 from games.study.career import CHART_POINTS, FEWEST_LOTS_FOR_A_TREND, Career, career_of
 from leaderboards import boards
@@ -103,6 +103,6 @@ def _luck_chart(career: Career) -> charts.Chart:
 
 
 def _chart(title: str, labels: Sequence[str], lines: Sequence[charts.Line]) -> charts.Chart:
-    chart = charts.line_chart(title, labels, lines, lambda cents: dollars(round(cents)))
+    chart = charts.line_chart(title, labels, lines, lambda cents: brief(round(cents)))
     # These labels are wide, so a phone has room for few.
     return replace(chart, labels=chart.labels[::2]) if len(chart.labels) > MOST_LABELS else chart

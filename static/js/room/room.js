@@ -46,7 +46,9 @@ function show(state, isNewPhase) {
 const connection = new Connection(root.dataset.code, {
   onView(state) {
     const isNewPhase = state.phase !== room.state.phase || state.stage !== room.state.stage;
+    const wasOffered = byId("rematch-offer");
     morph(byId("live"), state.html);
+    if (!wasOffered && byId("rematch-offer")) callPlayer("Rematch?");
     show(state, isNewPhase);
     if (isNewPhase && state.stage === "open" && state.can_act) callPlayer("Your move");
     for (const listener of listeners) listener(state, isNewPhase);
