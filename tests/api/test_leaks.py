@@ -86,7 +86,7 @@ def sealed_moves(room, rival):
     if room.game == "auction":
         return [{"type": "bid", "amount": 12_345}, {"type": "bid", "amount": 0}]
     if table.phase == "waiting":
-        return [{"type": "entropy", "entropy": digit * 32} for digit in "ab"]
+        return [{"type": "entropy", "entropy": "a" * 32}]
     if room.game == "books":
         order = {"book": "blue", "side": "yes"}
         return [{"type": "order", "price": 30, "quantity": 9, **order}, {"type": "cancel_order", **order}]
