@@ -109,7 +109,9 @@ def test_a_visitor_is_one_click_from_a_first_game_with_hints(site, browse):
     page.locator(".lot-card.up").click()
     expect(page.locator("#toast")).to_have_text(page.locator(".card-market").text_content())
     place(page, "99999")
-    expect(page.get_by_role("button", name="Bid it anyway")).to_be_visible()
+    page.get_by_role("button", name="Bid it anyway").press("Enter")
+    page.get_by_role("button", name="Lock in", exact=True).press("Enter")
+    expect(page.get_by_role("button", name="Next lot")).to_be_focused()
 
 
 def test_a_second_tab_and_a_killed_server_both_keep_the_bid(site, browse):
