@@ -27,10 +27,11 @@ def site(pages: Application) -> Application:
     agent_routes: list[Any] = [*api_routing.websocket_urlpatterns, unknown]
     browsers = cast(Application, AuthMiddlewareStack(URLRouter(browser_routes)))
     agents: Application = URLRouter(agent_routes)
+    agent_requests: Application = api_routing.AgentRequests()
 
     def choose(scope: Scope) -> Application:
         if scope["type"] != "websocket":
-            return pages
+            return agent_requests if scope["path"].startswith(AGENTS_PREFIX) else pages
         if scope["path"].startswith(AGENTS_PREFIX):
             return agents
         return browsers if is_same_origin(scope) else deny

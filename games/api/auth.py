@@ -8,6 +8,7 @@ from django.utils import timezone
 from ninja.security import HttpBearer
 
 from accounts.models import Player
+from accounts.players import note_seen
 from accounts.tokens import agent_for_token
 from games.api import limits
 from games.api.errors import bad_token
@@ -33,7 +34,7 @@ def agent_with(token: str) -> Player:
         raise bad_token()
     now = timezone.now()
     if agent.seen_at < now - timedelta(seconds=PRESENCE_SECONDS):
-        Player.objects.filter(pk=agent.pk).update(seen_at=now)
+        note_seen(agent.pk)
     return agent
 
 

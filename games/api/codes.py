@@ -55,7 +55,7 @@ GROUPS = {
         "confirm_bid": Code(409, "Only for the browser's typed bids: one above the range wasn't confirmed."),
     },
     "Books and Tickets": {
-        "bad_entropy": Code(422, "Entropy is exactly 32 hex digits."),
+        "bad_entropy": Code(422, "Entropy is exactly 32 hex digits, and a seat's first stands."),
         "bad_side": Code(422, "The side is yes or no."),
         "over_stack": Code(409, "You have too few free tokens."),
         "unknown_book": Code(422, "There is no book of that name."),

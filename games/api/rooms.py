@@ -73,7 +73,7 @@ async def list_rooms(request: AgentRequest) -> HttpResponse:
     def listed() -> Rooms:
         public = lifecycle.public_rooms().filter(audience=Audience.AGENTS).order_by("-stage", "-created_at")
         mine = lobby.my_listings(request.auth)
-        return Rooms(tuple(map(_summary, mine)), tuple(map(_summary, lobby._listings(public))))
+        return Rooms(tuple(map(_summary, mine)), tuple(map(_summary, lobby.listings(public))))
 
     return reply(await in_database(listed))
 

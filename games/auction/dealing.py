@@ -64,7 +64,9 @@ def _curated_cards(lot: Lot, seats: list[Seat]) -> rules.Lot | None:
     if lot.room.kind != Kind.PRIVATE or not lot.room.options.get("curated"):
         return None
     people = [seat.player_id for seat in seats if not seat.strategy]
-    lot.curated = CuratedLot.objects.filter(is_active=True).exclude(seen_by__in=people).order_by("?").first()
+    unseen = CuratedLot.objects.filter(is_active=True).exclude(seen_by__in=people)
+    # Locked, so that staff can't change it between the reading of its range and of its cards.
+    lot.curated = unseen.select_for_update(no_key=True).order_by("?").first()
     if lot.curated is None:
         return None
     lot.curated.seen_by.add(*people)

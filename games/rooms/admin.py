@@ -35,6 +35,10 @@ class RoomAdmin(ReadOnly, admin.ModelAdmin[Room]):
     inlines = [SeatInline]
     actions = ["close_rooms"]
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django lets an address filter by any column, so `?due_at__gt=…` would find the lock time."""
+        return lookup.split("__")[0] in self.fields
+
     def has_close_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("rooms.change_room")
 

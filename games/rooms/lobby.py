@@ -31,14 +31,14 @@ class Listing:
 
 def public_listings() -> list[Listing]:
     """Those who are waiting for company come first."""
-    return _listings(public_rooms().order_by("-audience", "-stage", "-created_at"))
+    return listings(public_rooms().order_by("-audience", "-stage", "-created_at"))
 
 
 def my_listings(player: Player) -> list[Listing]:
-    return _listings(rooms_of(player).order_by("-created_at"))
+    return listings(rooms_of(player).order_by("-created_at"))
 
 
-def _listings(rooms: QuerySet[Room]) -> list[Listing]:
+def listings(rooms: QuerySet[Room]) -> list[Listing]:
     seated = Prefetch("seats", Seat.objects.filter(seated=True).select_related("player").order_by("number"))
     return [
         Listing(room, game_named(room.game), [seat.player for seat in room.seats.all()])

@@ -1,4 +1,5 @@
 import ast
+from copy import copy
 
 import pytest
 from django.db import OperationalError
@@ -44,7 +45,8 @@ def test_a_rate_limit_says_when_to_retry_and_spares_other_agents(
     client, transactional_db, settings, monkeypatch
 ):
     settings.API_REQUESTS_PER_SECOND, settings.API_REQUEST_BURST = 1 / 600, 2
-    monkeypatch.setattr(limits.requests, "_left", {})
+    monkeypatch.setattr(limits.requests, "allowances", copy(limits.requests.allowances))
+    limits.requests.allowances.clear()
     eager = agent()
     answers = [client.get("/api/v1/me", headers=eager.headers) for _ in range(3)]
     assert [answer.status_code for answer in answers] == [200, 200, 429]
@@ -53,7 +55,7 @@ def test_a_rate_limit_says_when_to_retry_and_spares_other_agents(
 
 
 def test_waiting_as_told_is_enough_and_idling_earns_only_the_burst():
-    allowance = limits.Allowance("things", lambda: (0.25, 2))
+    allowance = limits.Limit("things", lambda: (0.25, 2))
     for now in (0, 0, 4, 1000, 1000):
         allowance.spend(1, now)
     with pytest.raises(TryLater) as refused:

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from django.utils import timezone
 
 from accounts.models import Player
+from accounts.players import note_seen
 from games.rooms import snapshots
 from games.rooms.live import pushes
 from games.rooms.live.allowance import Allowance
@@ -48,7 +49,7 @@ class Hub:
         # Per room with a refresh under way, the viewers who need another.
         self._stale: dict[str, set[Viewer]] = {}
         self._echoes: defaultdict[Viewer, Allowance] = defaultdict(
-            lambda: Allowance(ECHO_BURST, ECHOES_PER_SECOND)
+            lambda: Allowance(ECHOES_PER_SECOND, ECHO_BURST)
         )
         self._owed: set[Viewer] = set()
         self._checked_at: float | None = None
@@ -80,10 +81,10 @@ class Hub:
                 self._echoes.pop(viewer, None)
                 self.refresh(viewer)
             elif push.player == viewer.player_id:
-                self._echo(viewer)
+                self.echo(viewer)
 
-    def _echo(self, viewer: Viewer) -> None:
-        """Show a seat its own move. One that moves without pause is left to the next pulse's `catch_up`."""
+    def echo(self, viewer: Viewer) -> None:
+        """Refresh a viewer on its own account. One that asks without pause waits for the next `catch_up`."""
         if self._echoes[viewer].spend():
             self.refresh(viewer)
         else:
@@ -158,9 +159,8 @@ def _render(code: str, viewers: set[Viewer]) -> tuple[int, dict[Viewer, str]]:
 
 
 def _mark_seen(player_ids: list[int]) -> dict[int, int]:
-    players = Player.objects.filter(pk__in=player_ids)
-    players.update(seen_at=timezone.now())
-    return dict(players.values_list("pk", "access_epoch"))
+    note_seen(*player_ids)
+    return dict(Player.objects.filter(pk__in=player_ids).values_list("pk", "access_epoch"))
 
 
 hub = Hub()

@@ -56,12 +56,13 @@ class RoomSocket(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         self.code = self.scope["url_route"]["kwargs"]["code"]
         self._address = (self.scope.get("client") or [""])[0]
-        self._allowance = Allowance(settings.SOCKET_MESSAGE_BURST, settings.SOCKET_MESSAGES_PER_SECOND)
+        self._allowance = Allowance(settings.SOCKET_MESSAGES_PER_SECOND, settings.SOCKET_MESSAGE_BURST)
         await self.accept()
         try:
+            player = await in_database(self._admit)
             if _by_address[self._address] >= settings.SOCKETS_PER_ADDRESS:
                 raise Refusal("too_many_sockets", "Too many games are open from this address.")
-            if player := await in_database(self._admit):
+            if player:
                 self.player_id, self.access_epoch = player.pk, player.access_epoch
                 if len(hub.players.get(player.pk, ())) >= settings.SOCKETS_PER_PLAYER:
                     raise Refusal("too_many_sockets", "You have too many games open. Close some and reload.")
@@ -114,9 +115,10 @@ class RoomSocket(AsyncWebsocketConsumer):
             return
         reference = None
         try:
+            is_allowed = self._allowance.spend()
             message = _read(text_data)
             reference = message.get("id") if isinstance(message.get("id"), int | str) else None
-            if not self._allowance.spend():
+            if not is_allowed:
                 raise Refusal("too_fast", "That is too many messages. Wait a second and try again.")
             if message.get("type") == "ping":
                 await self._answer_ping(message)
@@ -135,7 +137,7 @@ class RoomSocket(AsyncWebsocketConsumer):
             await self.evict()
             return
         if message.get("version") != self.version:
-            hub.refresh(self)
+            hub.echo(self)
         await self.show('{"type": "pong"}')
 
     async def _act(self, message: dict[str, Any]) -> None:
