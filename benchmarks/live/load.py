@@ -16,6 +16,7 @@ DEADLINE_POLL_SECONDS = 5
 # Nobody aims a move at the last moment, where a refusal would be right.
 MARGIN_SECONDS = 2
 TRIES = 3
+WARM_UP_SECONDS = 5
 
 Deadlines = dict[tuple[str, int], float]
 
@@ -24,10 +25,10 @@ Deadlines = dict[tuple[str, int], float]
 async def connected(
     rooms: Sequence[Seated], urls: list[str], log: Log, rng: Random
 ) -> AsyncIterator[list[Player]]:
-    """Each player goes to a server at random, as behind a load balancer."""
+    """A room's players share a server, as behind a proxy that hashes the socket's address."""
     players = [
-        Player(rng.sample(urls, len(urls)), room.code, room.game, login.player.pk, login.cookie, log, rng)
-        for room in rooms
+        Player([urls[index % len(urls)]], room.code, room.game, login.player.pk, login.cookie, log, rng)
+        for index, room in enumerate(rooms)
         for login in room.logins
     ]
     tasks = []
@@ -58,7 +59,7 @@ async def at_the_real_pace(player: Player) -> None:
 
 async def flat_out(players: Sequence[Player], log: Log, seconds: float) -> float:
     """Acknowledged moves a second, when each player moves again as soon as they have an answer."""
-    started, before = time.time(), len(log.acks)
+    started = time.time() + WARM_UP_SECONDS
 
     async def hammer(player: Player) -> None:
         while time.time() < started + seconds:
@@ -66,7 +67,7 @@ async def flat_out(players: Sequence[Player], log: Log, seconds: float) -> float
             await asyncio.sleep(0)
 
     await asyncio.gather(*map(hammer, players))
-    return (len(log.acks) - before) / (time.time() - started)
+    return sum(started <= sent_at + took < started + seconds for sent_at, took in log.acks) / seconds
 
 
 async def note_deadlines(deadlines: Deadlines) -> None:

@@ -13,8 +13,8 @@ from typing import Any
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
-PING_SECONDS = 6
-SILENCE_SECONDS = 16
+PING_SECONDS = 15
+SILENCE_SECONDS = 20
 RETRY_SECONDS = 0.5
 BOOKS = ("blue", "green", "yellow", "red", "lion", "man", "ox", "eagle", "wild")
 
@@ -97,8 +97,10 @@ class Player:
     async def _heartbeat(self, socket: ClientConnection) -> None:
         with suppress(WebSocketException):
             while time.time() - self._heard_at < SILENCE_SECONDS:
-                await asyncio.sleep(PING_SECONDS)
-                await socket.send(json.dumps({"type": "ping", "version": self.view["version"]}))
+                quiet = time.time() - self._heard_at
+                if quiet >= PING_SECONDS:
+                    await socket.send(json.dumps({"type": "ping", "version": self.view["version"]}))
+                await asyncio.sleep(max(PING_SECONDS - quiet, RETRY_SECONDS * 4))
             await socket.close()
 
     def _receive(self, message: dict[str, Any]) -> None:

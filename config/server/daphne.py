@@ -1,6 +1,7 @@
 """Daphne, with limits on what a client may send. Importing this installs Twisted's reactor."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +18,10 @@ BACKLOG = 1024
 OPEN_FILES = 65_536
 # Hanging up on a browser that is still uploading would hide the refusal from it.
 LINGER_SECONDS = 5
+# Only to reap sockets whose other end has vanished: pages and agents send heartbeats of their own.
+PING_SECONDS = 60
+SWITCH_SECONDS = 0.001
+ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 class LimitedRequest(WebRequest):  # type: ignore[misc]
@@ -67,12 +72,14 @@ def run(host: str, port: int, on_ready: Callable[[], None]) -> bool:
         asyncio.get_event_loop().call_soon(on_ready)
 
     _allow_many_sockets()
+    _tune_interpreter()
     interface = host.replace(":", r"\:")
     server = Server(
         application,
         endpoints=[f"tcp:port={port}:interface={interface}:backlog={BACKLOG}"],
         websocket_max_frame_size=settings.MAX_SOCKET_FRAME_BYTES,
         websocket_max_message_size=settings.MAX_SOCKET_MESSAGE_BYTES,
+        ping_interval=PING_SECONDS,
         ready_callable=listening,
         server_name="burncard",
     )
@@ -84,6 +91,14 @@ def _limited_channel(build: Callable[[Any], Any], address: Any) -> Any:
     channel = build(address)
     channel.requestFactory = LimitedRequest
     return channel
+
+
+def _tune_interpreter() -> None:
+    # A move waits for the GIL after each of its queries, by default 5 ms if a view is being rendered.
+    sys.setswitchinterval(SWITCH_SECONDS)
+    # A full collection walks every socket's objects with all rooms stopped, so make them rare and shorter.
+    gc.freeze()
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS, 50, 20)
 
 
 def _allow_many_sockets() -> None:

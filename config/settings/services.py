@@ -28,9 +28,12 @@ if _database.get("ENGINE", "").endswith("sqlite3"):
     }
 elif _database.get("ENGINE", "").endswith("postgresql"):
     _database["ENGINE"] = "config.postgres"
-    DATABASE_THREADS = env.int("BURNCARD_DATABASE_THREADS", 4)
+    DATABASE_THREADS = env.int("BURNCARD_DATABASE_THREADS", 2)
     _database["OPTIONS"] = {
         "connect_timeout": _TIMEOUT_SECONDS,
+        # The statements of a move are then planned once for each connection.
+        "server_side_binding": True,
+        "prepare_threshold": 5,
         "pool": {
             "min_size": DATABASE_THREADS,
             "max_size": DATABASE_THREADS + _SPARE_CONNECTIONS,

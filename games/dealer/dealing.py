@@ -57,7 +57,7 @@ def release(table_id: UUID, clearing: ClearingRecord, now: datetime) -> Card:
     """The next card, in return for its window's clearing record."""
     if not clearing.is_committed():
         raise Withheld("A card is released only once its window's clearing has been committed.")
-    window = Release.objects.filter(deal=table_id).count() + 1
+    window = len(_releases(table_id)) + 1
     card = proof.shuffle(_live_seed(table_id))[window - 1]
     # The database refuses this row, and so the card, unless the clearing is this window's.
     Release.objects.create(
@@ -81,6 +81,11 @@ def discard(table_id: UUID) -> None:
 @sql.compiled
 def _deals(table_id: UUID) -> QuerySet[Deal]:
     return Deal.objects.filter(pk=table_id)
+
+
+@sql.compiled
+def _releases(table_id: UUID) -> QuerySet[Release]:
+    return Release.objects.filter(deal=table_id).only("pk")
 
 
 def _live_seed(table_id: UUID) -> str:

@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from accounts.models import Player
 from games.dealer.keys import KEY_LENGTH, window_key_of
+from games.rooms import sql
 from games.rooms.models import Room
 from games.rules.books.house import HIGHEST_PRICE, LOWEST_PRICE
 from games.rules.polyzoa.deck import SIDES
@@ -180,7 +181,12 @@ class Clearing(models.Model):
 
     def is_committed(self) -> bool:
         """A room's version rises as the last act of a step's transaction, so a higher one shows a commit."""
-        return Room.objects.filter(table__windows=self.pk, version__gt=self.room_version).exists()
+        return bool(_rooms_past(self.pk, self.room_version))
+
+
+@sql.compiled
+def _rooms_past(window: str, version: int) -> models.QuerySet[Room]:
+    return Room.objects.filter(table__windows=window, version__gt=version).only("pk")
 
 
 class Incident(models.Model):

@@ -25,7 +25,7 @@ Render = Callable[[RoomView[Any]], str]
 # A pulse this old means that the database is out of reach.
 STALLED_SECONDS = 6
 # More moves between two public changes than a person makes. Showing one costs more than taking it.
-ECHO_BURST = 20
+ECHO_BURST = 12
 ECHOES_PER_SECOND = 0.5
 
 

@@ -1,7 +1,9 @@
 // A room's socket. It reconnects by itself and then shows the room afresh. It never queues or
 // replays a command, since an old one could land in a new street.
 
-const PING_EVERY_MS = 6000;
+// The heartbeat: ask after this much quiet, or this long after a countdown that should have brought news.
+const QUIET_MS = 15000;
+const OVERDUE_MS = 3000;
 const SILENCE_MS = 3500;
 const LONGEST_RETRY_MS = 3000;
 const REFUSED = 4001;
@@ -16,6 +18,8 @@ export class Connection {
   #retries = 0;
   #version = null;
   #watchdog;
+  #heartbeat;
+  #newsDueAt = Infinity;
   #retry;
   #refusal = null;
 
@@ -25,7 +29,6 @@ export class Connection {
     this.onView = onView;
     this.onStatus = onStatus;
     this.#open();
-    setInterval(() => this.#ping(this.#version), PING_EVERY_MS);
     // A sleeping phone stops its timers and loses its socket without saying so.
     document.addEventListener("visibilitychange", () => document.hidden || this.#resync());
     addEventListener("online", () => this.#resync());
@@ -57,6 +60,7 @@ export class Connection {
     if (message.type === "view") {
       this.#retries = 0;
       this.#version = message.version;
+      this.#newsDueAt = performance.now() + ((message.paused ? null : message.remaining_ms) ?? Infinity);
       this.onStatus("live");
       this.onView(message);
     } else if (message.type === "ack") {
@@ -65,6 +69,9 @@ export class Connection {
       this.#refusal = message.message;
       waiting?.reject(message);
     }
+    const untilOverdue = Math.max(this.#newsDueAt - performance.now(), 0) + OVERDUE_MS;
+    clearTimeout(this.#heartbeat);
+    this.#heartbeat = setTimeout(() => this.#ping(this.#version), Math.min(QUIET_MS, untilOverdue));
   }
 
   #ping(version) {
