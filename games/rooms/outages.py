@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet
 
 from games.rooms import sql
 from games.rooms.models import Pulse, Room, Stage
+from games.rooms.phases import HELD_CLOCK
 
 OUTAGE = timedelta(seconds=5)
 # Stamps come each second, so a healthy site always has one this close to any deadline.
@@ -39,12 +40,12 @@ def note_web_is_up(now: datetime) -> None:
 
 def _restart_clocks(since: datetime, now: datetime) -> None:
     # A deadline before the countdown's end means that everyone was ready, so nobody lost any time.
-    interrupted = Room.objects.filter(
-        stage=Stage.OPEN, due_at__gt=since, paused_at=None, hinted=False
-    ).filter(due_at__gte=F("closes_at"))
+    interrupted = Room.objects.filter(stage=Stage.OPEN, due_at__gt=since, paused_at=None).filter(
+        due_at__gte=F("closes_at")
+    )
     for room in interrupted.select_for_update(no_key=True).order_by("code"):
         assert room.due_at and room.closes_at
-        closes_at = now + timedelta(seconds=room.clock_seconds)
+        closes_at = now + (HELD_CLOCK if room.hinted else timedelta(seconds=room.clock_seconds))
         Room.objects.filter(pk=room.pk).update(
             opened_at=now,
             closes_at=closes_at,

@@ -3,17 +3,8 @@ from playwright.sync_api import expect
 from games.auction.models import Lot
 from games.rooms.models import Room
 from games.rules.money import dollars
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, connected, enter
 from tests.support.play import make_due, member, private_room, seen_by
-
-
-def enter(page, url):
-    page.goto(url)
-    connected(page)
-
-
-def connected(page):
-    expect(page.locator("#room")).to_have_attribute("data-connection", "live")
 
 
 def place(page, text):

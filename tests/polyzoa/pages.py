@@ -10,15 +10,6 @@ from games.rooms.models import Pulse, Room
 from tests.support.play import fresh, run_out
 
 
-def enter(page, url):
-    page.goto(url)
-    connected(page)
-
-
-def connected(page):
-    expect(page.locator("#room")).to_have_attribute("data-connection", "live")
-
-
 def move_on(room, *pages):
     """End the phase, and wait for the pages to show the next."""
     # A busy server stamps its pulse late, and a deadline in that gap would wait to see if it was an outage.

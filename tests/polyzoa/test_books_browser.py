@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 from games.rooms import lifecycle
 from games.rooms.models import Room
-from tests.polyzoa.pages import assert_in_view, connected, enter, hold_the_clock, move_on
+from tests.polyzoa.pages import assert_in_view, hold_the_clock, move_on
 from tests.polyzoa.tables import deck_of, table_of
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, connected, enter
 from tests.support.play import fresh, guest, member, private_room, seen_by
 
 

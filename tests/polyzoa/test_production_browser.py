@@ -8,7 +8,8 @@ from games.polyzoa.models import Clearing
 from games.rooms import phases
 from games.rooms.locking import locked
 from games.rules.polyzoa.proof import lock_delay_ms
-from tests.polyzoa.pages import enter, move_on
+from tests.polyzoa.pages import move_on
+from tests.support.browser import enter
 from tests.support.play import member, private_room, seen_by
 
 

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from tests.polyzoa.pages import assert_in_view, caught_up, enter, hold_the_clock
+from tests.polyzoa.pages import assert_in_view, caught_up, hold_the_clock
 from tests.polyzoa.tables import table_of
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, enter
 from tests.support.play import fresh, member, private_room, seen_by
 
 

@@ -5,8 +5,9 @@ import time_machine
 from django.utils import timezone
 
 from games.auction.game import AuctionGame
-from games.rooms import clock, health, outages, tasks
+from games.rooms import clock, health, lifecycle, outages, tasks
 from games.rooms.models import Room
+from games.rooms.phases import HELD_CLOCK
 from tests.support.play import bid, fresh, guest, make_due, private_room, seen_by
 
 pytestmark = pytest.mark.django_db
@@ -50,6 +51,14 @@ def test_only_a_gap_of_over_five_seconds_is_an_outage(time, gap, remaining_ms):
     time.shift(gap * SECOND)
     outages.note_web_is_up(timezone.now())
     assert seen_by(room).remaining_ms == remaining_ms
+
+
+def test_a_held_clock_that_ran_out_in_an_outage_is_held_again(time):
+    room = lifecycle.practise("auction", guest())
+    stay_up(time, 1)
+    time.shift(2 * HELD_CLOCK)
+    outages.note_web_is_up(timezone.now())
+    assert fresh(room).due_at == timezone.now() + HELD_CLOCK
 
 
 def test_a_late_timer_is_no_outage(time):

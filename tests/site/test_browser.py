@@ -11,9 +11,9 @@ from games.groups import membership, rounds
 from games.rooms import lifecycle
 from games.rooms.game import all_games
 from games.rooms.models import Room
-from tests.polyzoa.pages import enter, hold_the_clock, move_on
+from tests.polyzoa.pages import hold_the_clock, move_on
 from tests.polyzoa.tables import buy, order
-from tests.support.browser import FINISH_ANIMATIONS, assert_accessible
+from tests.support.browser import FINISH_ANIMATIONS, assert_accessible, enter
 from tests.support.play import member, private_room, public_room, run_out
 
 MAX_PAGE_BYTES = 200_000

@@ -92,3 +92,13 @@ def assert_accessible(page):
     results = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
     if results.violations_count:
         pytest.fail(f"{page.url}\n{results.generate_report()}")
+
+
+def connected(page):
+    expect(page.locator("#room")).to_have_attribute("data-connection", "live")
+
+
+def enter(page, url):
+    """Open a room, and wait for its socket."""
+    page.goto(url)
+    connected(page)

@@ -35,8 +35,9 @@ async function sendEntropy(table) {
   try {
     await room.send({ type: "entropy", entropy });
     keepEntropy(table, entropy);
-  } catch {
-    // Offline, or too late. The next view tries again if the table is still waiting.
+  } catch (refusal) {
+    // Not taken: we were offline or too late, or this player's other device was first. The next view may try again.
+    if (refusal.code !== "unknown") localStorage.removeItem(`entropy:${table}`);
   } finally {
     isSending = false;
   }
@@ -73,6 +74,7 @@ room.onView((state) => {
   // Seat numbers can shift until the start.
   const mySeat = state.stage !== "waiting" && seat ? Number(seat) : undefined;
   remember(table, { commitment: shown("commitment"), fingerprint: shown("fingerprint"), seat: mySeat });
+  if (isSending) return;
   if (shown("entropy")) keepEntropy(table, localStorage.getItem(`entropy:${table}`) ?? shown("entropy"));
-  else if (state.stage === "waiting" && state.seated && !isSending) sendEntropy(table);
+  else if (state.stage === "waiting" && state.seated) sendEntropy(table);
 });
