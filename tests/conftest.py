@@ -6,6 +6,7 @@ from django.core.cache import cache
 from django.db import connection
 
 from games.rooms.live.background import _database_threads
+from games.rooms.live.hub import hub
 from games.rooms.memory import forget_all
 from tests.support.browser import browse, chromium_browser  # noqa: F401
 from tests.support.sites import _embedded_processes, _production_processes, production_site, site  # noqa: F401
@@ -18,9 +19,10 @@ def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
 
 
 @pytest.fixture(autouse=True)
-def _empty_cache():
+def _fresh_process_state():
     cache.clear()
     forget_all()
+    hub._checked_at = None
 
 
 @pytest.fixture(scope="module", autouse=True)

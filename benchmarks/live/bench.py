@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import gc
 import json
-import os
 import sys
 import time
 from random import Random
@@ -133,9 +132,9 @@ def _cpu(servers: harness.Servers) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--players", type=int, default=2000)
-    parser.add_argument("--seconds", type=int, default=90, help="how long to measure the crowd for")
+    parser.add_argument("--seconds", type=int, default=60, help="how long to measure the crowd for")
     parser.add_argument("--flat-out-seconds", type=int, default=10)
-    parser.add_argument("--webs", type=int, default=1, help="Daphne processes")
+    parser.add_argument("--webs", type=int, default=2, help="Daphne processes")
     parser.add_argument("--embedded", action="store_true", help="SQLite and one process")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
@@ -143,8 +142,6 @@ def main() -> None:
         parser.error(f"--players must be at least {TABLE_SIZE}")
     with harness.new_stack() as stack:
         servers = harness.start(stack, embedded=options.embedded, webs=options.webs, workers=1)
-        if os.getenv("BENCH_PIDS"):
-            print({process.name: process.pid for process in stack.processes}, stack.folder, flush=True)
         result = asyncio.run(measure(stack, servers, options))
     print(json.dumps(result))
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from django.db.models import F
+from django.db.models import BigIntegerField, F, Value
 
 from accounts.models import Player
 from games.auction import lots
@@ -23,7 +23,9 @@ def reveal(room: Room, lot: Lot, finished: Auction, now: datetime) -> None:
     lot.save()
     room.seats.filter(player_id__in=lineup).update(rounds=F("rounds") + 1)
     if lot.winner_id:
-        room.seats.filter(player_id=lot.winner_id).update(total=F("total") + lot.profit, wins=F("wins") + 1)
+        # A plain number would be bound as 32 bits, which a wild bid overflows.
+        profit = Value(lot.profit, BigIntegerField())
+        room.seats.filter(player_id=lot.winner_id).update(total=F("total") + profit, wins=F("wins") + 1)
 
 
 def enter_in_ledger(lot: Lot, finished: Auction) -> bool:

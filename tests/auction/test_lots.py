@@ -7,7 +7,9 @@ from games.auction.models import CuratedLot, CuratedPosition, Lot, Series
 from games.rooms import lifecycle, seating
 from games.rooms.models import Stage
 from games.rules.auction import record
+from games.rules.auction.bidding import MAX_BID
 from games.rules.auction.lot import Position
+from leaderboards import ledger
 from leaderboards.models import Entry
 from tests.support.play import bid, fresh, guest, member, private_room, public_room, refused, run_out, seen_by
 
@@ -108,6 +110,20 @@ def test_each_kind_of_room_scores_in_its_own_pool():
         bid(room, ana, 10**9)
         run_out(room)
     assert sorted(Entry.objects.filter(player=ana).values_list("pool", flat=True)) == ["practice", "ranked"]
+
+
+def test_the_largest_bid_allowed_is_scored_and_shown_everywhere(client):
+    ana = member()
+    room = public_room(ana, member())
+    for _ in range(2):
+        bid(room, ana, MAX_BID)
+        run_out(room, 2)
+    assert totals(room)[ana.pk] == sum(Lot.objects.values_list("profit", flat=True)) < -MAX_BID
+    assert ledger.rebuild() == []
+    client.force_login(ana.user)
+    for path in ("/leaderboards/", "/me/", f"/games/{Lot.objects.get(number=1).pk}/"):
+        assert client.get(path).status_code == 200
+    assert ledger.strike_player(ana, "A test") == 2
 
 
 def test_the_reveal_says_when_an_uncontested_gain_did_not_count():
