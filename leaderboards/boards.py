@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import accumulate
 from operator import or_
 
-from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Subquery, Sum
 
 from accounts.models import Player
 from leaderboards.bands import band_of
@@ -95,14 +95,12 @@ def page_of(line: Line, size: int = PAGE_SIZE) -> int:
 def champions(pool: str) -> dict[Period, list[Line]]:
     """Who came first in each finished month that had players, latest first."""
     past = Band.objects.filter(pool=pool, players__gt=0, period__range=(1, Period.this_month().key - 1))
-    top_bands = past.values_list("period").annotate(Max("floor"))
-    near_top = reduce(or_, (Q(period=key, profit__gte=floor) for key, floor in top_bands), Q(pk__in=[]))
-    totals = Total.objects.filter(near_top, pool=pool, listed=True).select_related("player")
+    months = past.values_list("period", flat=True).distinct()
+    firsts = (Q(period=key, profit=Subquery(_board(pool, key).values("profit")[:1])) for key in months)
+    totals = Total.objects.filter(reduce(or_, firsts, Q(pk__in=[])), pool=pool, listed=True)
     winners: dict[Period, list[Line]] = {}
-    for total in totals.order_by("-period", "-profit", "player"):
-        tied = winners.setdefault(Period(total.period), [])
-        if not tied or tied[0].profit == total.profit:
-            tied.append(_line(total, 1))
+    for total in totals.order_by("-period", "player").prefetch_related("player"):
+        winners.setdefault(Period(total.period), []).append(_line(total, 1))
     return winners
 
 

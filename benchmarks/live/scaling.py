@@ -68,6 +68,7 @@ def measure() -> dict[str, Any]:
     def costs() -> dict[str, float]:
         with connection.cursor() as cursor:
             cursor.execute("VACUUM ANALYZE")
+            cursor.execute("CHECKPOINT")
         # Deadlines spread over one street, as on a real site.
         for index, room in enumerate(rooms):
             due_at = timezone.now() + timedelta(hours=1, seconds=STREET_SECONDS * (index + 0.5) / len(rooms))
@@ -76,6 +77,7 @@ def measure() -> dict[str, Any]:
             "action_ms": median_ms(move, ACTIONS),
             "sweep_query_ms": median_ms(lambda: clock.sweep(timezone.now()), SWEEPS, before=a_second_later),
             "sweep_and_queue_ms": median_ms(tasks.sweep, SWEEPS, before=a_second_later),
+            "rooms_nearly_due": len(clock.sweep(timezone.now())),
         }
 
     history.play_one_of_each(rng)
