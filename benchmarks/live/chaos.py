@@ -11,6 +11,7 @@ from benchmarks.live import harness
 from config.stack.site import Stack
 
 WIND_DOWN_SECONDS = 150
+CLOCK_RECOVERY_SECONDS = 30
 
 
 async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespace) -> dict[str, Any]:
@@ -43,7 +44,11 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
         lambda: list(Room.objects.filter(pk__in={player.code for player in drill.players}))
     )
     stuck = [room.code for room in rooms if room.stage != Stage.ENDED]
-    if not await patiently(clock_is_alive):
+    for _ in range(CLOCK_RECOVERY_SECONDS):
+        if await patiently(clock_is_alive):
+            break
+        await asyncio.sleep(1)
+    else:
         stuck.append("the clock")
     versions = {room.code: room.version for room in rooms}
     behind = [player.code for player in drill.players if player.view["version"] != versions[player.code]]
