@@ -22,8 +22,9 @@ from games.rules.room import RoomView
 logger = logging.getLogger(__name__)
 
 Render = Callable[[RoomView[Any]], str]
-# A pulse this old means that the database is out of reach.
-STALLED_SECONDS = 6
+# A pulse this old means that the database is out of reach. Any less, and a mere backlog would send
+# everyone off to reconnect, which deepens it.
+STALLED_SECONDS = 12
 # More moves between two public changes than a person makes. Showing one costs more than taking it.
 ECHO_BURST = 12
 ECHOES_PER_SECOND = 0.5

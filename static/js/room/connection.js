@@ -4,7 +4,7 @@
 // The heartbeat: ask after this much quiet, or this long after a countdown that should have brought news.
 const QUIET_MS = 15000;
 const OVERDUE_MS = 3000;
-const SILENCE_MS = 3500;
+const SILENCE_MS = 5000;
 const LONGEST_RETRY_MS = 3000;
 const REFUSED = 4001;
 
