@@ -11,6 +11,7 @@ from django.db import connection
 
 from config.stack.site import Stack
 from games.markets.samples import load_samples
+from games.rooms.models import Pulse
 
 FLUSH_ATTEMPTS = 5
 
@@ -59,16 +60,22 @@ def _empty_database():
             return
 
 
-@pytest.fixture(scope="module")
-def _embedded_processes(django_db_setup):
+def _processes(blocker, *, production):
     with _stack() as stack:
-        yield Site(stack, production=False)
+        yield Site(stack, production=production)
+    # A server stamps its pulse until it stops. Left behind, that would look to later tests like an outage.
+    with blocker.unblock():
+        Pulse.objects.all().delete()
 
 
 @pytest.fixture(scope="module")
-def _production_processes(django_db_setup):
-    with _stack() as stack:
-        yield Site(stack, production=True)
+def _embedded_processes(django_db_setup, django_db_blocker):
+    yield from _processes(django_db_blocker, production=False)
+
+
+@pytest.fixture(scope="module")
+def _production_processes(django_db_setup, django_db_blocker):
+    yield from _processes(django_db_blocker, production=True)
 
 
 @pytest.fixture
