@@ -16,6 +16,8 @@ from tests.support.sites import _embedded_processes, _production_processes, prod
 def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
     # Racing tests start more threads than the pool has connections. The servers they start do use it.
     connection.settings_dict["OPTIONS"].pop("pool", None)
+    # A plan prepared in one test, on empty tables, must not be kept for a larger one.
+    connection.settings_dict["OPTIONS"].pop("prepare_threshold", None)
 
 
 @pytest.fixture(autouse=True)

@@ -48,6 +48,8 @@ class Postgres(Process):
             "unix_socket_directories": "",
             "max_connections": MAX_CONNECTIONS,
             "fsync": "on" if durable else "off",
+            # It would find a test's tables empty, and the planner would then scan them however they grew.
+            "autovacuum": "on" if durable else "off",
         }
         super().__init__(
             "postgres",
