@@ -8,7 +8,7 @@ from django.utils.html import strip_tags
 
 from games.polyzoa.models import Table
 from games.rooms import lifecycle
-from tests.support.play import bid, fresh, private_room, public_room, run_out, send
+from tests.support.play import bid, private_room, public_room, run_out, send
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -31,8 +31,8 @@ def public_lot(winner, *others, amount=10_000):
 
 
 def play_to_the_end(room):
-    while fresh(room).stage != "ended":
-        run_out(room)
+    # A window and a review for each card, with some to spare. An ended room ignores the rest.
+    assert run_out(room, 40).stage == "ended"
     return Table.objects.get(room=room.code)
 
 
