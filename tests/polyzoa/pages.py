@@ -5,15 +5,12 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from games.rooms import outages
-from games.rooms.models import Pulse, Room
+from games.rooms.models import Room
 from tests.support.play import fresh, run_out
 
 
 def move_on(room, *pages):
     """End the phase, and wait for the pages to show the next."""
-    # A busy server stamps its pulse late, and a deadline in that gap would wait to see if it was an outage.
-    outages.stamp(Pulse.Source.WEB, timezone.now())
     room = run_out(room)
     for page in pages:
         caught_up(room, page)

@@ -13,7 +13,7 @@ from accounts.players import new_guest, rename
 from games.rooms import lifecycle, seating
 from games.rooms.actions import act
 from games.rooms.clock import advance
-from games.rooms.models import Kind, Pace, Room
+from games.rooms.models import Kind, Pace, Pulse, Room
 from games.rooms.snapshots import current_view
 from games.rules.refusal import Refusal
 
@@ -53,6 +53,8 @@ def fresh(room):
 
 def make_due(room):
     """Bring the deadline to now, for a server's own clock to find."""
+    # A busy server stamps its pulse late, and a deadline in that gap would wait to see if it was an outage.
+    Pulse.objects.filter(source=Pulse.Source.WEB).update(at=timezone.now())
     if due_at := fresh(room).due_at:
         early = due_at - timezone.now() + timedelta(milliseconds=1)
         Room.objects.filter(pk=room.code, due_at=due_at).update(
@@ -61,9 +63,12 @@ def make_due(room):
 
 
 def run_out(room, phases=1):
+    """Fails if the room is stuck, so that a loop around it ends."""
     for _ in range(phases):
+        before = fresh(room)
         make_due(room)
         advance(room.code)
+        assert fresh(room).version > before.version or before.paused_at or not before.due_at, "it is stuck"
     return fresh(room)
 
 

@@ -60,7 +60,8 @@ def _empty_database():
             return
 
 
-def _processes(blocker, *, production):
+def processes(blocker, *, production):
+    """Every fixture that starts a server on the test database goes through here."""
     with _stack() as stack:
         yield Site(stack, production=production)
     # A server stamps its pulse until it stops. Left behind, that would look to later tests like an outage.
@@ -70,12 +71,12 @@ def _processes(blocker, *, production):
 
 @pytest.fixture(scope="module")
 def _embedded_processes(django_db_setup, django_db_blocker):
-    yield from _processes(django_db_blocker, production=False)
+    yield from processes(django_db_blocker, production=False)
 
 
 @pytest.fixture(scope="module")
 def _production_processes(django_db_setup, django_db_blocker):
-    yield from _processes(django_db_blocker, production=True)
+    yield from processes(django_db_blocker, production=True)
 
 
 @pytest.fixture

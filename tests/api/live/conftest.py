@@ -5,10 +5,9 @@ from tests.support import sites
 
 
 @pytest.fixture(scope="package")
-def _embedded_processes(django_db_setup):
+def _embedded_processes(django_db_setup, django_db_blocker):
     """One server for the whole package, since starting it takes longer than most of these tests."""
-    with sites._stack() as stack:
-        yield sites.Site(stack, production=False)
+    yield from sites.processes(django_db_blocker, production=False)
 
 
 @pytest.fixture
