@@ -68,9 +68,15 @@ TEMPLATES = [
                 "config.formatting",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
+                "games.rooms.templatetags.macros",
             ],
         },
-    }
+    },
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "OPTIONS": {"environment": "config.jinja.environment"},
+    },
 ]
 
 STATIC_URL = "/static/"

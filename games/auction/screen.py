@@ -41,6 +41,35 @@ class Marker:
     title: str
 
 
+@dataclass(frozen=True, slots=True)
+class RangeBar:
+    low: str
+    high: str
+    width: str
+    markers: list[Marker]
+    mine: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Felt:
+    """A lot during the bidding."""
+
+    bar: RangeBar
+    up_front: list[ShownCard]
+    out_of_sight: list[ShownCard]
+    seen_count: int
+    seen_value: int
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A lot once it is revealed."""
+
+    cards: list[ShownCard]
+    winner: str | None
+    is_early: bool
+
+
 def brief(cents: int, signed: bool = False) -> str:
     """Exact, unless the amount is far beyond any lot's worth: then "$999.9M", rounded down."""
     if abs(cents) < LONG_BID:
@@ -59,30 +88,32 @@ def context(room: RoomView[AuctionView]) -> dict[str, Any]:
 
 def lot_context(lot: AuctionView, names: Sequence[str]) -> dict[str, Any]:
     cards = [_shown(lot, index, card, names) for index, card in enumerate(lot.cards)]
-    up_front = [card for card in cards if card.role in ("flip", "river") or card.position]
     bids = [
         [next((bid.amount for bid in street if bid.seat == seat), 0) for street in lot.streets]
         for seat in range(lot.seats)
     ]
     gap = EARLY_WIN_GAP.get(lot.street)
     shown = {
-        "cards": cards,
-        "up_front": up_front,
-        "out_of_sight": [card for card in cards if card not in up_front],
-        "seen_count": len(lot.seen),
-        "seen_value": sum(position.value for position in lot.seen),
         "street_name": STREET_NAMES[lot.street],
         "street_names": STREET_NAMES.items(),
         "gap": f"{float(gap):g}" if gap else None,
         "bids": bids,
         "last_bid": bids[lot.seat][-1] if lot.seat is not None and lot.streets else None,
-        "bar": _range_bar(lot, names, bids),
     }
-    if lot.result:
-        shown["winner"] = None if lot.result.winner is None else names[lot.result.winner]
-        shown["won_early"] = lot.result.street < LAST_STREET
-        shown["chart"] = _bid_chart(lot, names, bids)
-    return shown
+    if lot.result is None:
+        return {**shown, "felt": _felt(lot, cards, _range_bar(lot, names, bids))}
+    winner = None if lot.result.winner is None else names[lot.result.winner]
+    verdict = Verdict(cards, winner, is_early=lot.result.street < LAST_STREET)
+    return {**shown, "verdict": verdict, "chart": _bid_chart(lot, names, bids)}
+
+
+def _felt(lot: AuctionView, cards: list[ShownCard], bar: RangeBar) -> Felt:
+    up_front: list[ShownCard] = []
+    out_of_sight: list[ShownCard] = []
+    for card in cards:
+        (up_front if card.position or card.role in ("flip", "river") else out_of_sight).append(card)
+    seen = lot.seen
+    return Felt(bar, up_front, out_of_sight, len(seen), sum(position.value for position in seen))
 
 
 def _shown(lot: AuctionView, index: int, card: Card, names: Sequence[str]) -> ShownCard:
@@ -102,7 +133,7 @@ def _credit(position: Position) -> str:
     return " · ".join(filter(None, [position.source, f"{day.day} {day:%b %Y}" if day else ""]))
 
 
-def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) -> dict[str, Any]:
+def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) -> RangeBar:
     span = max(lot.high - lot.low, 1)
     start, end = lot.low - span * 0.4, lot.high + span * 0.2
 
@@ -118,13 +149,13 @@ def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) ->
         previous = place(amount)
         title = f"{names[seat]} bid {dollars(amount)}"
         markers.append(Marker(seat, names[seat][0], f"{previous:.1f}%", (20, 8, 32, 20)[lane], title))
-    return {
-        "low": f"{place(lot.low):.1f}%",
-        "high": f"{place(lot.high):.1f}%",
-        "width": f"{place(lot.high) - place(lot.low):.1f}%",
-        "markers": markers,
-        "mine": f"{place(lot.my_bid):.1f}%" if lot.my_bid else None,
-    }
+    return RangeBar(
+        low=f"{place(lot.low):.1f}%",
+        high=f"{place(lot.high):.1f}%",
+        width=f"{place(lot.high) - place(lot.low):.1f}%",
+        markers=markers,
+        mine=f"{place(lot.my_bid):.1f}%" if lot.my_bid else None,
+    )
 
 
 def _bid_chart(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) -> charts.Chart:

@@ -1,4 +1,4 @@
-"""Geometry for the server-drawn line chart, `templates/charts/lines.html`.
+"""Geometry for the server-drawn line chart, `templates/charts/lines.jinja`.
 
 Positions are percentages, so a chart stretches to its box while its text keeps its size.
 """

@@ -3,8 +3,7 @@
 import json
 from typing import Any
 
-from django.template import Context, Engine
-
+from games.rooms import jinja
 from games.rooms.game import game_named
 from games.rooms.models import Audience, Kind, Stage
 from games.rules.room import RoomView
@@ -14,9 +13,7 @@ def live_html(view: RoomView[Any]) -> str:
     """Rendered with no request, so that nothing but the view can reach it."""
     game = game_named(view.game)
     values = {"room": view, "table": view.table, "game": game, **game.screen(view)}
-    template = Engine.get_default().get_template(f"{game.key}/live.html")
-    # Localising each number and looking for times would be a good part of the work.
-    return " ".join(template.render(Context(values, use_l10n=False, use_tz=False)).split())
+    return jinja.template(f"{game.key}/live.jinja").render(values)
 
 
 def state_of(view: RoomView[Any]) -> dict[str, Any]:

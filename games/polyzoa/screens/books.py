@@ -1,26 +1,39 @@
 """The table of Books."""
 
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from django.template.loader import render_to_string
+from markupsafe import Markup
 
 from games.polyzoa.screens import shared
+from games.rooms.jinja import macro
 from games.rules.books.house import PAYOUT
 from games.rules.books.view import BooksView, BookView
 from games.rules.room import RoomView
 
 
+@dataclass(frozen=True, slots=True)
+class Listing:
+    front: Markup
+    exact: Markup
+
+
 def context(room: RoomView[BooksView]) -> dict[str, Any]:
     shown, table = shared.context(room), room.table
     if table is None or table.phase != "window":
-        return shown
+        return {**shown, "listing": None}
     orders = [(order, (PAYOUT - order.price) * order.quantity) for order in table.my_orders]
     return {**shown, "listing": _listing(table.books), "orders": orders}
 
 
-@lru_cache(maxsize=512)
-def _listing(books: tuple[BookView, ...]) -> str:
-    """The 25 books are most of a push, and the same for every viewer."""
-    front, exact = [book for book in books if not book.exact], [book for book in books if book.exact]
-    return render_to_string("books/listing.html", {"front": front, "exact": exact})
+def _listing(books: tuple[BookView, ...]) -> Listing:
+    front = "".join([_row(book) for book in books if not book.exact])
+    exact = "".join([_row(book) for book in books if book.exact])
+    return Listing(Markup(front), Markup(exact))
+
+
+@cache
+def _row(book: BookView) -> Markup:
+    """The 25 books are most of a push, and each has only a few dozen states."""
+    return macro("books/book.jinja#book_row")(book)

@@ -5,9 +5,8 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
-from django.template.loader import render_to_string
-
 from games.polyzoa.screens import shared
+from games.rooms.jinja import macro
 from games.rules.polyzoa.deck import SIDES, Card, Side
 from games.rules.room import RoomView
 from games.rules.tickets.board import Question
@@ -73,15 +72,13 @@ def _interest(ride: Ride) -> tuple[bool, bool]:
 @lru_cache(maxsize=4096)
 def _progress(question: Question, seen: tuple[Card, ...]) -> str:
     cards = [(card, card in hitters(question.any_of)) for card in seen]
-    shown = {"question": question, "cards": cards, "to_come": range(question.within - len(seen))}
-    return render_to_string("tickets/progress.html", shown)
+    return macro("tickets/question.jinja#progress")(question, cards, question.within - len(seen))
 
 
 @lru_cache(maxsize=4096)
 def _question(number: int, question: Question, held: Ticket | None) -> str:
     sides = [(side, _offers(question, side)) for side in SIDES]
-    shown = {"number": number, "question": question, "sides": sides, "held": held}
-    return render_to_string("tickets/question.html", shown)
+    return macro("tickets/question.jinja#board_question")(number, question, sides, held)
 
 
 def _offers(question: Question, side: Side) -> list[tuple[int, int]]:

@@ -1,0 +1,53 @@
+"""The engine of the `.jinja` templates, kept lean because each change is rendered for every viewer."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.templatetags.static import static
+from django.urls import reverse
+from jinja2 import Environment, StrictUndefined
+from jinja2.ext import Extension
+from jinja2.lexer import TOKEN_DATA, Token, TokenStream
+
+from config import formatting
+from games.auction.screen import brief
+from games.polyzoa.screens import cards
+from games.rules.polyzoa import deck
+
+
+class SqueezeWhitespace(Extension):
+    """Drops a template's indentation once, as it is compiled, rather than from every push."""
+
+    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
+        for token in stream:
+            is_text = token.type == TOKEN_DATA
+            yield token._replace(value=re.sub(r"\s*\n\s*", " ", token.value)) if is_text else token
+
+
+class AttributesOnly(Environment):
+    """`a.b` is an attribute and never a key, so that it costs what it does in Python."""
+
+    getattr = staticmethod(getattr)  # type: ignore[assignment]
+
+
+def environment(**options: Any) -> Environment:
+    options |= {"autoescape": True, "undefined": StrictUndefined, "extensions": [SqueezeWhitespace]}
+    engine = AttributesOnly(**options)
+    engine.globals.update(static=cache(static), url=lru_cache(maxsize=256)(_url))
+    engine.filters.update(
+        formatting.register.filters,
+        brief=brief,
+        ordinal=ordinal,
+        card=cards.card,
+        card_name=deck.label,
+        deck_grid=cards.deck_grid,
+        turned_cards=cards.turned_cards,
+    )
+    return engine
+
+
+def _url(name: str, *arguments: str) -> str:
+    return reverse(name, args=arguments)

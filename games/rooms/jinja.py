@@ -1,0 +1,19 @@
+"""The `.jinja` templates, which draw what is pushed. `config/jinja.py` sets up their engine."""
+
+from collections.abc import Callable
+from typing import cast
+
+from django.template import engines
+from django.template.backends.jinja2 import Jinja2
+from jinja2 import Template
+from markupsafe import Markup
+
+
+def template(name: str) -> Template:
+    return cast(Jinja2, engines["jinja2"]).env.get_template(name)
+
+
+def macro(name: str) -> Callable[..., Markup]:
+    """`name` is a file and one of its macros: "rooms/label.jinja#label"."""
+    file, _, inside = name.partition("#")
+    return cast(Callable[..., Markup], getattr(template(file).module, inside))
