@@ -1,5 +1,6 @@
 """All that one seat, or a watcher, may know about a table of Books."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
@@ -10,6 +11,7 @@ from games.rules.books.orders import Order, reservation
 from games.rules.books.play import Books, best_case
 from games.rules.polyzoa.breakers import headroom
 from games.rules.polyzoa.deck import BOOKS, EXACT_CARDS, HITS, Book, Card, Cards, Side, label, unseen
+from games.rules.polyzoa.table import Table
 from games.rules.polyzoa.view import TableView, table_fields
 
 _LISTING_ORDER = {book: index for index, book in enumerate(BOOKS)}
@@ -82,13 +84,19 @@ def view(books: Books, seat: int | None) -> BooksView:
         reserved = sum(fill.cost for fill in clearing.my_fills)
     else:
         reserved = reservation(mine)
-    warning = best_case(mine, table.cards) > headroom(table.limits, table.history)
+    warning = _could_trip(table, mine)
     return BooksView(
         **table_fields(table, seat, table.stacks, reserved, breaker_warning=warning),
         books=_listing(table.cards),
         my_orders=tuple(sorted(mine, key=lambda order: (_LISTING_ORDER[order.book], order.side == "no"))),
         clearing=clearing,
     )
+
+
+def _could_trip(table: Table, orders: Sequence[Order]) -> bool:
+    room = headroom(table.limits, table.history)
+    # No contract wins more than the payout, so most seats need no trial clearing.
+    return PAYOUT * sum(order.quantity for order in orders) > room and best_case(orders, table.cards) > room
 
 
 @lru_cache(maxsize=1024)
