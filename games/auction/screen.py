@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from games.rooms import charts
+from games.rooms.jinja import macro
 from games.rooms.labels import labelled
 from games.rules.auction.bidding import EARLY_WIN_GAP, LAST_STREET, STREET_NAMES
 from games.rules.auction.lot import Position
@@ -77,6 +79,12 @@ def brief(cents: int, signed: bool = False) -> str:
     letter, unit = next((letter, unit) for letter, unit in UNITS if abs(cents) >= unit)
     sign = "−" if cents < 0 else "+" if signed else ""
     return f"{sign}${abs(cents) * 10 // unit / 10:g}{letter}"
+
+
+@lru_cache(maxsize=2048)
+def lot_card(card: ShownCard) -> str:
+    """A card looks the same street after street, and mostly to the whole table."""
+    return macro("auction/lot.jinja#lot_card")(card)
 
 
 def context(room: RoomView[AuctionView]) -> dict[str, Any]:

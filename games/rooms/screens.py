@@ -1,7 +1,8 @@
 """A room's view as HTML."""
 
-import json
 from typing import Any
+
+from pydantic_core import to_json
 
 from games.rooms import jinja
 from games.rooms.game import game_named
@@ -45,4 +46,4 @@ def _can_sit(view: RoomView[Any]) -> bool:
 
 
 def browser_frame(view: RoomView[Any]) -> str:
-    return json.dumps({"type": "view", **state_of(view), "html": live_html(view)}, ensure_ascii=False)
+    return to_json({"type": "view", **state_of(view), "html": live_html(view)}).decode()
