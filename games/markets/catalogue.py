@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import ceil
@@ -37,28 +38,37 @@ class Shelf:
 
 def shelves() -> list[Shelf]:
     """Every category in play, the standard ones first. Never empty."""
-    found: dict[str, Shelf] = {}
-    for category in Market.objects.filter(status=Status.OPEN).values_list("category", flat=True).distinct():
-        for shelf in Shelf(category, is_sample=False), Shelf(category, is_sample=True):
-            if _has_enough(shelf):
-                found[category] = shelf
-                break
-    if not found or not Market.objects.filter(source=SAMPLE).exists():
-        found = _unsaved_samples() | found
-    return [found.pop(category) for category in CATEGORIES if category in found] + [
-        found[category] for category in sorted(found)
-    ]
+    return list(_shelves_in(_standard_order))
 
 
 def deal_lot(rng: random.Random) -> Lot:
-    return Catalogue().deal(rng)
+    """Looks only as far as the first category in play, in a random order."""
+    shelf = next(_shelves_in(lambda categories: rng.sample(sorted(categories), len(categories))))
+    return Catalogue([shelf]).deal(rng)
+
+
+def _standard_order(categories: set[str]) -> list[str]:
+    return [name for name in CATEGORIES if name in categories] + sorted(categories.difference(CATEGORIES))
+
+
+def _shelves_in(order: Callable[[set[str]], list[str]]) -> Iterator[Shelf]:
+    stored = Market.objects.filter(status=Status.OPEN).values_list("category", flat=True).distinct()
+    spare = {} if Market.objects.filter(source=SAMPLE).exists() else _unsaved_samples()
+    found_any = False
+    for category in order({*stored, *spare}):
+        choices = Shelf(category, is_sample=False), Shelf(category, is_sample=True)
+        if shelf := next(filter(_has_enough, choices), spare.get(category)):
+            found_any = True
+            yield shelf
+    if not found_any:
+        yield from (_unsaved_samples()[category] for category in order(set(_unsaved_samples())))
 
 
 class Catalogue:
     """The markets in play now. It reads only what a deal needs, and keeps that for the next."""
 
-    def __init__(self) -> None:
-        self._shelves = shelves()
+    def __init__(self, only: Sequence[Shelf] = ()) -> None:
+        self._shelves = only or shelves()
         self._events: dict[str, list[list[int]]] = {}
         self._quotes: dict[int, Quote] = {}
 
