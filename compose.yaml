@@ -35,7 +35,7 @@ services:
 
   worker:
     <<: *burncard
-    command: celery --app=config.celery --quiet worker --concurrency=2 --without-gossip --without-mingle --without-heartbeat
+    command: celery --app=config.celery --quiet worker --concurrency=3 --without-gossip --without-mingle --without-heartbeat
 
   beat:
     <<: *burncard

@@ -17,7 +17,7 @@ from config.stack.redis import Redis
 
 BURNCARD = (sys.executable, "-m", "config")
 CELERY = (sys.executable, "-m", "celery", "--app=config.celery", "--quiet")
-WORKER_PROCESSES = 2
+WORKER_PROCESSES = 3
 # The caller's own services and proxy must not leak into a throwaway stack.
 NOT_INHERITED = ("BURNCARD_", "CELERY_", "DATABASE_URL", "REDIS_URL", "ALLOWED_HOSTS", "DJANGO_SETTINGS")
 

@@ -15,6 +15,8 @@ logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 1
 LOOK_AHEAD = timedelta(seconds=2)
+# Any limit makes PostgreSQL walk the index in order, which also clears it of deadlines long past.
+MOST_SWEPT = 2000
 RETRY_AFTER = timedelta(seconds=5)
 
 
@@ -53,7 +55,7 @@ def sweep(now: datetime) -> list[tuple[str, datetime]]:
     """The rooms to set timers for, with their deadlines. The next sweep sets a lost timer again."""
     outages.stamp(Pulse.Source.CLOCK, now)
     rooms = due_by(now + LOOK_AHEAD).exclude(retry_at__gt=now).values_list("code", "due_at")
-    return [(code, due_at) for code, due_at in rooms if due_at]
+    return [(code, due_at) for code, due_at in rooms[:MOST_SWEPT] if due_at]
 
 
 def pause(code: str) -> None:

@@ -1,21 +1,42 @@
 """The production clock. `live.embedded_clock` is its stand-in when there is no Redis."""
 
-from celery import current_app, shared_task
+from datetime import datetime
+from math import ceil
+from time import sleep
+
+from celery import shared_task
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from games.rooms import clock, outages
 from games.rooms.models import Pulse
 
+# About as many steps as one process takes in half a second.
+DEADLINES_PER_TASK = 60
+
 
 @shared_task
 def sweep() -> None:
-    """Queue a task for each deadline as it comes into view, and again whenever it is overdue."""
+    """Queue the deadlines that have come into view, and each overdue room by itself."""
     now, swept_at = timezone.now(), outages.last_stamp(Pulse.Source.CLOCK)
-    with current_app.producer_or_acquire() as producer:
-        for code, due_at in clock.sweep(now):
-            if swept_at is None or not now < due_at <= swept_at + clock.LOOK_AHEAD:
-                advance.apply_async((code,), eta=due_at, producer=producer)
+    coming = []
+    for code, due_at in clock.sweep(now):
+        if due_at <= now:
+            advance.delay(code)
+        elif swept_at is None or due_at > swept_at + clock.LOOK_AHEAD:
+            coming.append((code, due_at))
+    shares = ceil(len(coming) / DEADLINES_PER_TASK)
+    for first in range(shares):
+        advance_on_time.apply_async((coming[first::shares],), eta=coming[first][1])
+
+
+@shared_task
+def advance_on_time(deadlines: list[tuple[str, datetime]]) -> None:
+    """Wait for each in turn. A task apiece would cost nearly as much as the steps themselves."""
+    for code, due_at in deadlines:
+        while (early := (due_at - timezone.now()).total_seconds()) > 0:
+            sleep(early)
+        clock.advance(code)
 
 
 @shared_task

@@ -86,16 +86,47 @@ def test_the_sweep_looks_two_seconds_ahead(time):
     assert health.clock_is_alive()
 
 
-def test_a_deadline_is_queued_once_and_again_if_that_task_was_lost(time, monkeypatch):
-    room, queued = private_room(guest(), guest()), []
-    monkeypatch.setattr(
-        tasks.advance, "apply_async", lambda _, eta, **__: queued.append(eta - timezone.now())
-    )
-    time.move_to(room.due_at - 2.5 * SECOND)
+@pytest.fixture
+def queued(monkeypatch):
+    """What the sweep sends to the broker: seconds until each task starts, and its rooms."""
+    sent = []
+
+    def note_deadlines(arguments, eta):
+        sent.append(((eta - timezone.now()) / SECOND, [code for code, _ in arguments[0]]))
+
+    monkeypatch.setattr(tasks.advance_on_time, "apply_async", note_deadlines)
+    monkeypatch.setattr(tasks.advance, "delay", lambda code: sent.append(("overdue", [code])))
+    return sent
+
+
+def rooms_due_in(*seconds):
+    rooms = [private_room(guest(), guest()) for _ in seconds]
+    for room, wait in zip(rooms, seconds, strict=True):
+        Room.objects.filter(pk=room.code).update(due_at=timezone.now() + wait * SECOND)
+    return [room.code for room in rooms]
+
+
+def test_a_deadline_is_queued_once_and_again_if_that_task_was_lost(time, queued):
+    rooms = rooms_due_in(2.5)
     for _ in range(4):
         tasks.sweep()
         time.shift(SECOND)
-    assert queued == [1.5 * SECOND, -0.5 * SECOND]
+    assert queued == [(1.5, rooms), ("overdue", rooms)]
+
+
+def test_deadlines_share_a_task_until_there_are_too_many_for_one(time, queued, monkeypatch):
+    monkeypatch.setattr(tasks, "DEADLINES_PER_TASK", 2)
+    late, first, second, third = rooms_due_in(-1, 0.25, 0.5, 1)
+    tasks.sweep()
+    assert queued == [("overdue", [late]), (0.25, [first, third]), (0.5, [second])]
+
+
+def test_a_shared_task_takes_each_step_at_its_own_deadline(time, monkeypatch):
+    monkeypatch.setattr(tasks, "sleep", lambda seconds: time.shift(seconds))
+    rooms_due_in(0.25, 1)
+    deadlines = clock.sweep(timezone.now())
+    tasks.advance_on_time(deadlines)
+    assert [Room.objects.get(pk=code).opened_at for code, _ in deadlines] == [at for _, at in deadlines]
 
 
 def test_a_room_that_raises_is_put_off_without_moving_its_deadline(time, monkeypatch, caplog):
