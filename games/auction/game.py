@@ -67,9 +67,8 @@ class AuctionGame(Game[Auction]):
         flow.deal_next(room, now)
 
     def act(self, room: Room, seat: Seat, command: PlaceBid | TypedBid, now: datetime) -> None:
-        if room.stage != Stage.OPEN:
+        if room.stage != Stage.OPEN or not (lot := lots.on_the_table(room)):
             raise Refusal("not_open", "No street is open for bids.")
-        lot = lots.live_in(room)
         amount = command.amount if isinstance(command, PlaceBid) else _typed_amount(command, lot)
         lots.place_bid(lot, lots.lineup(lot.pk).index(seat.player_id), amount, now)
 
@@ -84,7 +83,7 @@ class AuctionGame(Game[Auction]):
         Lot.objects.filter(room=room, revealed_at=None).delete()
 
     def load(self, room: Room) -> Loaded[Auction] | None:
-        lot = lots.latest_in(room)
+        lot = lots.on_the_table(room)
         if lot is None:
             return None
         return Loaded(lots.restore(lot), lots.lineup(lot.pk), lot.number, _notices(room, lot))

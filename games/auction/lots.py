@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from games.auction.models import Bid, Hand, Lot, Position
 from games.rooms import sql
-from games.rooms.memory import remembered
+from games.rooms.memory import remembered, until_it_changes
 from games.rooms.models import Room
 from games.rules.auction import bidding, record
 from games.rules.auction import lot as rules
@@ -35,6 +35,9 @@ def _latest(code: str) -> QuerySet[Lot]:
 
 def latest_in(room: Room) -> Lot | None:
     return next(iter(_latest(room.code)), None)
+
+
+on_the_table = until_it_changes(latest_in)
 
 
 def live_in(room: Room) -> Lot:

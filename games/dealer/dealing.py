@@ -60,9 +60,7 @@ def release(table_id: UUID, clearing: ClearingRecord, now: datetime) -> Card:
     window = len(_releases(table_id)) + 1
     card = proof.shuffle(_live_seed(table_id))[window - 1]
     # The database refuses this row, and so the card, unless the clearing is this window's.
-    Release.objects.create(
-        clearing_id=clearing.pk, deal_id=table_id, window=window, card=card, released_at=now
-    )
+    sql.insert(Release(clearing_id=clearing.pk, deal_id=table_id, window=window, card=card, released_at=now))
     return card
 
 

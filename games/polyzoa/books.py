@@ -41,7 +41,7 @@ class BooksVariant(Variant[Books]):
         return view(state, seat)
 
     def act(self, stored: Stored, seat: int, commands: Sequence[Command]) -> None:
-        rows = [row for row in _open_orders(stored) if row.seat == seat]
+        rows = _orders_from(stored.key(stored.table.window), seat)
         before = after = Books(stored.table, _standing(stored, rows))
         for command in commands:
             after = play.apply(after, seat, command)
@@ -74,6 +74,11 @@ class BooksVariant(Variant[Books]):
 @sql.compiled
 def _orders_in(key: str) -> QuerySet[models.Order]:
     return models.Order.objects.filter(window=key)
+
+
+@sql.compiled
+def _orders_from(key: str, seat: int) -> QuerySet[models.Order]:
+    return models.Order.objects.filter(window=key, seat=seat)
 
 
 def _open_orders(stored: Stored) -> list[models.Order]:

@@ -13,7 +13,7 @@ from games.polyzoa.models import Clearing, Participant, Table, Window
 from games.polyzoa.tables import Stored
 from games.polyzoa.tickets import SAGE
 from games.polyzoa.variant import Variant
-from games.rooms import phases
+from games.rooms import phases, sql
 from games.rooms.models import Room
 from games.rooms.seating import seat_player
 from games.rules.polyzoa import table as rules
@@ -47,9 +47,8 @@ def start(variant: Variant[Any], room: Room, now: datetime) -> None:
 def lock_window(variant: Variant[Any], room: Room, stored: Stored, now: datetime) -> None:
     """Write the clearing record. The card is left to the next step, so that this one commits first."""
     table, record = variant.lock(stored)
-    Clearing.objects.create(
-        window_id=stored.key(table.window), record=record, cleared_at=now, room_version=room.version
-    )
+    key = stored.key(table.window)
+    sql.insert(Clearing(window_id=key, record=record, cleared_at=now, room_version=room.version))
     stored.save(table)
     phases.lock(room, now)
 
@@ -90,9 +89,8 @@ def close(variant: Variant[Any], room: Room, stored: Stored, now: datetime) -> N
 
 def _open_window(variant: Variant[Any], room: Room, stored: Stored, now: datetime) -> None:
     row, window = stored.row, stored.table.window
-    Window.objects.create(
-        id=stored.key(window), table=row, number=window, board=variant.post_board(stored), opened_at=now
-    )
+    board = variant.post_board(stored)
+    sql.insert(Window(id=stored.key(window), table=row, number=window, board=board, opened_at=now))
     phases.open_for_actions(room, now, dealing.lock_delay(row.pk, window))
     if only_wilds_left(stored.table.cards):
         lock_window(variant, room, stored, now)

@@ -44,10 +44,9 @@ class TableGame(Game[State]):
     def act(self, room: Room, seat: Seat, command: Any, now: datetime) -> None:
         if isinstance(command, SendEntropy):
             waiting.take_entropy(room, seat, command.entropy, now)
-        elif room.stage == Stage.WAITING:
+        elif room.stage == Stage.WAITING or not (stored := tables.as_it_stands(room)):
             raise Refusal("not_open", "This table hasn't started.")
         else:
-            stored = tables.of_room(room)
             self.variant.act(stored, stored.lineup.index(seat.player_id), [command])
 
     def step(self, room: Room, now: datetime) -> None:
@@ -69,9 +68,8 @@ class TableGame(Game[State]):
             flow.close(self.variant, room, stored, now)
 
     def load(self, room: Room) -> Loaded[State] | None:
-        if not (rows := tables.rows_in(room.code)):
+        if not (stored := tables.as_it_stands(room)):
             return None
-        stored = tables.read(rows[0])
         notices = _notices(stored.table) + rematch.notices(room)
         return Loaded(self.variant.restore(stored), stored.lineup, notices=notices)
 

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from games.dealer.keys import window_key
 from games.polyzoa.models import Clearing, Participant, Table
 from games.rooms import sql
-from games.rooms.memory import remembered
+from games.rooms.memory import remembered, until_it_changes
 from games.rooms.models import Room
 from games.rules.polyzoa import table as rules
 from games.rules.polyzoa.breakers import Limits
@@ -44,7 +44,7 @@ class Stored:
 
 
 @sql.compiled
-def rows_in(code: str) -> QuerySet[Table]:
+def _rows_in(code: str) -> QuerySet[Table]:
     return Table.objects.filter(room=code)
 
 
@@ -54,8 +54,19 @@ def clearing_rows(key: str) -> QuerySet[Clearing]:
 
 
 def of_room(room: Room) -> Stored:
-    [row] = rows_in(room.code)
+    [row] = _rows_in(room.code)
     return read(row)
+
+
+@until_it_changes
+def _row_of(room: Room) -> Table | None:
+    return next(iter(_rows_in(room.code)), None)
+
+
+def as_it_stands(room: Room) -> Stored | None:
+    """For moves and views, which leave the row as it is. None if the table was discarded before its start."""
+    row = _row_of(room)
+    return read(row) if row else None
 
 
 def _entropy(table_id: UUID) -> dict[int, str]:

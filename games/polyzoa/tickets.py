@@ -54,9 +54,7 @@ class TicketsVariant(Variant[Tickets]):
     def act(self, stored: Stored, seat: int, commands: Sequence[Command]) -> None:
         table = stored.table
         coming = len(table.cards) + 1
-        boards, held = _read(
-            stored, [row for row in _tickets_since(stored.row.pk, coming) if row.seat == seat]
-        )
+        boards, held = _read(stored, _seats_tickets_since(stored.row.pk, coming, seat))
         tickets = Tickets(table, boards[table.window], _hands(table, held))
         before = tickets.hands[seat]
         for command in commands:
@@ -115,8 +113,7 @@ def _write(stored: Stored, tickets: Iterable[Ticket]) -> None:
     )
 
 
-@sql.compiled
-def _tickets_since(table_id: UUID, window: int) -> QuerySet[models.Ticket]:
+def _since(table_id: UUID, window: int) -> QuerySet[models.Ticket]:
     """Those undecided, or that ended in this window or later."""
     rows = models.Ticket.objects.filter(Q(ended_in=None) | Q(ended_in__gte=window), window__table=table_id)
     return (
@@ -124,6 +121,14 @@ def _tickets_since(table_id: UUID, window: int) -> QuerySet[models.Ticket]:
         .defer("window__board", "window__opened_at", "window__table")
         .order_by("seat", "window__number", "question")
     )
+
+
+_tickets_since = sql.compiled(_since)
+
+
+@sql.compiled
+def _seats_tickets_since(table_id: UUID, window: int, seat: int) -> QuerySet[models.Ticket]:
+    return _since(table_id, window).filter(seat=seat)
 
 
 def _read(

@@ -1,5 +1,6 @@
 """The one way in: every move by a person or an agent goes through `act`."""
 
+from copy import copy
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from games.rooms.commands import parse_command
 from games.rooms.game import game_named
 from games.rooms.live.pushes import Push, announce
 from games.rooms.locking import locked
+from games.rooms.memory import until_it_changes
 from games.rooms.models import Pace, Room, Seat, Stage
 from games.rules.refusal import Refusal
 from games.rules.room import DismissHints, Ready
@@ -30,28 +32,30 @@ def act(code: str, player_id: int, phase: int, command: Any) -> None:
         seat = _acting_seat(room, player_id)
         _check_in_time(room, phase, now)
         if isinstance(command, Ready):
-            _set_ready(room, seat, command.ready, now)
+            _set_ready(room, copy(seat), command.ready, now)
         elif isinstance(command, DismissHints):
             _dismiss_hints(room, now)
         else:
             game.act(room, seat, command, now)
-            if seat.acted_phase != room.phase:
-                seat.acted_phase = room.phase
-                sql.update(seat, ["acted_phase"])
+            _note_move(room, seat)
         transaction.on_commit(partial(announce, Push(room=code, player=player_id)))
     if room.due_at and room.due_at <= now:
         advance(code)
 
 
 @sql.compiled
-def _seats_held(code: str, player_id: int) -> QuerySet[Seat]:
-    return Seat.objects.filter(room=code, player=player_id, seated=True)
+def _seats_held(code: str) -> QuerySet[Seat]:
+    return Seat.objects.filter(room=code, seated=True)
+
+
+@until_it_changes
+def _seats_by_player(room: Room) -> dict[int, Seat]:
+    return {seat.player_id: seat for seat in _seats_held(room.code)}
 
 
 def _acting_seat(room: Room, player_id: int) -> Seat:
-    if not (held := _seats_held(room.code, player_id)):
+    if not (seat := _seats_by_player(room).get(player_id)):
         raise Refusal("not_seated", "You have no seat in this room.")
-    [seat] = held
     if not seat.dealt_in and room.stage != Stage.WAITING:
         raise Refusal("not_dealt_in", "You are watching this one, and will be dealt into the next.")
     return seat
@@ -64,6 +68,13 @@ def _check_in_time(room: Room, phase: int, now: datetime) -> None:
         raise Refusal("wrong_phase", "The game had moved on, so that didn't count.")
     if room.stage == Stage.LOCKED or (room.due_at and (room.paused_at or now) >= room.due_at):
         raise Refusal("too_late", "Time was up, so that didn't count.")
+
+
+def _note_move(room: Room, seat: Seat) -> None:
+    """The remembered seat may have missed another process's note, but noting it twice is harmless."""
+    if seat.acted_phase != room.phase:
+        sql.update(Seat(pk=seat.pk, acted_phase=room.phase), ["acted_phase"])
+        transaction.on_commit(partial(setattr, seat, "acted_phase", room.phase))
 
 
 def _set_ready(room: Room, seat: Seat, ready: bool, now: datetime) -> None:

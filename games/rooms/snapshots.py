@@ -1,6 +1,7 @@
 """The one way out: pages, pushes and the API show a room only through `view`."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import Any
@@ -37,6 +38,11 @@ def _rooms(code: str) -> QuerySet[Room]:
 
 
 @sql.compiled
+def _unchanged(code: str, version: int) -> QuerySet[Room]:
+    return Room.objects.filter(pk=code, version=version).only("pk")
+
+
+@sql.compiled
 def _leading_seats(code: str) -> QuerySet[Seat]:
     """Everyone seated, and the best of those who have left. Each also tells the room's version."""
     seats = Seat.objects.filter(room=code).select_related("player").annotate(version=F("room__version"))
@@ -53,7 +59,7 @@ def load(code: str) -> Snapshot:
             loaded = game_named(room.game).load(room)
         except Exception:
             # Rows from either side of a step need not fit together.
-            if Room.objects.filter(pk=code, version=room.version).exists():
+            if _unchanged(code, room.version):
                 raise
             continue
         seats = _leading_seats(code)
@@ -64,6 +70,17 @@ def load(code: str) -> Snapshot:
         return Snapshot(
             room, {seat.player_id: seat for seat in sorted(seats, key=attrgetter("number"))}, loaded
         )
+
+
+def reload(earlier: Snapshot) -> Snapshot:
+    """As `load`, but while the room's version stands only the sealed moves need reading again."""
+    room = earlier.room
+    # Rows from after a step may not fit the earlier room. Any other fault, `load` meets again.
+    with suppress(Exception):
+        loaded = game_named(room.game).load(room)
+        if _unchanged(room.code, room.version):
+            return replace(earlier, loaded=loaded)
+    return load(room.code)
 
 
 def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]:

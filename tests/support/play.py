@@ -12,7 +12,7 @@ from accounts.models import Player, User
 from accounts.players import new_guest, rename
 from games.rooms import lifecycle, seating
 from games.rooms.actions import act
-from games.rooms.clock import advance
+from games.rooms.clock import advance, due_by
 from games.rooms.models import Kind, Pace, Pulse, Room
 from games.rooms.snapshots import current_view
 from games.rules.refusal import Refusal
@@ -65,10 +65,10 @@ def make_due(room):
 def run_out(room, phases=1):
     """Fails if the room is stuck, so that a loop around it ends."""
     for _ in range(phases):
-        before = fresh(room)
         make_due(room)
+        now = timezone.now()
         advance(room.code)
-        assert fresh(room).version > before.version or before.paused_at or not before.due_at, "it is stuck"
+        assert not due_by(now).filter(pk=room.code).exists(), "the room is stuck"
     return fresh(room)
 
 

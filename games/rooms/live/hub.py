@@ -28,6 +28,8 @@ STALLED_SECONDS = 12
 # More moves between two public changes than a person makes. Showing one costs more than taking it.
 ECHO_BURST = 12
 ECHOES_PER_SECOND = 0.5
+# Marking them all at once would keep moves and reveals waiting.
+PLAYERS_MARKED_AT_ONCE = 100
 
 
 class Viewer(Protocol):
@@ -49,6 +51,8 @@ class Hub:
         self.players: defaultdict[int, set[Viewer]] = defaultdict(set)
         # Per room with a refresh under way, the viewers who need another.
         self._stale: dict[str, set[Viewer]] = {}
+        # Each room as it was last shown, until we hear that it has changed.
+        self._shown: dict[str, snapshots.Snapshot] = {}
         self._echoes: defaultdict[Viewer, Allowance] = defaultdict(
             lambda: Allowance(ECHOES_PER_SECOND, ECHO_BURST)
         )
@@ -58,6 +62,7 @@ class Hub:
     def add(self, viewer: Viewer) -> None:
         pushes.receive_with(self.receive)
         self.rooms[viewer.code].add(viewer)
+        self._shown.pop(viewer.code, None)
         if viewer.player_id:
             self.players[viewer.player_id].add(viewer)
         self.refresh(viewer)
@@ -65,6 +70,7 @@ class Hub:
     def remove(self, viewer: Viewer) -> None:
         _discard(self.rooms, viewer.code, viewer)
         _discard(self.players, viewer.player_id, viewer)
+        self._shown.pop(viewer.code, None)
         self._echoes.pop(viewer, None)
         self._owed.discard(viewer)
 
@@ -77,6 +83,8 @@ class Hub:
             for viewer in self.players.get(push.player or 0, ()):
                 spawn(viewer.evict())
             return
+        if push.player is None:
+            self._shown.pop(push.room, None)
         for viewer in self.rooms.get(push.room, ()):
             if push.player is None:
                 self._echoes.pop(viewer, None)
@@ -104,9 +112,11 @@ class Hub:
         try:
             while viewers := self._stale[code]:
                 self._stale[code] = set()
-                version, frames = await in_database(partial(_render, code, viewers))
+                snapshot, frames = await in_database(partial(_render, code, self._shown.get(code), viewers))
+                if code in self.rooms:
+                    self._shown[code] = snapshot
                 for viewer, frame in frames.items():
-                    viewer.version = version
+                    viewer.version = snapshot.room.version
                     await viewer.show(frame)
         except Refusal:
             for viewer in viewers:
@@ -132,11 +142,13 @@ class Hub:
 
     async def note_presence(self) -> None:
         """Record who is here, and evict anyone whose logout or ban we missed."""
-        epochs = await in_database(partial(_mark_seen, list(self.players)))
-        for player_id, epoch in epochs.items():
-            for viewer in self.players.get(player_id, ()):
-                if viewer.access_epoch < epoch:
-                    spawn(viewer.evict())
+        here = list(self.players)
+        for start in range(0, len(here), PLAYERS_MARKED_AT_ONCE):
+            epochs = await in_database(partial(_mark_seen, here[start : start + PLAYERS_MARKED_AT_ONCE]))
+            for player_id, epoch in epochs.items():
+                for viewer in self.players.get(player_id, ()):
+                    if viewer.access_epoch < epoch:
+                        spawn(viewer.evict())
 
 
 def _discard(index: defaultdict[Any, set[Viewer]], key: object, viewer: Viewer) -> None:
@@ -145,8 +157,10 @@ def _discard(index: defaultdict[Any, set[Viewer]], key: object, viewer: Viewer) 
         del index[key]
 
 
-def _render(code: str, viewers: set[Viewer]) -> tuple[int, dict[Viewer, str]]:
-    snapshot = snapshots.load(code)
+def _render(
+    code: str, shown: snapshots.Snapshot | None, viewers: set[Viewer]
+) -> tuple[snapshots.Snapshot, dict[Viewer, str]]:
+    snapshot = snapshots.reload(shown) if shown else snapshots.load(code)
     now = timezone.now()
     rendered: dict[tuple[Render, int | None], str] = {}
     frames = {}
@@ -156,7 +170,7 @@ def _render(code: str, viewers: set[Viewer]) -> tuple[int, dict[Viewer, str]]:
         if key not in rendered:
             rendered[key] = viewer.render(snapshots.view(snapshot, player_id, now))
         frames[viewer] = rendered[key]
-    return snapshot.room.version, frames
+    return snapshot, frames
 
 
 def _mark_seen(player_ids: list[int]) -> dict[int, int]:

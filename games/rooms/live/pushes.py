@@ -12,10 +12,14 @@ from typing import NamedTuple
 from channels.layers import get_channel_layer
 from django.conf import settings
 
+from games.rooms.live.background import spawn
+
 logger = logging.getLogger(__name__)
 
 GROUP = "rooms"
 SEND_SECONDS = 2
+# Another process needs to hear of a sealed move only for the mover's second tab, so these go in batches.
+SEAT_NEWS_SECONDS = 0.2
 _ORIGIN = uuid.uuid4().hex
 
 
@@ -27,6 +31,7 @@ class Push(NamedTuple):
 
 
 _receiver: tuple[asyncio.AbstractEventLoop, Callable[[Push], None]] | None = None
+_outboxes: dict[asyncio.AbstractEventLoop, set[Push]] = {}
 
 
 def receive_with(handler: Callable[[Push], None]) -> None:
@@ -36,20 +41,40 @@ def receive_with(handler: Callable[[Push], None]) -> None:
 
 def announce(push: Push) -> None:
     """Call from any thread, after commit. Never waits and never fails, so Redis can't cost anyone a move."""
-    loop = None
     if _receiver and not _receiver[0].is_closed():
         loop, handler = _receiver
-        loop.call_soon_threadsafe(handler, push)
+        loop.call_soon_threadsafe(_deliver, push, handler)
+    elif settings.REDIS_URL:
+        _sending_loop(os.getpid()).call_soon_threadsafe(_post, push)
+
+
+def _deliver(push: Push, handler: Callable[[Push], None]) -> None:
     if settings.REDIS_URL:
-        asyncio.run_coroutine_threadsafe(_publish(push), loop or _sending_loop(os.getpid()))
+        _post(push)
+    handler(push)
 
 
-async def _publish(push: Push) -> None:
+def _post(push: Push) -> None:
+    loop = asyncio.get_running_loop()
+    outbox = _outboxes.setdefault(loop, set())
+    if push.room is None or push.player is None:
+        loop.call_soon(_send_outbox)
+    elif not outbox:
+        loop.call_later(SEAT_NEWS_SECONDS, _send_outbox)
+    outbox.add(push)
+
+
+def _send_outbox() -> None:
+    if outbox := _outboxes.pop(asyncio.get_running_loop(), None):
+        spawn(_publish(list(outbox)))
+
+
+async def _publish(pushes: list[Push]) -> None:
     layer = get_channel_layer()
     assert layer
     try:
         async with asyncio.timeout(SEND_SECONDS):
-            await layer.group_send(GROUP, {"type": "push", "origin": _ORIGIN, "push": push})
+            await layer.group_send(GROUP, {"type": "push", "origin": _ORIGIN, "pushes": pushes})
     except Exception as error:
         logger.warning("A push was lost: %r", error)
 
@@ -71,4 +96,5 @@ async def listen() -> None:
     while True:
         message = await layer.receive(channel)
         if _receiver and message["origin"] != _ORIGIN:
-            _receiver[1](Push(*message["push"]))
+            for push in message["pushes"]:
+                _receiver[1](Push(*push))
