@@ -25,9 +25,9 @@ def free_nickname() -> str:
     digits = 0
     while True:
         names = {skeleton(name): name for name in (_nickname(digits) for _ in range(_TRIES_PER_LENGTH))}
-        taken = Player.objects.filter(name_key__in=names).values_list("name_key", flat=True)
-        if free := names.keys() - set(taken):
-            return names[free.pop()]
+        taken = set(Player.objects.filter(name_key__in=names).values_list("name_key", flat=True))
+        if free := [name for key, name in names.items() if key not in taken]:
+            return free[0]
         digits += 1
 
 

@@ -1,13 +1,17 @@
 from threading import Barrier
+from zlib import crc32
 
 import pytest
 from django.conf import settings
 from django.core.cache import cache
 from django.db import connection
+from hypothesis.internal.conjecture import providers
 
+from games.api import limits
 from games.rooms.live.background import _database_threads
 from games.rooms.live.hub import hub
 from games.rooms.memory import forget_all
+from tests.support import chance
 from tests.support.browser import browse, chromium_browser  # noqa: F401
 from tests.support.sites import _embedded_processes, _production_processes, production_site, site  # noqa: F401
 
@@ -25,6 +29,17 @@ def _fresh_process_state():
     cache.clear()
     forget_all()
     hub._checked_at = None
+    limits.requests.allowances.clear()
+    limits.new_rooms.allowances.clear()
+
+
+@pytest.fixture(autouse=True)
+def _no_luck(request, monkeypatch):
+    # A server outlasts a test and remembers games by their ids, so its tests can't share any.
+    has_server = {"site", "production_site"} & set(request.fixturenames)
+    chance.fix_everything(monkeypatch, 1 + (crc32(request.node.name.encode()) << 16 if has_server else 0))
+    # Even with a seed, Hypothesis draws on the literals of whichever modules earlier tests imported.
+    monkeypatch.setattr(providers, "_get_local_constants", providers.Constants)
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -24,7 +24,9 @@ class StackError(Exception):
 
 
 def free_port() -> int:
-    with socket.create_server((HOST, 0)) as probe:
+    """The port is left in TIME_WAIT, so a server can bind it but nobody else is handed it meanwhile."""
+    with socket.create_server((HOST, 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()
         return int(probe.getsockname()[1])
 
 

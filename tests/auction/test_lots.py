@@ -126,7 +126,8 @@ def test_the_largest_bid_allowed_is_scored_and_shown_everywhere(client):
     assert ledger.strike_player(ana, "A test") == 2
 
 
-def test_the_reveal_says_when_an_uncontested_gain_did_not_count():
+def test_the_reveal_says_when_an_uncontested_gain_did_not_count(time_machine):
+    time_machine.move_to("2026-12-15 12:00Z")
     ana, ben = member(), member()
     room = public_room(ana, ben)
     noticed = []

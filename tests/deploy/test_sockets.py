@@ -40,7 +40,8 @@ def test_an_oversized_frame_closes_the_socket(open_socket, settings):
 
 
 def test_the_server_stops_cleanly_with_a_player_connected(site, open_socket):
+    earlier = site.web.output()
     with open_socket() as socket:
         socket.recv(timeout=30)
         assert site.stop() == 0
-    assert "Traceback" not in site.web.output()
+    assert "Traceback" not in site.web.output().removeprefix(earlier)

@@ -163,7 +163,8 @@ def test_books_orders_reach_the_debrief_only_when_the_table_has_ended(client, ho
     assert standings(group).rows == []
 
 
-def test_the_host_sees_no_sealed_bid_and_no_card(client, host):
+def test_the_host_sees_no_sealed_bid_and_no_card(client, host, time_machine):
+    time_machine.move_to("2026-12-15 12:00Z", tick=False)
     group = group_of(host, 2)
     room = run_out(rounds.start_round(group).rooms().get())
     paths = [f"/groups/{group.code}/{page}" for page in ("desk/", "screen/status/", "bids.csv")]

@@ -63,7 +63,8 @@ def test_entropy_stays_with_its_player_when_seats_change():
     assert (names(room), seen_by(room).table.proof.entropy) == ([ann.name, cat.name], ("", "c" * 32))
 
 
-def test_practice_starts_on_its_players_entropy():
+def test_practice_starts_on_its_players_entropy(time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
     ann = guest()
     room = lifecycle.practise("tickets", ann)
     send(room, ann, type="entropy", entropy=ENTROPY)

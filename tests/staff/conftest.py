@@ -2,7 +2,6 @@ import pytest
 from django.test import Client
 
 from games.staff.permissions import staff_group
-from tests.polyzoa.conftest import _repeatable_deals  # noqa: F401
 from tests.support.play import member
 
 

@@ -5,7 +5,6 @@ from accounts.models import Player
 from games.markets.samples import load_samples
 from games.rooms.models import Room
 from games.study import archive
-from tests.polyzoa.conftest import _repeatable_deals  # noqa: F401
 
 
 @pytest.fixture

@@ -21,7 +21,8 @@ def rebuild():
     return output.getvalue()
 
 
-def test_missing_lots_are_entered_once_under_the_rule_against_farming(monkeypatch):
+def test_missing_lots_are_entered_once_under_the_rule_against_farming(monkeypatch, time_machine):
+    time_machine.move_to("2026-12-15 12:00Z")
     ana, ben = member(), member()
     with monkeypatch.context() as patch:
         patch.setattr(scoring, "enter_in_ledger", lambda *_: True)

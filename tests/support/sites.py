@@ -12,6 +12,7 @@ from django.db import connection
 from config.stack.site import Stack
 from games.markets.samples import load_samples
 from games.rooms.models import Pulse
+from tests.support.patience import hold_the_clocks
 
 FLUSH_ATTEMPTS = 5
 
@@ -20,7 +21,7 @@ class Site:
     """`stop`, `kill` and `start` act on Daphne. Each process has the same three, `pid` and `output()`."""
 
     def __init__(self, stack, *, production):
-        self.stack = stack
+        self.stack, self.production = stack, production
         if production:
             self.redis, self.worker, self.beat = stack.redis(), stack.worker(), stack.beat()
         self.web = stack.web()
@@ -36,7 +37,11 @@ def _stack():
     else:
         url = urlsplit(os.environ["DATABASE_URL"])._replace(path=name).geturl()
     return Stack(
-        {"DJANGO_SETTINGS_MODULE": "tests.settings", "DATABASE_URL": url, "SECRET_KEY": settings.SECRET_KEY}
+        {
+            "DJANGO_SETTINGS_MODULE": "tests.site_settings",
+            "DATABASE_URL": url,
+            "SECRET_KEY": settings.SECRET_KEY,
+        }
     )
 
 
@@ -45,7 +50,9 @@ def _lend(site):
     load_samples()
     site.stack.start(prepare=False)
     logged = {process: process.log.stat().st_size for process in site.stack.processes}
-    yield site
+    with pytest.MonkeyPatch.context() as patch:
+        hold_the_clocks(patch, production=site.production)
+        yield site
     for process, start in logged.items():
         if output := process.log.read_bytes()[start:]:
             print(f"{process.name} logged:\n{output.decode()}")

@@ -1,0 +1,48 @@
+"""Keeps a real server's clock from running out under a test on a slow machine.
+
+Countdowns read as usual, but each deadline is far behind its countdown. A test moves on with `run_out` or
+`make_due`, or by having everyone ready.
+"""
+
+from datetime import timedelta
+
+import pytest
+from django.apps import AppConfig
+from django.conf import settings
+
+PATIENCE = timedelta(minutes=10)
+SERVERS_FIRST_TABLE = 2**64
+
+
+def hold_the_clocks(patch, *, production):
+    """In production, streets and windows keep their real deadlines, which those tests are about."""
+    from games.rooms import outages, phases
+    from games.rooms.models import Stage
+
+    begin, wait = phases._begin, phases.wait
+
+    def begin_patiently(room, stage, *timing):
+        begin(room, stage, *timing)
+        if stage == Stage.REVIEW or not production:
+            room.due_at += PATIENCE
+
+    def wait_patiently(room, now, seconds=None):
+        wait(room, now, seconds)
+        if seconds:
+            room.due_at += PATIENCE
+
+    patch.setattr(phases, "_begin", begin_patiently)
+    patch.setattr(phases, "wait", wait_patiently)
+    # A stall would otherwise restart a clock that a test has just run out.
+    patch.setattr(outages, "OUTAGE", PATIENCE)
+
+
+class PatientServer(AppConfig):
+    name = "tests.support"
+
+    def ready(self):
+        from tests.support.chance import fix_the_cards
+
+        patch = pytest.MonkeyPatch()
+        hold_the_clocks(patch, production=bool(settings.REDIS_URL))
+        fix_the_cards(patch, SERVERS_FIRST_TABLE)
