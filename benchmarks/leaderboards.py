@@ -7,25 +7,21 @@ is JSON, and the exit status is 1 if a median misses the target.
 """
 
 import json
-import os
 import sys
-import time
 from collections.abc import Callable
 from functools import partial
-from statistics import median
 
-import django
 from django.core.management import call_command
-from django.db import connection
 from django.test import Client
 
+from benchmarks.live.harness import adopt
+from benchmarks.timing import execute, measure
 from config.stack.site import Stack
 
 PLAYERS = 100_000
 MONTHS = 5
 LOTS_A_MONTH = 2
 TARGET_MS = 100
-RUNS = 21
 
 FILL = [
     "SELECT setseed(0.5)",
@@ -46,30 +42,6 @@ FILL = [
 # A busy board: rows changed since the last vacuum can't be read from the index alone.
 PLAY_ON = """UPDATE leaderboards_total SET profit = profit + 1
     WHERE player_id % 10 = 0 AND period IN (0, to_char(now(), 'YYYYMM')::int)"""
-
-
-def execute(*statements: str) -> None:
-    with connection.cursor() as cursor:
-        for statement in statements:
-            cursor.execute(statement)
-
-
-def measure(work: Callable[[], object]) -> dict[str, float]:
-    queries = 0
-
-    def count(run: Callable[..., object], *arguments: object) -> object:
-        nonlocal queries
-        queries += 1
-        return run(*arguments)
-
-    with connection.execute_wrapper(count):
-        work()
-    times = []
-    for _ in range(RUNS):
-        start = time.perf_counter()
-        work()
-        times.append((time.perf_counter() - start) * 1000)
-    return {"median_ms": round(median(times), 1), "worst_ms": round(max(times), 1), "queries": queries}
 
 
 def run() -> dict[str, dict[str, float]]:
@@ -118,9 +90,7 @@ def run() -> dict[str, dict[str, float]]:
 def main() -> None:
     with Stack() as stack:
         stack.postgres(durable=False).start()
-        os.environ.clear()
-        os.environ.update(stack.env, DJANGO_SETTINGS_MODULE="config.settings")
-        django.setup()
+        adopt(stack)
         results = run()
     for name, figures in results.items():
         print(f"{figures['median_ms']:7.1f} ms  {figures['queries']:2} queries  {name}")

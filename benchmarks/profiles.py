@@ -6,7 +6,6 @@ One lot is played, and then copied. The player won every one, which is the worst
 """
 
 import json
-import os
 import sys
 import time
 from copy import copy
@@ -15,11 +14,11 @@ from functools import partial
 from typing import Any
 from uuid import uuid4
 
-import django
 from django.core.management import call_command
 from django.test import Client
 
-from benchmarks.leaderboards import execute, measure
+from benchmarks.live.harness import adopt
+from benchmarks.timing import execute, measure
 from config.stack.site import Stack
 
 LOTS = 5_000
@@ -87,9 +86,7 @@ def main() -> None:
     with Stack() as stack:
         if "--postgres" in sys.argv:
             stack.postgres(durable=False).start()
-        os.environ.clear()
-        os.environ.update(stack.env, DJANGO_SETTINGS_MODULE="config.settings")
-        django.setup()
+        adopt(stack)
         print(json.dumps(run()))
 
 

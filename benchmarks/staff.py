@@ -6,14 +6,13 @@ The games are spread over 180 days, among 5,000 players in fixed threes. The las
 """
 
 import json
-import os
 from functools import partial
 
-import django
 from django.core.management import call_command
 from django.test import Client
 
-from benchmarks.leaderboards import execute, measure
+from benchmarks.live.harness import adopt
+from benchmarks.timing import execute, measure
 from config.stack.site import Stack
 
 PLAYERS = 5_000
@@ -76,9 +75,7 @@ def run() -> dict[str, dict[str, float]]:
 def main() -> None:
     with Stack() as stack:
         stack.postgres(durable=False).start()
-        os.environ.clear()
-        os.environ.update(stack.env, DJANGO_SETTINGS_MODULE="config.settings")
-        django.setup()
+        adopt(stack)
         results = run()
     for path, figures in results.items():
         print(f"{figures['median_ms']:7.1f} ms  {figures['queries']:3} queries  {path}")

@@ -19,12 +19,12 @@ def signed_dollars(cents: int) -> str:
 
 @register.filter
 def tokens(amount: float) -> str:
-    return f"{round(amount):,}".replace("-", "−")
+    return money.tokens(amount)
 
 
 @register.filter
 def signed_tokens(amount: float) -> str:
-    return f"+{tokens(amount)}" if round(amount) > 0 else tokens(amount)
+    return money.tokens(amount, signed=True)
 
 
 @register.filter

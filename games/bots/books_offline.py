@@ -12,16 +12,7 @@ from games.rules.books.orders import CancelOrder, PlaceOrder
 from games.rules.books.view import view
 from games.rules.polyzoa.breakers import BOOKS_LIMITS
 
-_RULES = Rules(
-    commands=(PlaceOrder, CancelOrder),
-    start=rules.start,
-    view=view,
-    apply=rules.apply,
-    lock=rules.lock,
-    turn=rules.turn,
-    end_review=rules.end_review,
-    record=record.build,
-)
+_RULES = Rules(rules, (PlaceOrder, CancelOrder), view, record.build)
 
 
 def play(strategies: Sequence[Strategy], names: Sequence[str], rng: random.Random) -> Played:

@@ -4,7 +4,7 @@ import random
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from games.bots.offline import Fault, Played, take_turn
 from games.rules.books.play import Books
@@ -18,17 +18,21 @@ from games.rules.tickets.play import Tickets
 State = TypeVar("State", Books, Tickets)
 
 
+class Moves(Protocol[State]):
+    """A game's `play` module."""
+
+    def start(self, table: Table, /) -> State: ...
+    def apply(self, state: State, seat: int, command: Any, /) -> State: ...
+    def lock(self, state: State, /) -> State: ...
+    def turn(self, state: State, card: Card, /) -> State: ...
+    def end_review(self, state: State, /) -> State: ...
+
+
 @dataclass(frozen=True)
 class Rules(Generic[State]):
-    """One game's moves."""
-
+    moves: Moves[State]
     commands: tuple[type, ...]
-    start: Callable[[Table], State]
     view: Callable[[State, int], object]
-    apply: Callable[[State, int, Any], State]
-    lock: Callable[[State], State]
-    turn: Callable[[State, Card], State]
-    end_review: Callable[[State], State]
     record: Callable[[State, Sequence[str]], Record]
 
 
@@ -50,18 +54,19 @@ def deal(rng: random.Random, seats: int, limits: Limits, sage: int | None = None
 def play_table(
     rules: Rules[State], dealt: Deal, strategies: Sequence[Callable[[Any], object]], names: Sequence[str]
 ) -> Played:
-    state = rules.start(dealt.table)
+    moves = rules.moves
+    state = moves.start(dealt.table)
     faults: list[Fault] = []
     while not state.table.ended:
         if not only_wilds_left(state.table.cards):
             for seat, strategy in enumerate(strategies):
                 seen = rules.view(state, seat)
                 state = take_turn(
-                    state, seat, strategy, seen, allowed=rules.commands, apply=rules.apply, faults=faults
+                    state, seat, strategy, seen, allowed=rules.commands, apply=moves.apply, faults=faults
                 )
-        state = rules.turn(rules.lock(state), dealt.deck[len(state.table.cards)])
+        state = moves.turn(moves.lock(state), dealt.deck[len(state.table.cards)])
         if not state.table.ended:
-            state = rules.end_review(state)
+            state = moves.end_review(state)
     table = with_secret(state.table, dealt.secret)
     return Played(
         scores=tuple(stack - STARTING_STACK for stack in table.stacks),

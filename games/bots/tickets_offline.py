@@ -12,16 +12,7 @@ from games.rules.tickets import record
 from games.rules.tickets.ticket import BuyTicket, CancelTicket, CashOut
 from games.rules.tickets.view import view
 
-_RULES = Rules(
-    commands=(BuyTicket, CancelTicket, CashOut),
-    start=rules.start,
-    view=view,
-    apply=rules.apply,
-    lock=rules.lock,
-    turn=rules.turn,
-    end_review=rules.end_review,
-    record=record.build,
-)
+_RULES = Rules(rules, (BuyTicket, CancelTicket, CashOut), view, record.build)
 
 
 def play(strategies: Sequence[Strategy], names: Sequence[str], rng: random.Random) -> Played:

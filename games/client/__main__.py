@@ -10,12 +10,12 @@ import time
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from types import ModuleType
 from typing import get_args
 
 from games.client.http import Client
 from games.client.playing import Outcome, Transport, outcomes
 from games.client.retrying import Unreachable
+from games.client.strategy_files import NoStrategy, load_strategy
 from games.client.turns import Strategy
 from games.client.wire import GameKey
 from games.rules.money import dollars
@@ -31,7 +31,10 @@ def main() -> None:
     token = os.environ.get("BURNCARD_TOKEN", "")
     if not token.strip():
         sys.exit(f"Set BURNCARD_TOKEN to your agent's token, from {options.url.rstrip('/')}/me/agents/.")
-    strategy = _load(options.file)
+    try:
+        strategy = load_strategy(options.file)
+    except NoStrategy as error:
+        sys.exit(str(error))
     logging.basicConfig(format="%(message)s")
     logging.getLogger("games.client").setLevel(logging.INFO)
     # So that being stopped by a service manager gives up the seat, as Ctrl-C does.
@@ -69,22 +72,6 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or not 0 < int(text) <= sys.maxsize:
         raise argparse.ArgumentTypeError("must be a whole number, 1 or more")
     return int(text)
-
-
-def _load(file: Path) -> Strategy:
-    """As `simulate` does: the file can import those beside it, and an error in it shows its traceback."""
-    try:
-        source = file.read_bytes()
-    except OSError as error:
-        sys.exit(f"{file} can't be read ({error.strerror}).")
-    module = sys.modules["burncard_strategy"] = ModuleType("burncard_strategy")
-    module.__file__ = str(file)
-    sys.path.append(str(file.resolve().parent))
-    exec(compile(source, file, "exec"), vars(module))
-    strategy: Strategy | None = getattr(module, "strategy", None)
-    if not callable(strategy):
-        sys.exit(f"{file} must define a function, strategy(view).")
-    return strategy
 
 
 def _run(client: Client, strategy: Strategy, options: argparse.Namespace) -> None:

@@ -1,4 +1,4 @@
-"""Auction money is whole cents. This turns it into text and back."""
+"""Auction money is whole cents, and Polyzoa's is tokens. This turns them into text and back."""
 
 import re
 
@@ -15,6 +15,12 @@ def dollars(amount: Cents, *, signed: bool = False) -> str:
     whole, cents = divmod(abs(amount), 100)
     sign = "−" if amount < 0 else "+" if signed and amount else ""
     return f"{sign}${whole:,}.{cents:02}" if cents else f"{sign}${whole:,}"
+
+
+def tokens(amount: float, *, signed: bool = False) -> str:
+    """To the nearest token: `1,250` or `−3`; with `signed`, a gain gets a plus."""
+    whole = round(amount)
+    return f"{'−' if whole < 0 else '+' if signed and whole else ''}{abs(whole):,}"
 
 
 def parse_dollars(typed: str) -> Cents:

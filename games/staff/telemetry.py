@@ -16,6 +16,7 @@ from games.rooms.clock import due_by
 from games.rooms.game import all_games, game_named
 from games.rooms.lifecycle import SEEN_LATELY
 from games.rooms.models import Room, Seat, Stage
+from games.rules.money import tokens
 
 DAYS = 30
 TABLES_CHARTED = 40
@@ -126,7 +127,7 @@ def house(game: str, now: datetime) -> House:
     ]
     title = game_named(game).title
     labels = [str(number) for number in range(1, len(latest) + 1)]
-    chart = line_chart(f"{title}: the house's result at each of the latest tables", labels, lines, _tokens)
+    chart = line_chart(f"{title}: the house's result at each of the latest tables", labels, lines, tokens)
     return House(title, chart=chart, **figures)
 
 
@@ -142,7 +143,3 @@ def _labels(days: list[datetime]) -> list[str]:
 def _count(value: float) -> str:
     """A grid line between two whole numbers goes unlabelled."""
     return "" if value % 1 else f"{value:,.0f}"
-
-
-def _tokens(value: float) -> str:
-    return f"{round(value):,}".replace("-", "−")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.rules.money import dollars, parse_dollars
+from games.rules.money import dollars, parse_dollars, tokens
 from games.rules.refusal import Refusal
 
 
@@ -50,3 +50,8 @@ def test_what_is_shown_can_be_typed_back(cents):
 
 def test_signs():
     assert [dollars(cents, signed=True) for cents in (1250_50, 0, -3_00)] == ["+$1,250.50", "$0", "−$3"]
+
+
+def test_tokens_are_rounded_before_they_get_a_sign():
+    assert [tokens(amount, signed=True) for amount in (1250, -2.6, -0.4, 0.4)] == ["+1,250", "−3", "0", "0"]
+    assert [tokens(amount) for amount in (1250, -3)] == ["1,250", "−3"]

@@ -9,6 +9,7 @@ from django.urls import URLPattern, path
 from games.polyzoa.models import Participant, Table
 from games.polyzoa.records import ended_tables, record_of
 from games.rooms.admin import ReadOnly
+from games.rules.money import tokens
 from games.rules.verify import verify
 from games.staff.admin.pages import page, require, viewable
 from games.study.archive import as_file, file_name
@@ -38,10 +39,6 @@ def table_context(table: Table) -> dict[str, Any]:
     }
 
 
-def _signed(tokens: int) -> str:
-    return f"{tokens:+,}".replace("-", "−") if tokens else "0"
-
-
 @admin.register(Table)
 class TableAdmin(ReadOnly, admin.ModelAdmin[Table]):
     """Ended tables only. A live one is under Rooms, with nothing that its watchers can't see."""
@@ -65,11 +62,11 @@ class TableAdmin(ReadOnly, admin.ModelAdmin[Table]):
 
     @admin.display(description="house's result", ordering="house_result")
     def result(self, table: Table) -> str:
-        return _signed(table.house_result or 0)
+        return tokens(table.house_result or 0, signed=True)
 
     @admin.display(ordering="house_expected")
     def expected(self, table: Table) -> str:
-        return _signed(round(table.house_expected or 0))
+        return tokens(table.house_expected or 0, signed=True)
 
     def get_urls(self) -> list[URLPattern]:
         record = self.admin_site.admin_view(self.record_view)

@@ -7,6 +7,7 @@ from typing import Any
 
 from accounts.models import Player
 from games.rooms import charts
+from games.rules.money import tokens
 from games.rules.polyzoa.analysis import Split
 from games.rules.polyzoa.deck import DECK_SIZE
 from games.rules.polyzoa.proof import shuffle
@@ -55,7 +56,7 @@ class TableReplay(Replay):
         return _rounded(self.running(seat)[-1])
 
     def say(self, amount: float) -> str:
-        return f"{round(amount):+,}".replace("-", "−") if round(amount) else "0"
+        return tokens(amount, signed=True)
 
     def verdict(self, seat: int) -> dict[str, Any]:
         skill, luck = self.split(seat)
@@ -102,7 +103,7 @@ class TableReplay(Replay):
             "table": table,
             "standings": sorted(standings, key=lambda line: -line.stack),
             "chart": charts.line_chart(
-                "Each stack, card by card", _card_labels(len(table.history)), lines, "{:,.0f}".format
+                "Each stack, card by card", _card_labels(len(table.history)), lines, tokens
             ),
             "dealt": table.cards,
             "undealt": shuffle(table.proof.seed)[len(table.cards) :],

@@ -1,13 +1,12 @@
 """The games that can be simulated, and who takes their seats."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 
 from games.bots import auction, auction_offline, books, books_offline, tickets, tickets_offline
 from games.bots.tournament import Entrant, Play, Strategy
+from games.client.strategy_files import NoStrategy, load_strategy
 from games.markets.samples import sample_quotes
 from games.rules.auction import bidding
 from games.rules.books import play as books_rules
@@ -91,20 +90,9 @@ def _numbered(names: list[str]) -> list[str]:
 
 
 def _load(file: Path, index: int) -> Strategy:
-    """Run a user's file as a module that, like a script, can import the files beside it."""
     try:
-        source = file.read_bytes()
-    except OSError as error:
-        raise SimulationError(f"{file} can't be read ({error.strerror}).") from None
-    module = sys.modules[f"burncard_strategy_{index}"] = ModuleType(f"burncard_strategy_{index}")
-    module.__file__ = str(file)
-    if (folder := str(file.resolve().parent)) not in sys.path:
-        sys.path.append(folder)
-    try:
-        exec(compile(source, file, "exec"), vars(module))
+        return load_strategy(file, f"burncard_strategy_{index}")
+    except NoStrategy as error:
+        raise SimulationError(error) from None
     except (Exception, SystemExit) as error:
         raise SimulationError(f"{file} raised {type(error).__name__} as it loaded: {error}") from None
-    strategy: Strategy | None = getattr(module, "strategy", None)
-    if not callable(strategy):
-        raise SimulationError(f"{file} must define a function, strategy(view).")
-    return strategy

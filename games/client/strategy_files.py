@@ -1,0 +1,28 @@
+"""Loads a user's strategy, for live play and for `simulate`."""
+
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from games.client.turns import Strategy
+
+
+class NoStrategy(Exception):
+    """Says why a file gave none."""
+
+
+def load_strategy(file: Path, module_name: str = "burncard_strategy") -> Strategy:
+    """Run the file as a module that, like a script, can import those beside it. Its own errors propagate."""
+    try:
+        source = file.read_bytes()
+    except OSError as error:
+        raise NoStrategy(f"{file} can't be read ({error.strerror}).") from None
+    module = sys.modules[module_name] = ModuleType(module_name)
+    module.__file__ = str(file)
+    if (folder := str(file.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
+    exec(compile(source, file, "exec"), vars(module))
+    strategy: Strategy | None = getattr(module, "strategy", None)
+    if not callable(strategy):
+        raise NoStrategy(f"{file} must define a function, strategy(view).")
+    return strategy
