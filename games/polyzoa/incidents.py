@@ -1,7 +1,6 @@
 """A void table is a possible leak until staff have looked at it."""
 
-from datetime import datetime
-from fractions import Fraction
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.core.mail import send_mail
@@ -13,7 +12,8 @@ from games.polyzoa.models import Incident, Table
 from games.rules.polyzoa.analysis import Trip
 from games.rules.refusal import Refusal
 
-SUSPICIOUS_CHANCE = Fraction(1, 100)
+# Long enough for the first attempt to have timed out.
+RETRY_MAIL_AFTER = timedelta(minutes=1)
 
 
 def open_incident(table: Table, trip: Trip, now: datetime) -> None:
@@ -29,10 +29,17 @@ def open_incident(table: Table, trip: Trip, now: datetime) -> None:
         chance=float(trip.chance),
         table_chance=float(trip.table_chance),
     )
-    # One card is never rarer than 1 in 19, so a leak shows best in the chance of the whole table's loss.
-    if (chance := min(trip.chance, trip.table_chance)) < SUSPICIOUS_CHANCE:
+    if incident.is_suspicious:
         # Robust, so that a mail server that is down gets logged and holds up nothing else.
-        transaction.on_commit(lambda: _mail_staff(incident, round(1 / chance)), robust=True)
+        transaction.on_commit(lambda: _mail_staff(incident), robust=True)
+
+
+def retry_mail() -> None:
+    """The periodic job: keep trying until staff have been told, or have closed the incident."""
+    before = timezone.now() - RETRY_MAIL_AFTER
+    for incident in Incident.objects.filter(mailed_at=None, closed_at=None, opened_at__lt=before):
+        if incident.is_suspicious:
+            _mail_staff(incident)
 
 
 def close_incident(incident: Incident, verdict: str, note: str, by: User) -> None:
@@ -45,9 +52,9 @@ def close_incident(incident: Incident, verdict: str, note: str, by: User) -> Non
     incident.save(update_fields=["verdict", "note", "closed_by", "closed_at"])
 
 
-def _mail_staff(incident: Incident, one_in: int) -> None:
+def _mail_staff(incident: Incident) -> None:
     staff = User.objects.filter(is_staff=True, is_active=True).exclude(email="")
-    table = incident.table
+    table, one_in = incident.table, round(1 / incident.least_chance)
     body = (
         f"{table} was voided on card {incident.window}. The house lost {incident.card_loss:,} tokens on that "
         f"card, and {incident.table_loss:,} over the table.\n\n"

@@ -14,6 +14,7 @@ from games.rules.polyzoa.proof import ENTROPY_DIGITS
 from games.rules.polyzoa.table import ENDINGS, WINDOWS
 from games.rules.tickets.ticket import STAKES
 
+SUSPICIOUS_CHANCE = 0.01
 SIDE_CHOICES = [(side, side.upper()) for side in SIDES]
 
 
@@ -225,3 +226,12 @@ class Incident(models.Model):
 
     def __str__(self) -> str:
         return f"Incident {self.pk}"
+
+    @property
+    def least_chance(self) -> float:
+        """One card is never rarer than 1 in 19, so a leak may show only in the whole table's loss."""
+        return min(self.chance, self.table_chance)
+
+    @property
+    def is_suspicious(self) -> bool:
+        return self.least_chance < SUSPICIOUS_CHANCE

@@ -1,7 +1,10 @@
+from datetime import timedelta
+
 import pytest
+from django.db.models import F
 
 from accounts.models import User
-from games.polyzoa.incidents import close_incident
+from games.polyzoa.incidents import close_incident, retry_mail
 from games.polyzoa.models import Incident
 from games.polyzoa.records import record_of, tables_of
 from games.rules.books import record as books_record
@@ -51,9 +54,11 @@ def test_a_peeker_voids_the_table_and_staff_are_mailed_after_the_commit(
     assert f"/admin/polyzoa/incident/{incident.pk}/" in mail.body
 
 
-def test_a_mail_that_cannot_be_sent_leaves_the_incident_unmailed(
-    staff, settings, django_capture_on_commit_callbacks, tmp_path, caplog
+def test_a_mail_that_cannot_be_sent_is_tried_again_until_it_goes(
+    staff, settings, django_capture_on_commit_callbacks, tmp_path, caplog, mailoutbox, time_machine
 ):
+    time_machine.move_to("2026-12-15 12:00Z", tick=False)
+    working = settings.EMAIL_BACKEND
     settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
     settings.EMAIL_FILE_PATH = tmp_path / "not-a-folder"
     settings.EMAIL_FILE_PATH.touch()
@@ -61,6 +66,29 @@ def test_a_mail_that_cannot_be_sent_leaves_the_incident_unmailed(
         room = peek_until_void(guest())
     assert table_of(room).incident.mailed_at is None
     assert "not-a-folder" in caplog.text
+
+    settings.EMAIL_BACKEND, sent = working, []
+    for _ in range(3):
+        retry_mail()
+        sent.append(len(mailoutbox))
+        time_machine.shift(61)
+    assert sent == [0, 1, 1]
+    assert table_of(room).incident.mailed_at
+
+
+@pytest.mark.parametrize(
+    ("change", "mails"),
+    [
+        ({"chance": 0.5}, 1),
+        ({"chance": 0.01, "table_chance": 0.01}, 0),
+        ({"verdict": "luck", "closed_at": F("opened_at")}, 0),
+    ],
+)
+def test_only_an_open_and_unlikely_incident_is_mailed_late(staff, mailoutbox, change, mails):
+    peek_until_void(guest())
+    Incident.objects.update(opened_at=F("opened_at") - timedelta(hours=1), **change)
+    retry_mail()
+    assert len(mailoutbox) == mails
 
 
 def test_a_likely_loss_opens_an_incident_without_mail(

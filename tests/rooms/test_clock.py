@@ -140,3 +140,7 @@ def test_a_room_that_raises_is_put_off_without_moving_its_deadline(time, monkeyp
     assert broken.code in caplog.text
     assert [code for code, _ in clock.sweep(timezone.now())] == [sound.code]
     assert (broken.code, due_at) in clock.sweep(timezone.now() + clock.RETRY_AFTER)
+
+
+def test_every_periodic_job_runs_on_an_empty_site(settings):
+    assert {tasks.run_job(job) for job in settings.PERIODIC_JOBS} == {None}

@@ -1,7 +1,7 @@
 import pytest
 from django.contrib.auth.models import Permission
 
-from games.polyzoa.models import Clearing
+from games.polyzoa.models import Clearing, Incident
 from games.rules.verify import verify
 from games.staff.permissions import staff_group
 from tests.polyzoa.tables import table_of
@@ -25,6 +25,8 @@ def test_an_incident_shows_what_happened_and_whether_the_record_verifies(desk, i
         assert fact in page
     assert "It is under 1%" in page
     assert "The record verifies" in page
+    Incident.objects.update(chance=0.06)
+    assert "no email was sent" not in desk.get(page_of(incident)).text
 
     clearing = Clearing.objects.order_by("window__number").first()
     clearing.record["orders"][0]["quantity"] -= 5

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from accounts.models import User
-from games.polyzoa.incidents import SUSPICIOUS_CHANCE, close_incident
+from games.polyzoa.incidents import close_incident
 from games.polyzoa.models import Incident
 from games.rooms.admin import ReadOnly
 from games.staff.admin.pages import page, require, viewable
@@ -83,7 +83,7 @@ class IncidentAdmin(ReadOnly, admin.ModelAdmin[Incident]):
             "admin/polyzoa/incident/incident.html",
             title=str(incident),
             incident=incident,
-            is_suspicious=incident.chance < SUSPICIOUS_CHANCE,
+            is_suspicious=incident.is_suspicious,
             form=form if may_close else None,
             **table_context(incident.table),
         )
