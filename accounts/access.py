@@ -11,6 +11,8 @@ from games.rules.refusal import Refusal
 access_changed = Signal()
 # Sent after commit, with `player`, who was banned or deleted and should hold no seat.
 player_removed = Signal()
+# Sent after commit, with `player`, whose new name others should now see.
+player_renamed = Signal()
 # Sent inside the transaction, with `player`, a guest until now.
 guest_signed_up = Signal()
 

@@ -1,10 +1,12 @@
 """Making, naming and locking players."""
 
+from functools import partial
+
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from accounts.access import guest_signed_up
+from accounts.access import guest_signed_up, player_renamed
 from accounts.lookalikes import skeleton
 from accounts.models import Player, User
 from accounts.names import clean_name, name_taken
@@ -29,6 +31,7 @@ def rename(player: Player, name: str) -> None:
         raise ValidationError("Bots and deleted players keep their names.", code="name_fixed")
     name = clean_name(name, player)
     before = player.name, player.name_key
+    is_news = player.pk and not Player.objects.filter(pk=player.pk, name=name).exists()
     player.name, player.name_key = name, skeleton(name)
     try:
         with transaction.atomic():
@@ -39,6 +42,8 @@ def rename(player: Player, name: str) -> None:
             raise
         # Someone took the name between the check and the write.
         raise name_taken(name, name) from None
+    if is_news:
+        transaction.on_commit(partial(player_renamed.send, Player, player=player))
 
 
 @transaction.atomic

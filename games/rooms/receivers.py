@@ -1,11 +1,14 @@
 from typing import Any
 
+from django.db.models import Q
 from django.dispatch import receiver
 
-from accounts.access import access_changed, player_removed
+from accounts.access import access_changed, player_removed, player_renamed
 from accounts.models import Player
 from games.rooms import seating
 from games.rooms.live import pushes
+from games.rooms.locking import locked
+from games.rooms.models import Stage
 
 
 @receiver(access_changed)
@@ -16,3 +19,11 @@ def close_sockets(player_id: int, **_: Any) -> None:
 @receiver(player_removed)
 def free_seats(player: Player, **_: Any) -> None:
     seating.leave_everywhere(player)
+
+
+@receiver(player_renamed)
+def show_new_name(player: Player, **_: Any) -> None:
+    seats = player.seats.filter(Q(seated=True) | Q(dealt_in=True)).exclude(room__stage=Stage.ENDED)
+    for code in seats.values_list("room_id", flat=True):
+        with locked(code) as room:
+            room.mark_changed()

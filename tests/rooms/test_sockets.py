@@ -4,11 +4,12 @@ from django.db.models import F
 
 from accounts.access import close_sockets
 from accounts.models import Player
+from accounts.players import rename
 from games.rooms.live.hub import hub
 from games.rooms.live.socket import RECONNECT, REFUSED
 from games.rooms.models import Room
 from tests.support.frames import PATIENCE, Socket
-from tests.support.play import member, private_room, run_out
+from tests.support.play import fresh, member, private_room, run_out
 
 
 @pytest.fixture
@@ -113,3 +114,14 @@ async def test_a_socket_does_not_outlive_its_players_access(room, player):
         await sync(Player.objects.update)(access_epoch=F("access_epoch") + 1)
         await hub.note_presence()
         assert await close_code(socket) == RECONNECT
+
+
+async def test_a_new_name_is_pushed_at_once_and_the_same_name_is_no_news(room, player):
+    async with Socket(room.code) as watcher:
+        await watcher.next("view")
+        # As the admin's form does before it saves.
+        player.name = "Marlow"
+        for _ in range(2):
+            await sync(rename)(player, "Marlow")
+        assert "Marlow" in (await watcher.next("view"))["html"]
+    assert (await sync(fresh)(room)).version == room.version + 1
