@@ -4,7 +4,7 @@ import secrets
 from dataclasses import asdict
 from datetime import datetime
 
-from games.auction import lots
+from games.auction import curated, lots
 from games.auction.models import CuratedLot, Hand, Lot, Position, Series
 from games.markets.catalogue import deal_lot
 from games.rooms.models import Audience, Kind, Room, Seat
@@ -45,12 +45,6 @@ def deal(room: Room, seats: list[Seat], number: int, now: datetime) -> Lot:
     return lot
 
 
-def note_curated_seen(room: Room) -> None:
-    """Whoever sits down is shown the latest lot, whether it is in play or revealed."""
-    if room.options.get("curated") and (lot := lots.latest_in(room)) and lot.curated:
-        lot.curated.seen_by.add(*(seat.player_id for seat in room.seated() if not seat.strategy))
-
-
 def _series_cards(lot: Lot) -> rules.Lot | None:
     if lot.series_id is None:
         return None
@@ -69,7 +63,7 @@ def _curated_cards(lot: Lot, seats: list[Seat]) -> rules.Lot | None:
     lot.curated = unseen.select_for_update(no_key=True).order_by("?").first()
     if lot.curated is None:
         return None
-    lot.curated.seen_by.add(*people)
+    curated.note_shown(lot.room, lot.curated)
     positions = [row.as_position() for row in lot.curated.positions.all()]
     _random.shuffle(positions)
     return rules.Lot(lot.curated.category, lot.curated.low, lot.curated.high, tuple(positions))

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from accounts.players import bot_player
-from games.auction import dealing, flow, lots, screen
+from games.auction import curated, flow, lots, screen
 from games.auction.models import Lot
 from games.rooms import phases
 from games.rooms.game import Game, Loaded
@@ -47,7 +47,7 @@ class AuctionGame(Game[Auction]):
         phases.wait(room, now)
 
     def seats_changed(self, room: Room, now: datetime) -> None:
-        dealing.note_curated_seen(room)
+        curated.note_latest_seen(room)
         if room.stage != Stage.WAITING or room.group_url:
             return
         if room.kind == Kind.PRACTICE and not room.seats.exclude(strategy="").exists():
@@ -90,6 +90,9 @@ class AuctionGame(Game[Auction]):
 
     def view(self, state: Auction, seat: int | None) -> AuctionView:
         return view(state, seat)
+
+    def watched(self, code: str, player_id: int) -> None:
+        curated.note_watcher(code, player_id)
 
     def screen(self, view: RoomView[Any]) -> dict[str, Any]:
         return screen.context(view)

@@ -81,6 +81,9 @@ class Game(ABC, Generic[State]):
     def view(self, state: State, seat: int | None) -> Any:
         """The rules' own view, for a seat or a watcher. Pure."""
 
+    def watched(self, code: str, player_id: int) -> None:
+        """Someone without a seat is opening a private room's page. No lock is held."""
+
     def screen(self, view: RoomView[Any]) -> dict[str, Any]:
         """More context for the live template, worked out from the view alone."""
         return {}

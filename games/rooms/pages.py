@@ -49,6 +49,8 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
         view = snapshots.current_view(code, player.pk if player else None)
     except Refusal as refusal:
         return render(request, "rooms/missing.html", {"refusal": refusal}, status=404)
+    if player and view.kind == Kind.PRIVATE and not (view.me and view.me.seated):
+        game_named(view.game).watched(code, player.pk)
     awaited = None
     if player and view.kind == Kind.PRACTICE:
         awaited = rooms_of(player).filter(kind=Kind.PUBLIC, stage=Stage.WAITING).first()

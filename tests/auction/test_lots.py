@@ -143,10 +143,34 @@ def test_the_reveal_says_when_an_uncontested_gain_did_not_count(time_machine):
     assert noticed == [False] * 10 + [True, False]
 
 
-def test_a_curated_lot_is_never_dealt_to_someone_who_has_seen_it():
+def curate():
     curated = CuratedLot.objects.create(category="Staff picks", low=10_000, high=30_000)
     for index in range(7):
         CuratedPosition.objects.create(lot=curated, **asdict(Position(f"Market {index}", "YES", 40, 65, 100)))
+    return curated
+
+
+def test_a_watcher_has_seen_each_curated_lot_dealt_while_they_were_there(client, time_machine):
+    time_machine.move_to("2026-12-15 12:00Z", tick=False)
+    ana, leaver, watcher = guest(), guest(), member()
+    for _ in range(3):
+        curate()
+    room = private_room(ana, guest(), leaver, options={"curated": True})
+    client.force_login(watcher.user)
+    client.get(room.get_absolute_url())
+    seating.leave(room.code, leaver)
+    for seconds in (0, 60):
+        for seat in room.seated():
+            bid(room, seat.player, 100 * (seat.player == ana))
+        time_machine.shift(seconds)
+        run_out(room, 2)
+    first, second, third = (lot.curated for lot in room.lots.order_by("number"))
+    assert set(watcher.curated_lots_seen.all()) == set(leaver.curated_lots_seen.all()) == {first, second}
+    assert set(ana.curated_lots_seen.all()) == {first, second, third}
+
+
+def test_a_curated_lot_is_never_dealt_to_someone_who_has_seen_it():
+    curated = curate()
     ana = guest()
     rooms = [private_room(ana, guest(), options={"curated": True}) for _ in range(2)]
     rooms += [private_room(guest(), guest()), private_room(guest(), guest(), options={"curated": True})]
