@@ -49,7 +49,7 @@ class OwnerForm(forms.Form):
 class DeleteAccountForm(OwnerForm):
     def clean(self) -> None:
         if self.user.is_staff:
-            # Deleting the user would delete the log of what they did as staff.
+            # The log would no longer say who did what they did as staff.
             raise ValidationError("A staff account can't be deleted here. Ask for it to be deactivated.")
 
 

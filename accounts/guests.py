@@ -19,7 +19,7 @@ def clear_abandoned() -> None:
     call_command("clearsessions")
     expired = timezone.now() - timedelta(seconds=settings.SESSION_COOKIE_AGE, days=1)
     guests = Player.objects.filter(
-        kind=Player.Kind.PERSON, user=None, anonymised_at=None, seen_at__lt=expired
+        kind=Player.Kind.PERSON, user=None, signed_up_at=None, anonymised_at=None, seen_at__lt=expired
     )
     for guest in guests[:CLEARED_PER_RUN]:
         try:
