@@ -5,7 +5,7 @@ from accounts.models import Player
 from accounts.tokens import agent_for_token
 from tests.accounts.visits import PASSWORD
 from tests.leaderboards.scoring import member, score
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, copy_with
 
 
 def test_a_guest_signs_up_onto_the_board_and_makes_an_agent(site, browse):
@@ -28,8 +28,7 @@ def test_a_guest_signs_up_onto_the_board_and_makes_an_agent(site, browse):
     page.goto("/me/agents/")
     page.get_by_label("Agent's name").fill("Deep")
     page.get_by_role("button", name="Make an agent").click()
-    page.get_by_role("button", name="Copy").click()
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    copy_with(page.get_by_role("button", name="Copy"))
     token = page.get_by_label("Deep's token").input_value()
     assert_accessible(page)
     page.reload()

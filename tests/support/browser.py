@@ -16,6 +16,10 @@ PHONE_WIDTH = 600
 FINISH_ANIMATIONS = """() => document.getAnimations()
     .filter(animation => animation.effect.getComputedTiming().endTime < Infinity)
     .forEach(animation => animation.finish())"""
+NEXT_TEXT = """(element, timeout) => ({ text: new Promise((resolve) => {
+    new MutationObserver(() => resolve(element.textContent)).observe(element, { childList: true });
+    setTimeout(resolve, timeout);
+}) })"""
 
 
 class Visitors:
@@ -102,3 +106,10 @@ def enter(page, url):
     """Open a room, and wait for its socket."""
     page.goto(url)
     connected(page)
+
+
+def copy_with(button):
+    """It says "Copied" for too short a time for a slow machine to be sure of looking."""
+    watch = button.evaluate_handle(NEXT_TEXT, TIMEOUT_MS)
+    button.click()
+    assert watch.evaluate("watch => watch.text") == "Copied"

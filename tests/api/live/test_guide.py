@@ -15,7 +15,7 @@ import pytest
 from games.api.v1 import openapi
 from games.rules.verify import verify
 from tests.api.agents import ROOT
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, copy_with
 
 
 def code_blocks(page):
@@ -54,8 +54,7 @@ def test_the_reference_has_every_route_and_no_broken_link(client, db):
 def test_the_guide_fits_the_screen_and_is_accessible(site, browse, width, scheme):
     page = browse(width, color_scheme=scheme, permissions=["clipboard-read", "clipboard-write"])
     page.goto("/agents/")
-    page.get_by_role("button", name="Copy").nth(1).click()
-    page.get_by_role("button", name="Copied").wait_for()
+    copy_with(page.get_by_role("button", name="Copy").nth(1))
     assert page.evaluate("navigator.clipboard.readText()") == (ROOT / "examples/auction_agent.py").read_text()
     assert page.evaluate("document.documentElement.scrollWidth") == width
     assert_accessible(page)
