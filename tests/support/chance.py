@@ -21,12 +21,12 @@ def number_from(patch, model, first):
 
 def fix_the_cards(patch, first_table):
     number_from(patch, Table, first_table)
-    secrets, names = count(1), random.Random(0)
+    secrets, names, seatings = count(1), random.Random(0), random.Random(0)
     patch.setattr(
         dealer, "secrets", SimpleNamespace(token_hex=lambda size: next(secrets).to_bytes(size).hex())
     )
     patch.setattr(auction, "_random", random.Random(0))
-    patch.setattr(rounds, "secrets", SimpleNamespace(SystemRandom=lambda: random.Random(0)))
+    patch.setattr(rounds, "secrets", SimpleNamespace(SystemRandom=lambda: seatings))
     patch.setattr(nicknames, "secrets", SimpleNamespace(choice=names.choice, randbelow=names.randrange))
 
 
