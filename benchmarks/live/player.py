@@ -63,6 +63,8 @@ class Player:
         self._socket: ClientConnection | None = None
         self._replies: dict[int, asyncio.Future[dict[str, Any] | None]] = {}
         self._ids = itertools.count()
+        # A person would see "No line" on the board, and not keep tapping it.
+        self._without_a_line: set[Slot] = set()
 
     async def stay_connected(self) -> None:
         for url in itertools.cycle(self.urls):
@@ -137,6 +139,8 @@ class Player:
     async def move(self, phase: int) -> bool:
         command, what, value = choose_move(self.game, self.rng)
         slot, sent_at = (self.code, self.player_id, phase, what), time.time()
+        if slot in self._without_a_line:
+            return False
         reply = await self.send(command, phase)
         if reply is None:
             self.log.allowed[slot].append(value)
@@ -147,4 +151,6 @@ class Player:
             return True
         else:
             self.log.refusals[reply["code"]] += 1
+            if reply["code"] == "no_line":
+                self._without_a_line.add(slot)
         return False
