@@ -7,6 +7,7 @@ from games.rooms.models import Kind, Room, Stage
 from games.rules.refusal import Refusal
 
 OPTION = "rematch"
+OFFER = "One of the players has opened a rematch."
 
 
 def rematch(code: str, player: Player) -> Room:
@@ -35,4 +36,4 @@ def rematch(code: str, player: Player) -> Room:
 
 def notices(room: Room) -> tuple[str, ...]:
     """Never the new table's code, which would invite this one's watchers."""
-    return ("One of the players has opened a rematch.",) if OPTION in room.options else ()
+    return (OFFER,) if OPTION in room.options else ()

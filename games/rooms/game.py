@@ -28,7 +28,7 @@ class Game(ABC, Generic[State]):
     """Methods that take `now` run under the room's lock, and may change the room or raise a Refusal.
 
     The screens are the templates `<key>/room.html`, which holds what a push must not touch, and
-    `<key>/live.html`, which is pushed.
+    `<key>/live.jinja`, which is pushed.
     """
 
     key: ClassVar[str]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from games.polyzoa.rematch import OFFER
 from games.rooms.charts import Chart, Line, line_chart
 from games.rooms.labels import labelled
 from games.rules.polyzoa.deck import DECK_SIZE
@@ -43,12 +44,10 @@ def context(room: RoomView[Any]) -> dict[str, Any]:
     }
     if table.phase not in ENDINGS:
         return shown
-    # A table that ended early has one notice that says why. Any after that offers a rematch.
-    explanations = 0 if table.places else 1
     return {
         **shown,
-        "explanations": room.notices[:explanations],
-        "rematch_offers": room.notices[explanations:],
+        "explanations": [notice for notice in room.notices if notice != OFFER],
+        "rematch_offers": [notice for notice in room.notices if notice == OFFER],
         "ranking": sorted(standings, key=lambda standing: -standing.stack),
         "winners": [labelled(standing.player) for standing in standings if standing.place == 1],
         "chart": _stacks_chart(table, standings),
