@@ -25,7 +25,7 @@ def keep_djangos_logging(**_: Any) -> None:
 
 @signals.celeryd_init.connect
 def reuse_connections(**_: Any) -> None:
-    """A worker process runs one task at a time, so it keeps one connection and needs no pool."""
+    """Each of a worker process's few threads keeps its connection, so it needs no pool."""
     database: dict[str, Any] = settings.DATABASES["default"]
     if database["OPTIONS"].pop("pool", None):
         database["OPTIONS"].setdefault("application_name", "burncard worker")

@@ -1,6 +1,7 @@
 """The production clock. `live.embedded_clock` is its stand-in when there is no Redis."""
 
 from datetime import datetime
+from functools import partial
 from math import ceil
 from time import sleep
 
@@ -9,6 +10,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from games.rooms import clock, outages
+from games.rooms.live.background import on_a_database_thread
 from games.rooms.models import Pulse
 
 # About as many steps as one process takes in half a second.
@@ -33,10 +35,13 @@ def sweep() -> None:
 @shared_task
 def advance_on_time(deadlines: list[tuple[str, datetime]]) -> None:
     """Wait for each in turn. A task apiece would cost nearly as much as the steps themselves."""
+    steps = []
     for code, due_at in deadlines:
         while (early := (due_at - timezone.now()).total_seconds()) > 0:
             sleep(early)
-        clock.advance(code)
+        steps.append(on_a_database_thread(partial(clock.advance, code)))
+    for step in steps:
+        step.result()
 
 
 @shared_task

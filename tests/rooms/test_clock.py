@@ -121,12 +121,14 @@ def test_deadlines_share_a_task_until_there_are_too_many_for_one(time, queued, m
     assert queued == [("overdue", [late]), (0.25, [first, third]), (0.5, [second])]
 
 
-def test_a_shared_task_takes_each_step_at_its_own_deadline(time, monkeypatch):
-    monkeypatch.setattr(tasks, "sleep", lambda seconds: time.shift(seconds))
+@pytest.mark.django_db(transaction=True)
+def test_a_shared_task_waits_for_each_deadline_and_takes_its_step(time, monkeypatch):
+    waits = []
+    monkeypatch.setattr(tasks, "sleep", lambda seconds: (waits.append(seconds), time.shift(seconds)))
     rooms_due_in(0.25, 1)
-    deadlines = clock.sweep(timezone.now())
-    tasks.advance_on_time(deadlines)
-    assert [Room.objects.get(pk=code).opened_at for code, _ in deadlines] == [at for _, at in deadlines]
+    tasks.advance_on_time(clock.sweep(timezone.now()))
+    assert waits == [0.25, 0.75]
+    assert list(Room.objects.values_list("phase", flat=True)) == [2, 2]
 
 
 def test_a_room_that_raises_is_put_off_without_moving_its_deadline(time, monkeypatch, caplog):

@@ -3,7 +3,7 @@ import contextvars
 import logging
 import threading
 from collections.abc import Awaitable, Callable, Coroutine
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
 
@@ -47,8 +47,12 @@ class _KeptConnection(threading.local):
 _kept = _KeptConnection()
 
 
+def on_a_database_thread(work: Callable[[], Result]) -> Future[Result]:
+    return _database_threads().submit(_kept.run, work)
+
+
 async def in_database(work: Callable[[], Result]) -> Result:
-    return await asyncio.get_running_loop().run_in_executor(_database_threads(), _kept.run, work)
+    return await asyncio.wrap_future(on_a_database_thread(work))
 
 
 def spawn(work: Coroutine[Any, Any, None]) -> None:
