@@ -66,6 +66,7 @@ def report_game(game: str, rng: Random) -> None:
     report(f"{game}: take a move", lambda: move(rng.choice(players), phase), RUNS)
     report(f"{game}: load the room", lambda: snapshots.load(code), RUNS)
     snapshot = snapshots.load(code)
+    report(f"{game}: reload its moves", lambda: snapshots.reload(snapshot), RUNS)
     report(
         f"{game}: render a view",
         lambda: screens.browser_frame(snapshots.view(snapshot, players[0], timezone.now())),

@@ -19,21 +19,25 @@ DEADLINES_PER_TASK = 60
 
 @shared_task
 def sweep() -> None:
-    """Queue the deadlines that have come into view, and each overdue room by itself."""
+    """Queue each deadline as it comes into view, and again whenever it is overdue."""
     now, swept_at = timezone.now(), outages.last_stamp(Pulse.Source.CLOCK)
-    coming = []
-    for code, due_at in clock.sweep(now):
-        if due_at <= now:
-            advance.delay(code)
-        elif swept_at is None or due_at > swept_at + clock.LOOK_AHEAD:
-            coming.append((code, due_at))
-    shares = ceil(len(coming) / DEADLINES_PER_TASK)
-    for first in range(shares):
-        advance_on_time.apply_async((coming[first::shares],), eta=coming[first][1])
+    queued_until = max(swept_at + clock.LOOK_AHEAD, now) if swept_at else now
+    deadlines = clock.sweep(now)
+    # Apart, or the overdue would hold a process through the second that an earlier task already covers.
+    _queue([(code, due_at) for code, due_at in deadlines if due_at <= now], now)
+    _queue([(code, due_at) for code, due_at in deadlines if due_at > queued_until], now)
+
+
+def _queue(deadlines: list[tuple[str, datetime]], now: datetime) -> None:
+    tasks = ceil(len(deadlines) / DEADLINES_PER_TASK)
+    for share in (deadlines[first::tasks] for first in range(tasks)):
+        # Once it expires a later sweep has queued its rooms, so dropping it keeps a backlog from growing.
+        expires = max(share[-1][1], now) + clock.LOOK_AHEAD
+        advance.apply_async((share,), eta=share[0][1], expires=expires)
 
 
 @shared_task
-def advance_on_time(deadlines: list[tuple[str, datetime]]) -> None:
+def advance(deadlines: list[tuple[str, datetime]]) -> None:
     """Wait for each in turn. A task apiece would cost nearly as much as the steps themselves."""
     steps = []
     for code, due_at in deadlines:
@@ -42,11 +46,6 @@ def advance_on_time(deadlines: list[tuple[str, datetime]]) -> None:
         steps.append(on_a_database_thread(partial(clock.advance, code)))
     for step in steps:
         step.result()
-
-
-@shared_task
-def advance(code: str) -> None:
-    clock.advance(code)
 
 
 @shared_task

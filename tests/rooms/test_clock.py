@@ -91,11 +91,11 @@ def queued(monkeypatch):
     """What the sweep sends to the broker: seconds until each task starts, and its rooms."""
     sent = []
 
-    def note_deadlines(arguments, eta):
+    def note_deadlines(arguments, eta, expires):
+        assert expires > max(arguments[0][-1][1], timezone.now()) + SECOND
         sent.append(((eta - timezone.now()) / SECOND, [code for code, _ in arguments[0]]))
 
-    monkeypatch.setattr(tasks.advance_on_time, "apply_async", note_deadlines)
-    monkeypatch.setattr(tasks.advance, "delay", lambda code: sent.append(("overdue", [code])))
+    monkeypatch.setattr(tasks.advance, "apply_async", note_deadlines)
     return sent
 
 
@@ -111,14 +111,14 @@ def test_a_deadline_is_queued_once_and_again_if_that_task_was_lost(time, queued)
     for _ in range(4):
         tasks.sweep()
         time.shift(SECOND)
-    assert queued == [(1.5, rooms), ("overdue", rooms)]
+    assert queued == [(1.5, rooms), (-0.5, rooms)]
 
 
 def test_deadlines_share_a_task_until_there_are_too_many_for_one(time, queued, monkeypatch):
     monkeypatch.setattr(tasks, "DEADLINES_PER_TASK", 2)
     late, first, second, third = rooms_due_in(-1, 0.25, 0.5, 1)
     tasks.sweep()
-    assert queued == [("overdue", [late]), (0.25, [first, third]), (0.5, [second])]
+    assert queued == [(-1, [late]), (0.25, [first, third]), (0.5, [second])]
 
 
 @pytest.mark.django_db(transaction=True)
@@ -126,7 +126,7 @@ def test_a_shared_task_waits_for_each_deadline_and_takes_its_step(time, monkeypa
     waits = []
     monkeypatch.setattr(tasks, "sleep", lambda seconds: (waits.append(seconds), time.shift(seconds)))
     rooms_due_in(0.25, 1)
-    tasks.advance_on_time(clock.sweep(timezone.now()))
+    tasks.advance(clock.sweep(timezone.now()))
     assert waits == [0.25, 0.75]
     assert list(Room.objects.values_list("phase", flat=True)) == [2, 2]
 
