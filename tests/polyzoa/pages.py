@@ -1,11 +1,7 @@
 """Short ways to work a Polyzoa table in a browser."""
 
-from datetime import timedelta
-
-from django.utils import timezone
 from playwright.sync_api import expect
 
-from games.rooms.models import Room
 from tests.support.play import fresh, run_out
 
 
@@ -20,11 +16,6 @@ def move_on(room, *pages):
 def caught_up(room, page):
     room = fresh(room)
     expect(page.locator(f"#room[data-stage={room.stage}][data-phase='{room.phase}']")).to_be_attached()
-
-
-def hold_the_clock(room):
-    """Put the deadline far off, so that a slow machine can't run out of a six-second review."""
-    Room.objects.filter(pk=room.code, stage="review").update(due_at=timezone.now() + timedelta(minutes=5))
 
 
 def assert_in_view(page, *selectors):

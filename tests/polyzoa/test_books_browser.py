@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from games.rooms import lifecycle
 from games.rooms.models import Room
-from tests.polyzoa.pages import assert_in_view, hold_the_clock, move_on
+from tests.polyzoa.pages import assert_in_view, move_on
 from tests.polyzoa.tables import deck_of, table_of
 from tests.support.browser import assert_accessible, connected, enter
 from tests.support.play import fresh, guest, member, private_room, seen_by
@@ -57,7 +57,6 @@ def test_two_people_cross_inside_the_spread_and_finish_the_table(site, browse):
     expect(phone.locator("#dock")).to_contain_text("7,630 free · 2,370 at risk")
 
     move_on(room)
-    hold_the_clock(room)
     expect(desk.locator(".fills")).to_contain_text("30 of 30 filled at 21 · 30 released")
     expect(phone.locator(".trades")).to_contain_text("30 traded between players")
     gain = 30 * (79 if deck_of(room)[0].startswith("blue") else -21)

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.polyzoa.pages import assert_in_view, caught_up, hold_the_clock
+from tests.polyzoa.pages import assert_in_view, caught_up
 from tests.polyzoa.tables import table_of
 from tests.support.browser import assert_accessible, enter
 from tests.support.play import fresh, member, private_room, seen_by
@@ -11,7 +11,6 @@ def deal(room, page):
     phase = fresh(room).phase
     page.locator("#ready").click()
     expect(page.locator(f"#room:is([data-stage=ended], :not([data-phase='{phase}']))")).to_be_attached()
-    hold_the_clock(room)
     caught_up(room, page)
 
 

@@ -1,17 +1,14 @@
 """What holds across the site: accessibility, weight, a phone's first screen, and calling a player back."""
 
 import gzip
-from datetime import timedelta
 
 import pytest
-from django.utils import timezone
 from playwright.sync_api import expect
 
 from games.groups import membership, rounds
 from games.rooms import lifecycle
 from games.rooms.game import all_games
-from games.rooms.models import Room
-from tests.polyzoa.pages import hold_the_clock, move_on
+from tests.polyzoa.pages import move_on
 from tests.polyzoa.tables import buy, order
 from tests.support.browser import FINISH_ANIMATIONS, assert_accessible, enter
 from tests.support.play import member, private_room, public_room, run_out
@@ -87,7 +84,6 @@ def test_the_pages_that_no_story_passes_through_are_accessible(site, browse):
     me.user.save()
     group = group_with_a_debrief(me, other).get_absolute_url()
     tables = [public_room(me, other, game=game.key) for game in all_games()]
-    Room.objects.filter(stage="open").update(due_at=timezone.now() + timedelta(minutes=10))
     closed = private_room(me, other, game="tickets")
     lifecycle.close(closed.code)
     rooms = [room.get_absolute_url() for room in (*tables, closed, private_room(me, start=False))]
@@ -116,7 +112,7 @@ def test_a_game_is_light_fits_a_phone_and_calls_a_player_from_another_tab(site, 
 
     def open_the_next():
         while move_on(room, page).stage != "open":
-            hold_the_clock(room)
+            pass
 
     open_the_next()
     expect(page).to_have_title(f"● Your move · {title}")
