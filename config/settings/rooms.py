@@ -13,7 +13,7 @@ COMMAND_MAX_CHARACTERS = 2000
 PERIODIC_JOBS = {
     "games.rooms.janitor.tidy_waiting_rooms": 20,
     "games.rooms.janitor.clear_empty_rooms": 3600,
-    "games.polyzoa.incidents.retry_mail": 60,
+    "games.polyzoa.incidents.send_alerts": 20,
     "accounts.guests.clear_abandoned": 3600,
     "games.markets.feed.refresh_if_enabled": 1800,
 }

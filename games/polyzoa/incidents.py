@@ -1,10 +1,9 @@
 """A void table is a possible leak until staff have looked at it."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.conf import settings
 from django.core.mail import send_mail
-from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
@@ -12,12 +11,9 @@ from games.polyzoa.models import Incident, Table
 from games.rules.polyzoa.analysis import Trip
 from games.rules.refusal import Refusal
 
-# Long enough for the first attempt to have timed out.
-RETRY_MAIL_AFTER = timedelta(minutes=1)
-
 
 def open_incident(table: Table, trip: Trip, now: datetime) -> None:
-    incident = Incident.objects.create(
+    Incident.objects.create(
         table=table,
         opened_at=now,
         window=trip.window,
@@ -29,15 +25,11 @@ def open_incident(table: Table, trip: Trip, now: datetime) -> None:
         chance=float(trip.chance),
         table_chance=float(trip.table_chance),
     )
-    if incident.is_suspicious:
-        # Robust, so that a mail server that is down gets logged and holds up nothing else.
-        transaction.on_commit(lambda: _mail_staff(incident), robust=True)
 
 
-def retry_mail() -> None:
-    """The periodic job: keep trying until staff have been told, or have closed the incident."""
-    before = timezone.now() - RETRY_MAIL_AFTER
-    for incident in Incident.objects.filter(mailed_at=None, closed_at=None, opened_at__lt=before):
+def send_alerts() -> None:
+    """A periodic job, so that a mail server that is slow or down neither holds up play nor loses a mail."""
+    for incident in Incident.objects.filter(mailed_at=None, closed_at=None):
         if incident.is_suspicious:
             _mail_staff(incident)
 

@@ -1,10 +1,9 @@
-from datetime import timedelta
-
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 from django.db.models import F
 
 from accounts.models import User
-from games.polyzoa.incidents import close_incident, retry_mail
+from games.polyzoa.incidents import close_incident, send_alerts
 from games.polyzoa.models import Incident
 from games.polyzoa.records import record_of, tables_of
 from games.rules.books import record as books_record
@@ -32,13 +31,10 @@ def peek_until_void(player):
     return room
 
 
-def test_a_peeker_voids_the_table_and_staff_are_mailed_after_the_commit(
-    staff, mailoutbox, django_capture_on_commit_callbacks
-):
+def test_a_peeker_voids_the_table_and_staff_are_mailed(staff, mailoutbox):
     ann = guest()
-    with django_capture_on_commit_callbacks(execute=True):
-        room = peek_until_void(ann)
-        assert mailoutbox == []
+    room = peek_until_void(ann)
+    send_alerts()
     seen, table = seen_by(room, ann), table_of(room)
     assert (seen.table.phase, seen.table.places, seen.table.tripped) == ("void", None, ("table",))
     assert "more than 10,000 over the table" in seen.notices[0]
@@ -54,25 +50,20 @@ def test_a_peeker_voids_the_table_and_staff_are_mailed_after_the_commit(
     assert f"/admin/polyzoa/incident/{incident.pk}/" in mail.body
 
 
-def test_a_mail_that_cannot_be_sent_is_tried_again_until_it_goes(
-    staff, settings, django_capture_on_commit_callbacks, tmp_path, caplog, mailoutbox, time_machine
-):
-    time_machine.move_to("2026-12-15 12:00Z", tick=False)
+def test_a_mail_that_cannot_be_sent_is_tried_again_until_it_goes(staff, settings, tmp_path, mailoutbox):
     working = settings.EMAIL_BACKEND
     settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
     settings.EMAIL_FILE_PATH = tmp_path / "not-a-folder"
     settings.EMAIL_FILE_PATH.touch()
-    with django_capture_on_commit_callbacks(execute=True):
-        room = peek_until_void(guest())
+    room = peek_until_void(guest())
+    with pytest.raises(ImproperlyConfigured, match="not-a-folder"):
+        send_alerts()
     assert table_of(room).incident.mailed_at is None
-    assert "not-a-folder" in caplog.text
 
-    settings.EMAIL_BACKEND, sent = working, []
-    for _ in range(3):
-        retry_mail()
-        sent.append(len(mailoutbox))
-        time_machine.shift(61)
-    assert sent == [0, 1, 1]
+    settings.EMAIL_BACKEND = working
+    for _ in range(2):
+        send_alerts()
+        assert len(mailoutbox) == 1
     assert table_of(room).incident.mailed_at
 
 
@@ -84,16 +75,14 @@ def test_a_mail_that_cannot_be_sent_is_tried_again_until_it_goes(
         ({"verdict": "luck", "closed_at": F("opened_at")}, 0),
     ],
 )
-def test_only_an_open_and_unlikely_incident_is_mailed_late(staff, mailoutbox, change, mails):
+def test_only_an_open_and_unlikely_incident_is_mailed(staff, mailoutbox, change, mails):
     peek_until_void(guest())
-    Incident.objects.update(opened_at=F("opened_at") - timedelta(hours=1), **change)
-    retry_mail()
+    Incident.objects.update(**change)
+    send_alerts()
     assert len(mailoutbox) == mails
 
 
-def test_a_likely_loss_opens_an_incident_without_mail(
-    staff, settings, mailoutbox, django_capture_on_commit_callbacks
-):
+def test_a_likely_loss_opens_an_incident_without_mail(staff, settings, mailoutbox):
     settings.POLYZOA_BREAKERS = {"tickets": (0, 30_000)}
     ann = guest()
     room = private_room(ann, game="tickets")
@@ -102,8 +91,8 @@ def test_a_likely_loss_opens_an_incident_without_mail(
         side = "yes" if any(card in HITS[book] for book in question.any_of) else "no"
         if question.line(side):
             send(room, ann, type="ticket", question=index, side=side, stake=500)
-    with django_capture_on_commit_callbacks(execute=True):
-        run_out(room)
+    run_out(room)
+    send_alerts()
     incident = Incident.objects.get()
     assert (incident.window, incident.tripped_card_limit, incident.tripped_table_limit) == (1, True, False)
     assert incident.chance >= 1 / 19
