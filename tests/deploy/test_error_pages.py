@@ -11,6 +11,13 @@ def test_a_form_without_its_token_is_explained():
     assert "reload the page" in response.text
 
 
+def test_too_many_tries_get_a_page_of_the_site(client, db):
+    for _ in range(4):
+        response = client.post("/accounts/password/reset/", {"email": "often@example.test"})
+    assert response.status_code == 429
+    assert "Wait a few minutes" in response.text
+
+
 def test_a_fault_gets_a_page_that_needs_no_database(monkeypatch):
     monkeypatch.setattr("config.health.report", lambda: 1 / 0)
     response = Client(raise_request_exception=False).get("/healthz")
