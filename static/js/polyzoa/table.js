@@ -2,6 +2,7 @@
 
 import { elapsedMs } from "../room/countdown.js";
 import { room } from "../room/room.js";
+import "./arrows.js";
 import "./proof.js";
 
 // In step with the flip in polyzoa.css.

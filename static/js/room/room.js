@@ -10,6 +10,7 @@ import "../buttons.js";
 import { callPlayer } from "./attention.js";
 import { Connection } from "./connection.js";
 import { setCountdown } from "./countdown.js";
+import { keepingFocus } from "./focus.js";
 import { morph } from "./morph.js";
 
 const TOAST_MS = 4000;
@@ -43,16 +44,18 @@ function show(state, isNewPhase) {
   if (byId("announcer").textContent !== news) byId("announcer").textContent = news;
 }
 
+function receive(state) {
+  const isNewPhase = state.phase !== room.state.phase || state.stage !== room.state.stage;
+  const wasOffered = byId("rematch-offer");
+  morph(byId("live"), state.html);
+  if (!wasOffered && byId("rematch-offer")) callPlayer("Rematch?");
+  show(state, isNewPhase);
+  if (isNewPhase && state.stage === "open" && state.can_act) callPlayer("Your move");
+  for (const listener of listeners) listener(state, isNewPhase);
+}
+
 const connection = new Connection(root.dataset.code, {
-  onView(state) {
-    const isNewPhase = state.phase !== room.state.phase || state.stage !== room.state.stage;
-    const wasOffered = byId("rematch-offer");
-    morph(byId("live"), state.html);
-    if (!wasOffered && byId("rematch-offer")) callPlayer("Rematch?");
-    show(state, isNewPhase);
-    if (isNewPhase && state.stage === "open" && state.can_act) callPlayer("Your move");
-    for (const listener of listeners) listener(state, isNewPhase);
-  },
+  onView: (state) => keepingFocus(() => receive(state)),
   onStatus(status, reason) {
     root.dataset.connection = status;
     root.classList.toggle("offline", status !== "live");
