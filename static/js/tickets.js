@@ -1,10 +1,12 @@
-// The Tickets board: one tap buys, another cancels, and a tap on the other side swaps.
+// The Tickets board: one tap buys, and a tap on the other side swaps. Another tap on a held ticket
+// moves it to the chosen stake, or cancels it if it is there already.
 
 import "./polyzoa/table.js";
 import { room } from "./room/room.js";
 
 const stakes = document.getElementById("stakes");
-const saved = [...stakes.querySelectorAll("input")].find((input) => input.value === localStorage.getItem("stake"));
+const choices = [...stakes.querySelectorAll("input")];
+const saved = choices.find((input) => input.value === localStorage.getItem("stake"));
 if (saved) saved.checked = true;
 stakes.addEventListener("change", (event) => localStorage.setItem("stake", event.target.value));
 
@@ -14,10 +16,11 @@ async function tap(ticket) {
   // A swap is two commands, and both are for the board that was on screen at the tap.
   const about = { question: Number(row.dataset.question), phase: room.state.phase };
   const stake = Number(stakes.querySelector(":checked").value);
+  const isRestake = held === ticket && Number(held.querySelector("[data-stake]").dataset.stake) !== stake;
   ticket.classList.add("sending");
   try {
-    if (held) await room.send({ type: "cancel_ticket", ...about });
-    if (held !== ticket) await room.send({ type: "ticket", side: ticket.value, stake, ...about });
+    if (held && !isRestake) await room.send({ type: "cancel_ticket", ...about });
+    if (held !== ticket || isRestake) await room.send({ type: "ticket", side: ticket.value, stake, ...about });
   } catch (refusal) {
     room.toast(refusal.message);
   }
@@ -27,4 +30,9 @@ async function tap(ticket) {
 document.addEventListener("click", (event) => {
   const ticket = event.target.closest("button.ticket");
   if (ticket) tap(ticket);
+});
+
+// 1, 2 and 3 choose a stake without leaving the board.
+document.getElementById("live").addEventListener("keydown", (event) => {
+  if (!event.altKey && !event.ctrlKey && !event.metaKey) choices[event.key - 1]?.click();
 });

@@ -146,7 +146,7 @@ def test_a_ticket_reads_what_each_stake_would_win_and_a_held_one_its_own():
     for stake in (100, 250, 500):
         assert f"Risk {stake} to win <b>{stake * line // 100:,}</b>" in screen(room, player)
     buy(room, player, 0, stake=500)
-    assert f'<span class="terms">Risk 500 to win <b>{5 * line:,}</b>' in screen(room, player)
+    assert f'data-stake="500">Risk 500 to win <b>{5 * line:,}</b>' in screen(room, player)
 
 
 @both_games

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.polyzoa.pages import assert_in_view, caught_up
@@ -14,7 +16,7 @@ def deal(room, page):
     caught_up(room, page)
 
 
-def test_a_whole_table_on_a_phone_with_a_cancel_a_ride_and_a_cash_out(site, browse):
+def test_a_whole_table_on_a_phone_with_a_new_stake_a_cancel_a_ride_and_a_cash_out(site, browse):
     me = member()
     room = private_room(me, game="tickets", clock_seconds=120)
     page = browse(width=375, height=667, user=me.user, color_scheme="dark", reduced_motion="reduce")
@@ -29,7 +31,12 @@ def test_a_whole_table_on_a_phone_with_a_cancel_a_ride_and_a_cash_out(site, brow
     )
     ticket.click()
     expect(ticket).to_have_attribute("aria-pressed", "true")
+    page.get_by_role("radio", name="100").check()
+    expect(ticket).to_have_accessible_name(re.compile("Change to 100$"))
     assert_accessible(page)
+    ticket.click()
+    expect(ticket).to_contain_text("Risk 100", use_inner_text=True)
+    assert [held.stake for held in seen_by(room, me).table.my_tickets] == [100]
     ticket.click()
     expect(ticket).to_have_attribute("aria-pressed", "false")
     assert seen_by(room, me).table.my_tickets == ()
@@ -92,6 +99,10 @@ def test_deal_says_who_is_awaited_and_a_tap_on_the_other_side_swaps(site, browse
         expect(ticket).to_have_attribute("aria-pressed", "true")
         expect(ticket).to_be_focused()
     assert [ticket.side for ticket in seen_by(room, me).table.my_tickets] == ["no"]
+    page.keyboard.press("3")
+    expect(page.get_by_role("radio", name="500")).to_be_checked()
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator(".question").nth(number).get_by_role("button", name="YES")).to_be_focused()
     page.get_by_role("button", name="Deal").click()
     expect(page.locator("#ready")).to_have_text("Waiting for Slowcoach")
     assert_accessible(page)
