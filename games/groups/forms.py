@@ -19,7 +19,7 @@ class SetupForm(PaceForm):
         initial=4,
         min_value=SMALLEST_TABLE,
         max_value=8,
-        help_text="Only Books seats over 4.",
+        help_text="Up to 4, or 8 in Books.",
     )
     lots = forms.IntegerField(label="Lots per round", initial=5, min_value=1, max_value=MAX_LOTS)
     same_lots = forms.BooleanField(
