@@ -29,7 +29,7 @@ def progress(round_: Round) -> list[Progress]:
     if game_named(round_.game).has_rounds:
         revealed = Lot.objects.filter(room__in=rooms, revealed_at__isnull=False)
         done = dict(revealed.values_list("room").annotate(Count("pk")))
-        unit, total = "lots", round_.lots
+        unit, total = "lot" if round_.lots == 1 else "lots", round_.lots
     else:
         done = {
             code: len(cards)

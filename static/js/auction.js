@@ -104,8 +104,6 @@ room.onView((state, isNewPhase) => {
     if (!repeat.hidden) repeat.textContent = lot().lastBid < LONG_BID ? `$${dollars(lot().lastBid)} again` : "Same again";
     if (matchMedia("(pointer: fine)").matches) field.focus({ preventScroll: true });
   }
-  // The form has just gone from under a keyboard player's hands.
-  if (isNewPhase && state.stage === "review" && lockIn?.matches(":focus-visible")) byId("next-lot")?.focus({ preventScroll: true });
   if (isNewPhase) countUp();
   showButtons();
 });

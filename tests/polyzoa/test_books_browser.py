@@ -29,7 +29,7 @@ def test_two_people_cross_inside_the_spread_and_finish_the_table(site, browse):
     enter(phone, invite.input_value())
     phone.get_by_role("button", name="Take a seat").click()
     for page in (desk, phone):
-        expect(page.locator("#proof")).to_contain_text("Your entropy is in")
+        expect(page.locator("#proof")).to_contain_text("Your shuffle is in")
     desk.get_by_role("button", name="Start the game").click()
     expect(desk.locator("#listing")).to_be_visible()
     connected(desk)

@@ -11,7 +11,7 @@ from games.rooms.game import all_games
 from tests.polyzoa.pages import move_on
 from tests.polyzoa.tables import buy, order
 from tests.support.browser import FINISH_ANIMATIONS, assert_accessible, enter
-from tests.support.play import member, private_room, public_room, run_out
+from tests.support.play import bid, member, private_room, public_room, run_out
 
 MAX_PAGE_BYTES = 200_000
 # The cards and the action, beside the clock.
@@ -84,9 +84,11 @@ def test_the_pages_that_no_story_passes_through_are_accessible(site, browse):
     me.user.save()
     group = group_with_a_debrief(me, other).get_absolute_url()
     tables = [public_room(me, other, game=game.key) for game in all_games()]
-    closed = private_room(me, other, game="tickets")
-    lifecycle.close(closed.code)
-    rooms = [room.get_absolute_url() for room in (*tables, closed, private_room(me, start=False))]
+    closed = [private_room(me, other, game="tickets"), private_room(me, other)]
+    bid(closed[1], me, 5_00)
+    for room in closed:
+        lifecycle.close(run_out(room).code)
+    rooms = [room.get_absolute_url() for room in (*tables, *closed, private_room(me, start=False))]
 
     stranger = browse(width=375, allow="404", reduced_motion="reduce")
     mine = browse(width=375, user=me.user, reduced_motion="reduce")
@@ -114,7 +116,10 @@ def test_a_game_is_light_fits_a_phone_and_calls_a_player_from_another_tab(site, 
         while move_on(room, page).stage != "open":
             pass
 
+    page.locator(FIRST_SCREEN[game][1]).locator("button:visible").first.press("Shift")
     open_the_next()
+    # A new board replaces the button, and the keyboard keeps a place in the room.
+    expect(page.locator("#room :focus")).to_be_visible()
     expect(page).to_have_title(f"● Your move · {title}")
     assert page.evaluate("notes") == 0
     for selector in ("#clock", *FIRST_SCREEN[game]):
