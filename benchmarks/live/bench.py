@@ -40,27 +40,23 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
             for index in range(rooms)
         ]
 
-    print("Flat out…", flush=True)
+    print("Flat out, in turns with the floor…", flush=True)
+    floors = [await asyncio.to_thread(_floor(stack).start) for _ in servers.webs]
     rooms = await in_database(lambda: seat_all(FLAT_OUT_ROOMS, 0, clock_seconds=120, pace=Pace.TIMED))
     async with load.connected(rooms, urls, log, rng) as players:
+        on_the_floor = [
+            Player([floors[index % len(floors)].url], "", "auction", 0, "", Log(), rng)
+            for index in range(len(players))
+        ]
+        listening = [asyncio.create_task(player.stay_connected()) for player in on_the_floor]
         while any(player.view["stage"] != "open" for player in players):
             await asyncio.sleep(0.1)
-        most = await load.flat_out(players, log, options.flat_out_seconds)
-    await in_database(audit.wind_up)
-
-    print("The floor…", flush=True)
-    floors = [await asyncio.to_thread(_floor(stack).start) for _ in servers.webs]
-    floor_log = Log()
-    players = [
-        Player([floors[i % len(floors)].url], "", "auction", 0, "", floor_log, rng)
-        for i in range(len(players))
-    ]
-    listening = [asyncio.create_task(player.stay_connected()) for player in players]
-    floor = await load.flat_out(players, floor_log, options.flat_out_seconds)
+        most, floor = await load.flat_out([players, on_the_floor], options.flat_out_seconds)
     for task in listening:
         task.cancel()
     for process in floors:
         process.kill()
+    await in_database(audit.wind_up)
 
     print(f"Seating {options.players} players…", flush=True)
     rooms = await in_database(lambda: seat_all(options.players // TABLE_SIZE, 3600))
@@ -133,13 +129,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--players", type=int, default=2000)
     parser.add_argument("--seconds", type=int, default=60, help="how long to measure the crowd for")
-    parser.add_argument("--flat-out-seconds", type=int, default=10)
+    parser.add_argument("--flat-out-seconds", type=int, default=18, help="for each of the two")
     parser.add_argument("--webs", type=int, default=2, help="Daphne processes")
     parser.add_argument("--embedded", action="store_true", help="SQLite and one process")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     if options.players < TABLE_SIZE:
         parser.error(f"--players must be at least {TABLE_SIZE}")
+    if min(options.seconds, options.flat_out_seconds) < 1:
+        parser.error("--seconds and --flat-out-seconds must be at least 1")
     with harness.new_stack() as stack:
         servers = harness.start(stack, embedded=options.embedded, webs=options.webs, workers=1)
         result = asyncio.run(measure(stack, servers, options))

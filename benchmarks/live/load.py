@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from random import Random
+from statistics import fmean
 
 from benchmarks.live.crowd import Seated
 from benchmarks.live.player import Log, Player
@@ -17,6 +18,7 @@ DEADLINE_POLL_SECONDS = 5
 MARGIN_SECONDS = 2
 TRIES = 3
 WARM_UP_SECONDS = 5
+TURN_SECONDS = 3
 
 Deadlines = dict[tuple[str, int], float]
 
@@ -57,17 +59,26 @@ async def at_the_real_pace(player: Player) -> None:
                     break
 
 
-async def flat_out(players: Sequence[Player], log: Log, seconds: float) -> float:
-    """Acknowledged moves a second, when each player moves again as soon as they have an answer."""
-    started = time.time() + WARM_UP_SECONDS
+async def flat_out(teams: Sequence[Sequence[Player]], seconds: int) -> list[float]:
+    """Each team's acknowledged moves a second. They take turns, since a shared machine's speed drifts."""
+    for team in teams:
+        await _hammer(team, WARM_UP_SECONDS)
+    turns = [[await _hammer(team, TURN_SECONDS) for team in teams] for _ in range(0, seconds, TURN_SECONDS)]
+    return [fmean(rates) for rates in zip(*turns, strict=True)]
 
-    async def hammer(player: Player) -> None:
+
+async def _hammer(players: Sequence[Player], seconds: float) -> float:
+    """Each player moves again as soon as they have an answer."""
+    started = time.time()
+
+    async def keep_moving(player: Player) -> int:
+        acknowledged = 0
         while time.time() < started + seconds:
-            await player.move(player.view["phase"])
+            acknowledged += await player.move(player.view["phase"])
             await asyncio.sleep(0)
+        return acknowledged
 
-    await asyncio.gather(*map(hammer, players))
-    return sum(started <= sent_at + took < started + seconds for sent_at, took in log.acks) / seconds
+    return sum(await asyncio.gather(*map(keep_moving, players))) / (time.time() - started)
 
 
 async def note_deadlines(deadlines: Deadlines) -> None:
