@@ -94,7 +94,7 @@ def _limited_channel(build: Callable[[Any], Any], address: Any) -> Any:
 
 
 def _tune_interpreter() -> None:
-    # A move waits for the GIL after each of its queries, by default 5 ms if a view is being rendered.
+    # A move waits for the GIL after each of its queries, by default 5 ms if another thread is busy.
     sys.setswitchinterval(SWITCH_SECONDS)
     # A full collection walks every socket's objects with all rooms stopped, so make them rare and shorter.
     gc.freeze()

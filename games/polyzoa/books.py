@@ -48,11 +48,12 @@ class BooksVariant(Variant[Books]):
         kept = {(order.book, order.side) for order in after.orders[seat]}
         if cancelled := [row.pk for row in rows if (row.book, row.side) not in kept]:
             models.Order.objects.filter(pk__in=cancelled).delete()
+        unchanged = set(before.orders[seat])
         sql.upsert(
             [
                 models.Order(window_id=stored.key(stored.table.window), **asdict(order))
                 for order in after.orders[seat]
-                if order not in before.orders[seat]
+                if order not in unchanged
             ],
             unique=["window", "seat", "book", "side"],
         )

@@ -10,6 +10,7 @@ from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, Model, QuerySet, UUIDField
+from django.db.models.base import ModelState
 from django.db.models.query import get_related_populators
 
 Arguments = ParamSpec("Arguments")
@@ -55,7 +56,11 @@ class _Select:
         return list(map(self._build, self.compiler.apply_converters(rows, self.converters)))
 
     def _build(self, row: Sequence[object]) -> Model:
-        instance: Model = self.model.from_db(DEFAULT_DB_ALIAS, self.names, row[self.columns])
+        # As unpickling does, which is several times quicker than `__init__` and sends no signals.
+        instance: Model = self.model.__new__(self.model)
+        state = ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        instance.__dict__.update(zip(self.names, row[self.columns], strict=True), _state=state)
         for related in self.related:
             related.populate(row, instance)
         for name, position in self.compiler.annotation_col_map.items():
