@@ -3,10 +3,12 @@
 import json
 import logging
 from collections import Counter
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import DatabaseError
@@ -32,9 +34,6 @@ _by_address: Counter[str] = Counter()
 
 
 class RoomSocket(AsyncWebsocketConsumer):
-    # The hub listens once for the whole process, so a socket needs no channel of its own.
-    channel_layer_alias = "none"
-
     code = ""
     player_id: int | None = None
     access_epoch = 0
@@ -49,9 +48,19 @@ class RoomSocket(AsyncWebsocketConsumer):
         """Who is calling, or None for an anonymous watcher. Runs in a database thread, and may refuse."""
         raise NotImplementedError
 
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would hop to a thread for each message to tidy connections, as `in_database` does.
-        await getattr(self, get_handler_name(message))(message)
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Channels' own loop starts a task and hops to a thread for each message.
+
+        Neither is needed: the hub listens for the whole process, and `in_database` tidies connections.
+        """
+        self.scope, self.base_send = scope, send
+        try:
+            with suppress(StopConsumer):
+                while True:
+                    message = await receive()
+                    await getattr(self, get_handler_name(message))(message)
+        finally:
+            self._leave_hub()
 
     async def connect(self) -> None:
         self.code = self.scope["url_route"]["kwargs"]["code"]
@@ -85,12 +94,6 @@ class RoomSocket(AsyncWebsocketConsumer):
         if not Room.objects.filter(pk=self.code).exists():
             raise no_such_room()
         return player
-
-    async def __call__(self, *args: Any, **kwargs: Any) -> None:
-        try:
-            await super().__call__(*args, **kwargs)
-        finally:
-            self._leave_hub()
 
     def _leave_hub(self) -> None:
         if self._is_open:
