@@ -12,7 +12,7 @@ from games.dealer.keys import window_key
 from games.polyzoa.models import Clearing, Participant, Table
 from games.rooms import sql
 from games.rooms.memory import remembered, until_it_changes
-from games.rooms.models import Room
+from games.rooms.models import Room, Stage
 from games.rules.polyzoa import table as rules
 from games.rules.polyzoa.breakers import Limits
 from games.rules.polyzoa.proof import Proof
@@ -58,15 +58,17 @@ def of_room(room: Room) -> Stored:
     return read(row)
 
 
-@until_it_changes
-def _row_of(room: Room) -> Table | None:
-    return next(iter(_rows_in(room.code)), None)
+def _read_from(room: Room) -> Stored | None:
+    return next(map(read, _rows_in(room.code)), None)
+
+
+_remembered = until_it_changes(_read_from)
 
 
 def as_it_stands(room: Room) -> Stored | None:
-    """For moves and views, which leave the row as it is. None if the table was discarded before its start."""
-    row = _row_of(room)
-    return read(row) if row else None
+    """For moves and views, which leave it as it is. None if the table was discarded before its start."""
+    # Entropy arrives sealed, with no rise in the version.
+    return _read_from(room) if room.stage == Stage.WAITING else _remembered(room)
 
 
 def _entropy(table_id: UUID) -> dict[int, str]:

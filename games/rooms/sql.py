@@ -50,14 +50,12 @@ class _Select:
             _UUID.get_db_prep_value(each, connection) if type(each) is UUID else each for each in arguments
         ]
         parameters = [values[slot.position] if type(slot) is _Argument else slot for slot in self.slots]
-        with connection.cursor() as cursor:
-            cursor.execute(self.sql, parameters)
-            rows = cursor.fetchall()
+        rows = _run(connection, self.sql, parameters).fetchall()
         return list(map(self._build, self.compiler.apply_converters(rows, self.converters)))
 
     def _build(self, row: Sequence[object]) -> Model:
         # As unpickling does, which is several times quicker than `__init__` and sends no signals.
-        instance: Model = self.model.__new__(self.model)
+        instance: Model = object.__new__(self.model)
         state = ModelState()
         state.adding, state.db = False, DEFAULT_DB_ALIAS
         instance.__dict__.update(zip(self.names, row[self.columns], strict=True), _state=state)
@@ -135,5 +133,16 @@ def _execute(sql: str, fields: Sequence[Any], rows: Sequence[Model]) -> None:
     values = [
         field.get_db_prep_save(getattr(row, field.attname), connection) for row in rows for field in fields
     ]
-    with connection.cursor() as cursor:
-        cursor.execute(sql, values)
+    _run(connection, sql, values)
+
+
+def _run(connection: Any, sql: str, parameters: Sequence[object]) -> Any:
+    """A statement keeps its cursor while the connection lasts: a new one is a quarter of a query's cost."""
+    if connection.queries_logged:  # A cursor logs or not from the moment it is made.
+        cursor = connection.cursor()
+    else:
+        kept = vars(connection).setdefault("kept_cursors", {})
+        if (cursor := kept.get(sql)) is None or cursor.connection is not connection.connection:
+            cursor = kept[sql] = connection.cursor()
+    cursor.execute(sql, parameters)
+    return cursor

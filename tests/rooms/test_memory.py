@@ -77,6 +77,15 @@ def test_a_second_move_and_its_echo_take_three_and_two_statements(django_assert_
         assert snapshots.view(snapshots.reload(snapshot), ana.pk, timezone.now()).table.my_bid == 200
 
 
+def test_entropy_shows_at_once_although_the_version_stands():
+    ana = guest()
+    room = private_room(ana, game="books", start=False)
+    snapshot = snapshots.load(room.code)
+    send(room, ana, type="entropy", entropy="ab" * 16)
+    seen = snapshots.view(snapshots.reload(snapshot), ana.pk, timezone.now())
+    assert (seen.version, seen.table.proof.entropy) == (room.version, ("ab" * 16,))
+
+
 def test_a_player_who_has_left_cannot_move_from_a_remembered_seat():
     ana = guest()
     room = private_room(ana, guest(), guest())

@@ -1,4 +1,5 @@
 import pytest
+from django.db import connection
 from django.forms import model_to_dict
 
 from games.auction.models import Lot
@@ -35,3 +36,14 @@ def test_upsert_replaces_a_row_with_the_same_key():
     rows = [Seat(room=room, player=room.host, number=0, total=7), Seat(room=room, player=newcomer, number=1)]
     sql.upsert(rows, unique=["room", "player"])
     assert [(seat.player, seat.total) for seat in room.seated()] == [(room.host, 7), (newcomer, 0)]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_statement_outlasts_its_connection_and_its_rows_can_be_saved():
+    code = private_room(guest(), start=False).code
+    rooms = sql.compiled(lambda code: Room.objects.filter(pk=code).only("capacity"))
+    [room] = rooms(code)
+    connection.close()
+    room.capacity = 3
+    room.save()
+    assert [(room.capacity, room.game) for room in rooms(code)] == [(3, "auction")]
