@@ -1,6 +1,5 @@
 """The engine of the `.jinja` templates, kept lean because each change is rendered for every viewer."""
 
-import html
 import re
 from collections.abc import Iterator, MutableMapping
 from functools import cache, lru_cache
@@ -9,11 +8,9 @@ from typing import Any
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.templatetags.static import static
 from django.urls import reverse
-from jinja2 import Environment, StrictUndefined, nodes
-from jinja2.compiler import CodeGenerator, Frame
+from jinja2 import Environment, StrictUndefined
 from jinja2.ext import Extension
 from jinja2.lexer import TOKEN_DATA, Token, TokenStream
-from markupsafe import Markup, escape
 
 from config import formatting
 from games.auction.screen import brief, lot_card
@@ -31,27 +28,9 @@ class SqueezeWhitespace(Extension):
             yield token._replace(value=re.sub(r"\s*\n\s*", " ", token.value)) if is_text else token
 
 
-class PlainEscaping(CodeGenerator):
-    """Has compiled templates print through `escaped`."""
-
-    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
-        super().visit_Template(node, frame)
-        self.writeline("escape = environment.escaped")
-
-
 class LeanEnvironment(Environment):
-    code_generator_class = PlainEscaping
     # `a.b` is an attribute and never a key, so that it costs what it does in Python.
     getattr = staticmethod(getattr)  # type: ignore[assignment]
-
-    @staticmethod
-    def escaped(value: object) -> str:
-        """MarkupSafe's `escape`, less the `Markup` object that it would make for each value printed."""
-        if type(value) is str:
-            return html.escape(value)
-        if type(value) is int:
-            return str(value)
-        return value if type(value) is Markup else escape(value)
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Each rendering copies these, and a dict is far quicker to copy than Jinja's ChainMap."""

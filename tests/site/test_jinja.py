@@ -55,4 +55,4 @@ def test_a_django_template_draws_a_macro_as_html_with_its_text_escaped():
     page = engines["django"].from_string('{% macro "charts/lines.jinja#line_chart" chart %}')
     drawn = page.render({"chart": line_chart(HOSTILE, ["a"], [Line(HOSTILE, [1])], str)})
     assert drawn.startswith('<figure class="chart">')
-    assert HOSTILE not in drawn and html.escape(HOSTILE) in drawn
+    assert HOSTILE not in drawn and HOSTILE in html.unescape(drawn)
