@@ -33,8 +33,7 @@ def until_it_changes(read: Callable[[Room], Answer]) -> Callable[[Room], Answer]
 
     @wraps(read)
     def recall(room: Room) -> Answer:
-        # The time tells this version from its namesake in a database restored from a backup.
-        memo, version = latest(room.code), (room.version, room.opened_at)
+        memo, version = latest(room.code), room.version
         known, answer = memo.get("entry", (None, None))
         if known != version:
             answer = read(room)

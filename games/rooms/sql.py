@@ -141,6 +141,7 @@ def _run(connection: Any, sql: str, parameters: Sequence[object]) -> Any:
     if connection.queries_logged:  # A cursor logs or not from the moment it is made.
         cursor = connection.cursor()
     else:
+        connection.close_if_health_check_failed()
         kept = vars(connection).setdefault("kept_cursors", {})
         if (cursor := kept.get(sql)) is None or cursor.connection is not connection.connection:
             cursor = kept[sql] = connection.cursor()

@@ -1,5 +1,6 @@
 """The production clock. `live.embedded_clock` is its stand-in when there is no Redis."""
 
+from concurrent.futures import Future, wait
 from datetime import datetime
 from functools import partial
 from math import ceil
@@ -10,11 +11,15 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from games.rooms import clock, outages
-from games.rooms.live.background import on_a_database_thread
+from games.rooms.live.background import doubt_connections, on_a_database_thread
 from games.rooms.models import Pulse
 
 # About as many steps as one process takes in half a second.
 DEADLINES_PER_TASK = 60
+# A step that takes longer is waiting for its room's lock, and is left to finish on its thread.
+PATIENCE_SECONDS = 1
+
+_steps: dict[str, Future[None]] = {}
 
 
 @shared_task
@@ -39,13 +44,18 @@ def _queue(deadlines: list[tuple[str, datetime]], now: datetime) -> None:
 @shared_task
 def advance(deadlines: list[tuple[str, datetime]]) -> None:
     """Wait for each in turn. A task apiece would cost nearly as much as the steps themselves."""
-    steps = []
+    doubt_connections()
+    started = []
     for code, due_at in deadlines:
         while (early := (due_at - timezone.now()).total_seconds()) > 0:
             sleep(early)
-        steps.append(on_a_database_thread(partial(clock.advance, code)))
-    for step in steps:
-        step.result()
+        # However often it is queued, a room whose lock is stuck takes one thread and not all of them.
+        if code not in _steps or _steps[code].done():
+            _steps[code] = on_a_database_thread(partial(clock.advance, code))
+            started.append(_steps[code])
+    wait(started, PATIENCE_SECONDS)
+    for code in [code for code, step in _steps.items() if step.done()]:
+        del _steps[code]
 
 
 @shared_task

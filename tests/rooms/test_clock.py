@@ -2,10 +2,13 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.db import connection
 from django.utils import timezone
 
 from games.auction.game import AuctionGame
 from games.rooms import clock, health, lifecycle, outages, tasks
+from games.rooms.live.background import doubt_connections
+from games.rooms.locking import locked
 from games.rooms.models import Room
 from games.rooms.phases import HELD_CLOCK
 from tests.support.play import bid, fresh, guest, make_due, private_room, seen_by
@@ -124,11 +127,45 @@ def test_deadlines_share_a_task_until_there_are_too_many_for_one(time, queued, m
 @pytest.mark.django_db(transaction=True)
 def test_a_shared_task_waits_for_each_deadline_and_takes_its_step(time, monkeypatch):
     waits = []
+    monkeypatch.setattr(tasks, "PATIENCE_SECONDS", 30)
     monkeypatch.setattr(tasks, "sleep", lambda seconds: (waits.append(seconds), time.shift(seconds)))
     rooms_due_in(0.25, 1)
     tasks.advance(clock.sweep(timezone.now()))
     assert waits == [0.25, 0.75]
     assert list(Room.objects.values_list("phase", flat=True)) == [2, 2]
+
+
+@pytest.mark.postgres
+@pytest.mark.django_db(transaction=True)
+def test_a_room_whose_lock_is_stuck_holds_up_no_other(time, monkeypatch, settings):
+    stuck, sound = rooms_due_in(0, 0)
+    with locked(stuck):
+        monkeypatch.setattr(tasks, "PATIENCE_SECONDS", 0)
+        for _ in range(settings.DATABASE_THREADS):
+            tasks.advance([(stuck, timezone.now())])
+        waiting = tasks._steps[stuck]
+        monkeypatch.setattr(tasks, "PATIENCE_SECONDS", 30)
+        tasks.advance([(sound, timezone.now())])
+        assert dict(Room.objects.values_list("code", "phase")) == {stuck: 1, sound: 2}
+    waiting.result(30)
+    assert Room.objects.get(pk=stuck).phase == 2
+
+
+@pytest.mark.postgres
+@pytest.mark.django_db(transaction=True)
+def test_no_step_is_put_off_by_a_connection_that_died_while_idle(time, monkeypatch):
+    monkeypatch.setattr(tasks, "PATIENCE_SECONDS", 30)
+    rooms = rooms_due_in(0, 0, 0)
+    for phase in (2, 3):
+        Room.objects.update(due_at=timezone.now())
+        tasks.advance([(code, timezone.now()) for code in rooms])
+        assert set(Room.objects.values_list("phase", "retry_at")) == {(phase, None)}
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT pg_terminate_backend(pid, 30000) FROM pg_stat_activity"
+                " WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            )
+    doubt_connections()
 
 
 def test_a_room_that_raises_is_put_off_without_moving_its_deadline(time, monkeypatch, caplog):

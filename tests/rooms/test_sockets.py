@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from channels.db import database_sync_to_async as sync
 from django.db.models import F
@@ -125,3 +127,12 @@ async def test_a_new_name_is_pushed_at_once_and_the_same_name_is_no_news(room, p
             await sync(rename)(player, "Marlow")
         assert "Marlow" in (await watcher.next("view"))["html"]
     assert (await sync(fresh)(room)).version == room.version + 1
+
+
+async def test_a_flood_on_one_socket_does_not_shut_out_another(room):
+    async with Socket(room.code) as flood, Socket(room.code) as other:
+        await asyncio.gather(flood.next("view"), other.next("view"))
+        for _ in range(1000):
+            flood.input_queue.put_nowait({"type": "websocket.receive", "text": "{}"})
+        assert await other.ask(type="ping") == {"type": "pong"}
+        assert flood.input_queue.qsize() > 900

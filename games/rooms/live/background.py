@@ -27,24 +27,31 @@ def _database_threads() -> ThreadPoolExecutor:
 class _KeptConnection(threading.local):
     """Tidying a connection after each move would cost as much as the move, so these threads keep theirs.
 
-    When one thread meets a fault, all replace theirs, since a restarted database has dropped them all.
+    When one thread meets a fault, all check theirs, since a restarted database has dropped them all.
     """
 
-    faults = 0
-    faults_heeded = 0
+    doubts = 0
+    doubts_heeded = 0
 
     def run(self, work: Callable[[], Result]) -> Result:
-        if self.faults_heeded != _KeptConnection.faults:
-            self.faults_heeded = _KeptConnection.faults
+        if self.doubts_heeded != _KeptConnection.doubts:
+            self.doubts_heeded = _KeptConnection.doubts
             close_old_connections()
+        held = connection.connection
         try:
             return work()
         finally:
-            if connection.errors_occurred:
-                _KeptConnection.faults += 1
+            # A transaction that fails reconnects by itself, which clears the flag.
+            if connection.errors_occurred or held not in (None, connection.connection):
+                doubt_connections()
 
 
 _kept = _KeptConnection()
+
+
+def doubt_connections() -> None:
+    """Have each database thread check its connection before it next uses it."""
+    _KeptConnection.doubts += 1
 
 
 def on_a_database_thread(work: Callable[[], Result]) -> Future[Result]:

@@ -51,8 +51,8 @@ class Hub:
         self.players: defaultdict[int, set[Viewer]] = defaultdict(set)
         # Per room with a refresh under way, the viewers who need another.
         self._stale: dict[str, set[Viewer]] = {}
-        # Each room as it was last shown, until we hear that it has changed.
-        self._shown: dict[str, snapshots.Snapshot] = {}
+        # Each room as it was last shown, until it changes or someone comes or goes.
+        self._shown: dict[str, snapshots.Snapshot | None] = {}
         self._echoes: defaultdict[Viewer, Allowance] = defaultdict(
             lambda: Allowance(ECHOES_PER_SECOND, ECHO_BURST)
         )
@@ -112,8 +112,9 @@ class Hub:
         try:
             while viewers := self._stale[code]:
                 self._stale[code] = set()
-                snapshot, frames = await in_database(partial(_render, code, self._shown.get(code), viewers))
-                if code in self.rooms:
+                shown = self._shown.setdefault(code, None) if code in self.rooms else None
+                snapshot, frames = await in_database(partial(_render, code, shown, viewers))
+                if code in self._shown:  # Unless it was dropped meanwhile.
                     self._shown[code] = snapshot
                 for viewer, frame in frames.items():
                     viewer.version = snapshot.room.version

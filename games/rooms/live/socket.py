@@ -1,5 +1,6 @@
 """A socket on one room: views go out, commands come in. Subclasses say who is calling, and how views look."""
 
+import asyncio
 import json
 import logging
 from collections import Counter
@@ -59,6 +60,8 @@ class RoomSocket(AsyncWebsocketConsumer):
                 while True:
                     message = await receive()
                     await getattr(self, get_handler_name(message))(message)
+                    # Receiving a queued message doesn't yield, so a flood would shut out every other socket.
+                    await asyncio.sleep(0)
         finally:
             self._leave_hub()
 
