@@ -7,6 +7,7 @@ Times are medians on a throwaway PostgreSQL and Redis, with no other load. The l
 
 import json
 import time
+import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
@@ -14,28 +15,37 @@ from random import Random
 from statistics import median
 from typing import Any
 
+import time_machine
+
 from benchmarks.live import harness
 
 SMALL_CROWD, LARGE_CROWD, TABLE_SIZE = 200, 2000, 4
 FINISHED_GAMES = 100_000
 STREET_SECONDS = 30
-IMMINENT = timedelta(seconds=0.1)
-ACTIONS, SWEEPS = 900, 60
+ACTIONS, SWEEPS = 900, 600
 
 
-def median_ms(work: Callable[[], object], runs: int, before: Callable[[], None] = lambda: None) -> float:
-    times = []
+def cost(
+    work: Callable[[], object], runs: int, before: Callable[[], None] = lambda: None
+) -> dict[str, float]:
+    """Also as a multiple of a bare insert timed in between, since a shared machine's speed drifts."""
+    from games.rooms.models import Queue
+
+    def timed(function: Callable[[], object]) -> float:
+        started = time.perf_counter()
+        function()
+        return time.perf_counter() - started
+
+    times, inserts = [], []
     for _ in range(runs):
         before()
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return round(1000 * median(times), 2)
+        times.append(timed(work))
+        inserts.append(timed(lambda: Queue.objects.create(name=uuid.uuid4().hex)))
+    return {"ms": round(1000 * median(times), 2), "inserts": round(median(times) / median(inserts), 2)}
 
 
 def measure() -> dict[str, Any]:
     from django.db import connection
-    from django.db.models import F, Min
     from django.utils import timezone
 
     from benchmarks.live import crowd, history
@@ -48,37 +58,41 @@ def measure() -> dict[str, Any]:
 
     rng = Random(1)
     rooms: list[crowd.Seated] = []
+    played: set[str] = set()
 
     def grow_to(players: int) -> None:
         while len(rooms) * TABLE_SIZE < players:
             rooms.append(crowd.seat(crowd.GAMES[len(rooms) % 3], crowd.log_in(TABLE_SIZE), 0))
             advance(rooms[-1].code)
 
-    def move() -> None:
-        room = rng.choice(rooms)
+    def move(among: list[crowd.Seated]) -> None:
+        room = rng.choice(among)
         with suppress(Refusal):
             act(room.code, rng.choice(room.logins).player.pk, 1, choose_move(room.game, rng)[0])
 
     def a_second_later() -> None:
-        """Make the earliest deadline imminent, with the last sweep a second ago."""
-        earliest = Room.objects.aggregate(first=Min("due_at"))["first"]
-        Room.objects.exclude(due_at=None).update(due_at=F("due_at") + (timezone.now() + IMMINENT - earliest))
         outages.stamp(Pulse.Source.CLOCK, timezone.now() - timedelta(seconds=1))
 
-    def costs() -> dict[str, float]:
+    def costs() -> dict[str, Any]:
+        # As many untouched rooms each time, since a seat's first move costs more than its later ones.
+        sample = [room for room in rooms if room.code not in played][: SMALL_CROWD // TABLE_SIZE]
+        played.update(room.code for room in sample)
         with connection.cursor() as cursor:
             cursor.execute("VACUUM ANALYZE")
             cursor.execute("CHECKPOINT")
-        # Deadlines spread over one street, as on a real site.
-        for index, room in enumerate(rooms):
-            due_at = timezone.now() + timedelta(hours=1, seconds=STREET_SECONDS * (index + 0.5) / len(rooms))
-            Room.objects.filter(pk=room.code).update(due_at=due_at)
-        return {
-            "action_ms": median_ms(move, ACTIONS),
-            "sweep_query_ms": median_ms(lambda: clock.sweep(timezone.now()), SWEEPS, before=a_second_later),
-            "sweep_and_queue_ms": median_ms(tasks.sweep, SWEEPS, before=a_second_later),
-            "rooms_nearly_due": len(clock.sweep(timezone.now())),
-        }
+        Room.objects.exclude(due_at=None).update(due_at=timezone.now() + timedelta(hours=1))
+        action = cost(lambda: move(sample), ACTIONS)
+        with time_machine.travel(timezone.now(), tick=False):
+            # Deadlines spread over one street, as on a real site.
+            for index, room in enumerate(rooms):
+                wait = timedelta(seconds=STREET_SECONDS * (index + 0.5) / len(rooms))
+                Room.objects.filter(pk=room.code).update(due_at=timezone.now() + wait)
+            return {
+                "action": action,
+                "sweep_queries": cost(lambda: clock.sweep(timezone.now()), SWEEPS, before=a_second_later),
+                "sweep_and_queue": cost(tasks.sweep, SWEEPS, before=a_second_later),
+                "rooms_nearly_due": len(clock.sweep(timezone.now())),
+            }
 
     history.play_one_of_each(rng)
     grow_to(SMALL_CROWD)
