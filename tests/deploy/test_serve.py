@@ -100,7 +100,10 @@ def test_it_survives_kill_9_with_its_key_and_stops_cleanly_on_ctrl_c(served, htt
     assert len(before) >= 50
     assert stat.S_IMODE(key.stat().st_mode) == 0o600
     served.server.kill()
+    # A shell's background job ignores Ctrl-C, and the server would inherit that.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     served.server.start()
+    signal.signal(signal.SIGINT, inherited)
     assert key.read_text() == before
     assert http.get(f"{served.url}/accounts/login/").status_code == 200
 
