@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 1
 LOOK_AHEAD = timedelta(seconds=2)
-# Any limit makes PostgreSQL walk the index in order, which also clears it of deadlines long past.
+# Bounds a sweep after a long stop. The most overdue go first, and the rest wait for the next.
 MOST_SWEPT = 2000
 RETRY_AFTER = timedelta(seconds=5)
 
