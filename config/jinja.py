@@ -15,7 +15,7 @@ from jinja2.lexer import TOKEN_DATA, Token, TokenStream
 from config import formatting
 from games.auction.screen import brief, lot_card
 from games.polyzoa.screens import cards
-from games.rooms.labels import label
+from games.rooms.web.labels import label
 from games.rules.polyzoa import deck
 
 

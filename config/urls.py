@@ -7,7 +7,7 @@ urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
     path("metrics", views.metrics, name="metrics"),
     path("favicon.ico", views.favicon),
-    path("", include("games.rooms.urls")),
+    path("", include("games.rooms.web.urls")),
     path("", include("games.study.urls")),
     path("", include("accounts.urls")),
     path("accounts/", include("allauth.urls")),

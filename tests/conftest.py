@@ -8,9 +8,9 @@ from django.db import connection
 from hypothesis.internal.conjecture import providers
 
 from games.api import limits
-from games.rooms.live.background import _database_threads
 from games.rooms.live.hub import hub
 from games.rooms.memory import forget_all
+from games.rooms.threads import _database_threads
 from tests.support import chance
 from tests.support.browser import browse, chromium_browser  # noqa: F401
 from tests.support.sites import _embedded_processes, _production_processes, production_site, site  # noqa: F401

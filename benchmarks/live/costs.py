@@ -41,10 +41,11 @@ def report_game(game: str, rng: Random) -> None:
 
     from benchmarks.live import crowd
     from benchmarks.live.player import choose_move
-    from games.rooms import screens, snapshots
+    from games.rooms import snapshots
     from games.rooms.actions import act
     from games.rooms.clock import advance
     from games.rooms.models import Room
+    from games.rooms.web import screens
     from games.rules.refusal import Refusal
 
     seated = crowd.seat(game, crowd.log_in(PLAYERS), 0)

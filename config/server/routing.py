@@ -11,8 +11,8 @@ from django.http.request import split_domain_port, validate_host
 from django.urls import re_path
 
 from games.api import routing as api_routing
-from games.rooms import routing as room_routing
-from games.rooms import runtime
+from games.rooms.live import routing as room_routing
+from games.rooms.live import runtime
 
 Scope = dict[str, Any]
 Application = Callable[..., Awaitable[None]]

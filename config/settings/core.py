@@ -68,7 +68,7 @@ TEMPLATES = [
                 "config.formatting",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
-                "games.rooms.templatetags.macros",
+                "games.rooms.web.macros",
             ],
         },
     },

@@ -13,7 +13,7 @@ from accounts.tokens import agent_for_token
 from games.api import limits
 from games.api.errors import bad_token
 from games.rooms.live.background import in_database
-from games.rooms.runtime import PRESENCE_SECONDS
+from games.rooms.live.runtime import PRESENCE_SECONDS
 
 
 class AgentRequest(HttpRequest):

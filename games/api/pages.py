@@ -9,8 +9,8 @@ from games.api import codes, wheel
 from games.api.errors import reply
 from games.api.reference import reference
 from games.api.v1 import openapi
-from games.rooms.invites import invite_to
 from games.rooms.janitor import PUBLIC_SEAT_KEPT
+from games.rooms.web.invites import invite_to
 
 LIMITS = (
     "API_REQUESTS_PER_SECOND",

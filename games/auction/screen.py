@@ -6,9 +6,9 @@ from datetime import date
 from functools import lru_cache
 from typing import Any
 
-from games.rooms import charts
-from games.rooms.jinja import macro
-from games.rooms.labels import labelled
+from games.rooms.web import charts
+from games.rooms.web.jinja import macro
+from games.rooms.web.labels import labelled
 from games.rules.auction.bidding import EARLY_WIN_GAP, LAST_STREET, STREET_NAMES
 from games.rules.auction.lot import Position
 from games.rules.auction.view import AuctionView, Card

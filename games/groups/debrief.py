@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from games.groups.results import BidRow, OrderRow, TicketRow
-from games.rooms import charts
+from games.rooms.web import charts
 from games.rules.money import dollars
 
 Item = TypeVar("Item")

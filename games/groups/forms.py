@@ -4,8 +4,8 @@ from django import forms
 
 from games.groups.models import MAX_LOTS, SETUP_FIELDS, Group
 from games.groups.splitting import SMALLEST_TABLE
-from games.rooms.forms import PaceForm
 from games.rooms.game import all_games
+from games.rooms.web.forms import PaceForm
 
 
 class SetupForm(PaceForm):

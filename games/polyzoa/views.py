@@ -14,7 +14,7 @@ from games.polyzoa.rematch import rematch
 from games.polyzoa.screens.ladder import draw
 from games.polyzoa.tickets import TicketsVariant
 from games.rooms.snapshots import current_view
-from games.rooms.views import explains_refusals
+from games.rooms.web.views import explains_refusals
 from games.rules.books import analysis as books
 from games.rules.books.view import BooksView
 from games.rules.refusal import Refusal

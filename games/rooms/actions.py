@@ -13,10 +13,10 @@ from games.rooms import metrics, phases, sql
 from games.rooms.clock import advance
 from games.rooms.commands import parse_command
 from games.rooms.game import game_named
-from games.rooms.live.pushes import Push, announce
 from games.rooms.locking import locked
 from games.rooms.memory import until_it_changes
 from games.rooms.models import Pace, Room, Seat, Stage
+from games.rooms.news import Push, announce
 from games.rules.refusal import Refusal
 from games.rules.room import DismissHints, Ready
 

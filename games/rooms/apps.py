@@ -6,3 +6,4 @@ class RoomsConfig(AppConfig):
 
     def ready(self) -> None:
         from games.rooms import receivers  # noqa: F401
+        from games.rooms.live import pushes  # noqa: F401

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.rooms import sql
-from games.rooms.live.pushes import Push, announce
 from games.rooms.models import Room, Stage
+from games.rooms.news import Push, announce
 from games.rules.refusal import Refusal
 
 _FIELDS = [field.attname for field in Room._meta.concrete_fields]

@@ -6,14 +6,14 @@ from django.dispatch import receiver
 from accounts.access import access_changed, player_removed, player_renamed
 from accounts.models import Player
 from games.rooms import seating
-from games.rooms.live import pushes
 from games.rooms.locking import locked
 from games.rooms.models import Stage
+from games.rooms.news import Push, announce
 
 
 @receiver(access_changed)
 def close_sockets(player_id: int, **_: Any) -> None:
-    pushes.announce(pushes.Push(room=None, player=player_id))
+    announce(Push(room=None, player=player_id))
 
 
 @receiver(player_removed)

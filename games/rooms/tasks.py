@@ -11,8 +11,8 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from games.rooms import clock, outages
-from games.rooms.live.background import doubt_connections, on_a_database_thread
 from games.rooms.models import Pulse
+from games.rooms.threads import doubt_connections, on_a_database_thread
 
 # About as many steps as one process takes in half a second.
 DEADLINES_PER_TASK = 60

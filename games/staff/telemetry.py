@@ -11,11 +11,11 @@ from accounts.models import Player
 from games.auction.models import Lot
 from games.polyzoa.models import Table
 from games.rooms import health
-from games.rooms.charts import Chart, Line, line_chart
 from games.rooms.clock import due_by
 from games.rooms.game import all_games, game_named
 from games.rooms.lifecycle import SEEN_LATELY
 from games.rooms.models import Room, Seat, Stage
+from games.rooms.web.charts import Chart, Line, line_chart
 from games.rules.money import tokens
 
 DAYS = 30

@@ -4,7 +4,7 @@ from django.test import Client
 from games.polyzoa.screens.ladder import draw
 from games.rooms import lifecycle
 from games.rooms.models import Room
-from games.rooms.screens import live_html
+from games.rooms.web.screens import live_html
 from games.rules.books.clearing import clear
 from games.rules.books.orders import Order
 from tests.polyzoa.tables import buy, order, peek_and_order, play_out, table_of

@@ -12,7 +12,7 @@ from django.utils import timezone
 from games.dealer.models import Deal
 from games.rooms import lifecycle
 from games.rooms.models import Room
-from games.rooms.screens import browser_frame
+from games.rooms.web.screens import browser_frame
 from tests.polyzoa.tables import buy, deck_of, order
 from tests.support.play import fresh, member, private_room, run_out, seen_by, send
 

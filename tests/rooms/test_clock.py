@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from games.auction.game import AuctionGame
 from games.rooms import clock, health, lifecycle, outages, tasks
-from games.rooms.live.background import doubt_connections
 from games.rooms.locking import locked
 from games.rooms.models import Room
 from games.rooms.phases import HELD_CLOCK
+from games.rooms.threads import doubt_connections
 from tests.support.play import bid, fresh, guest, make_due, private_room, seen_by
 
 pytestmark = pytest.mark.django_db

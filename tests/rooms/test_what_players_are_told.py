@@ -3,7 +3,7 @@
 import pytest
 
 from games.rooms import lifecycle
-from games.rooms.screens import live_html
+from games.rooms.web.screens import live_html
 from tests.polyzoa.tables import agent
 from tests.support.play import bid, guest, member, private_room, public_room, refused, run_out, seen_by, send
 

@@ -4,7 +4,7 @@ from django.test import Client
 from games.auction.screen import brief
 from games.markets.samples import load_samples
 from games.rooms import lifecycle, seating
-from games.rooms.screens import live_html
+from games.rooms.web.screens import live_html
 from tests.support.play import bid, member, private_room, run_out, seen_by
 
 

@@ -4,7 +4,7 @@ from channels.routing import URLRouter
 from channels.testing import WebsocketCommunicator
 from django.contrib.auth.models import AnonymousUser
 
-from games.rooms.routing import websocket_urlpatterns
+from games.rooms.live.routing import websocket_urlpatterns
 
 PATIENCE = 30
 

@@ -12,7 +12,7 @@ from django.db import connections
 
 from config.server.addresses import reach
 from config.server.lock import only_server
-from games.rooms import runtime
+from games.rooms.live import runtime
 
 LAST_PORT = 65_535
 

@@ -21,8 +21,8 @@ from games.groups.progress import progress
 from games.groups.standings import standings
 from games.groups.views.shared import host_view
 from games.rooms.game import game_named
-from games.rooms.invites import invite_to
 from games.rooms.models import Room, Stage
+from games.rooms.web.invites import invite_to
 from games.rules.refusal import Refusal
 from games.rules.spreadsheet import write_csv
 

@@ -17,7 +17,7 @@ from accounts.throttle import Throttle
 from accounts.visitors import address_of, current_player
 from games.groups import standings
 from games.groups.models import Group
-from games.rooms.views import View, refusals_shown
+from games.rooms.web.views import View, refusals_shown
 
 SEEN_EVERY = timedelta(seconds=15)
 # Every phone in the room asks for the same standings.

@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from games.polyzoa.screens import shared
-from games.rooms.jinja import macro
+from games.rooms.web.jinja import macro
 from games.rules.books.house import PAYOUT
 from games.rules.books.view import BooksView, BookView
 from games.rules.room import RoomView

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from games.rooms.jinja import macro
+from games.rooms.web.jinja import macro
 from games.rules.polyzoa import deck
 from games.rules.polyzoa.deck import Card, Cards
 

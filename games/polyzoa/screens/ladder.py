@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from games.rooms.charts import Point, round_steps
+from games.rooms.web.charts import Point, round_steps
 from games.rules.books.clearing import Rung, Trade, ladder
 from games.rules.books.house import HIGHEST_PRICE, LOWEST_PRICE
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from games.polyzoa.rematch import OFFER
-from games.rooms.charts import Chart, Line, line_chart
-from games.rooms.labels import labelled
+from games.rooms.web.charts import Chart, Line, line_chart
+from games.rooms.web.labels import labelled
 from games.rules.polyzoa.deck import DECK_SIZE
 from games.rules.polyzoa.table import ENDINGS, STARTING_STACK, WINDOWS
 from games.rules.polyzoa.view import TableView

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from games.polyzoa.screens import shared
-from games.rooms.jinja import macro
+from games.rooms.web.jinja import macro
 from games.rules.polyzoa.deck import SIDES, Card, Side
 from games.rules.room import RoomView
 from games.rules.tickets.board import Question

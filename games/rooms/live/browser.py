@@ -2,7 +2,7 @@ from accounts.models import Player
 from accounts.visitors import player_of
 from games.rooms.live.hub import Render
 from games.rooms.live.socket import RoomSocket
-from games.rooms.screens import browser_frame
+from games.rooms.web.screens import browser_frame
 
 
 class BrowserSocket(RoomSocket):

@@ -16,6 +16,7 @@ from games.rooms.live import pushes
 from games.rooms.live.allowance import Allowance
 from games.rooms.live.background import in_database, spawn
 from games.rooms.models import Room
+from games.rooms.news import Push
 from games.rules.refusal import Refusal
 from games.rules.room import RoomView
 
@@ -78,7 +79,7 @@ class Hub:
     def is_stalled(self) -> bool:
         return self._checked_at is not None and time.monotonic() - self._checked_at > STALLED_SECONDS
 
-    def receive(self, push: pushes.Push) -> None:
+    def receive(self, push: Push) -> None:
         if push.room is None:
             for viewer in self.players.get(push.player or 0, ()):
                 spawn(viewer.evict())

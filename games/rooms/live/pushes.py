@@ -7,12 +7,14 @@ import threading
 import uuid
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any
 
 from channels.layers import get_channel_layer
 from django.conf import settings
+from django.dispatch import receiver
 
 from games.rooms.live.background import spawn
+from games.rooms.news import Push, announced
 
 logger = logging.getLogger(__name__)
 
@@ -21,13 +23,6 @@ SEND_SECONDS = 2
 # Another process needs to hear of a sealed move only for the mover's second tab, so these go in batches.
 SEAT_NEWS_SECONDS = 0.2
 _ORIGIN = uuid.uuid4().hex
-
-
-class Push(NamedTuple):
-    """A room: a public change. Both: news for that seat only. A player: close their sockets."""
-
-    room: str | None
-    player: int | None = None
 
 
 _receiver: tuple[asyncio.AbstractEventLoop, Callable[[Push], None]] | None = None
@@ -39,8 +34,9 @@ def receive_with(handler: Callable[[Push], None]) -> None:
     _receiver = asyncio.get_running_loop(), handler
 
 
-def announce(push: Push) -> None:
-    """Call from any thread, after commit. Never waits and never fails, so Redis can't cost anyone a move."""
+@receiver(announced)
+def send(push: Push, **_: Any) -> None:
+    """This never waits and never fails, so trouble with Redis can't cost anyone a move."""
     if _receiver and not _receiver[0].is_closed():
         loop, handler = _receiver
         loop.call_soon_threadsafe(_deliver, push, handler)

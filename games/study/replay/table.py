@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from accounts.models import Player
-from games.rooms import charts
+from games.rooms.web import charts
 from games.rules.money import tokens
 from games.rules.polyzoa.analysis import Split
 from games.rules.polyzoa.deck import DECK_SIZE

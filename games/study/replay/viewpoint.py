@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from accounts.models import Player
-from games.rooms.labels import labelled
+from games.rooms.web.labels import labelled
 
 COACH = "coach"
 EVERYTHING = "all"

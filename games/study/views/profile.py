@@ -16,7 +16,7 @@ from accounts.visitors import current_player
 from games.auction.models import Hand
 from games.auction.screen import brief
 from games.polyzoa.models import Participant
-from games.rooms import charts
+from games.rooms.web import charts
 from games.study import archive
 from games.study.career import CHART_POINTS, FEWEST_LOTS_FOR_A_TREND, Career, career_of
 from leaderboards import boards

@@ -16,9 +16,9 @@ from django.views.decorators.http import require_POST
 from accounts.models import Player
 from accounts.visitors import current_player, ensure_player
 from games.rooms import lifecycle, seating
-from games.rooms.forms import RoomForm
 from games.rooms.models import Kind, Room
-from games.rooms.pages import game_or_404
+from games.rooms.web.forms import RoomForm
+from games.rooms.web.pages import game_or_404
 from games.rules.refusal import Refusal
 
 View = Callable[..., HttpResponse]

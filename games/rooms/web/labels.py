@@ -1,7 +1,7 @@
 """Bots and agents are marked wherever they are named."""
 
 from accounts.models import Player
-from games.rooms.jinja import macro
+from games.rooms.web.jinja import macro
 from games.rules.room import PlayerView
 
 

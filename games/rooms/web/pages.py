@@ -9,11 +9,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.visitors import current_player
-from games.rooms import lobby, screens, snapshots
+from games.rooms import lobby, snapshots
 from games.rooms.game import Game, all_games, game_named
-from games.rooms.invites import invite_to
 from games.rooms.lifecycle import rooms_of
 from games.rooms.models import Kind, Stage
+from games.rooms.web import screens
+from games.rooms.web.invites import invite_to
 from games.rules.refusal import Refusal
 
 

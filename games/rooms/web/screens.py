@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from games.rooms import jinja
 from games.rooms.game import game_named
 from games.rooms.models import Audience, Kind, Stage
+from games.rooms.web import jinja
 from games.rules.room import RoomView
 
 

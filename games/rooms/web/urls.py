@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.rooms import pages, views
+from games.rooms.web import pages, views
 
 app_name = "rooms"
 urlpatterns = [

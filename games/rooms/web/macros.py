@@ -1,6 +1,6 @@
 from django import template
 
-from games.rooms import jinja
+from games.rooms.web import jinja
 
 register = template.Library()
 

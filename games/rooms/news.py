@@ -1,0 +1,23 @@
+"""How the engine says that something changed, without knowing who listens. `live.pushes` does."""
+
+from typing import NamedTuple
+
+from django.dispatch import Signal
+
+announced = Signal()
+
+
+class Push(NamedTuple):
+    """What changed, and for whom.
+
+    With only `room`, the room changed for everyone. With both, it changed for that player's seat alone.
+    With only `player`, that player's access changed, and their sockets must close.
+    """
+
+    room: str | None
+    player: int | None = None
+
+
+def announce(push: Push) -> None:
+    """Call this after the commit, from any thread."""
+    announced.send(sender=None, push=push)

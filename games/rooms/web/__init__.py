@@ -1,0 +1,1 @@
+"""The lobby, the room pages, their forms and the template helpers."""
