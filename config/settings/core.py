@@ -20,6 +20,7 @@ INSTALLED_APPS = [
     "games.auction",
     "games.polyzoa",
     "games.dealer",
+    "games.archive",
     "games.rooms",
     "games.markets",
     "leaderboards",

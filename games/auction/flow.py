@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef
 
 from accounts.models import Player
 from accounts.players import bot_player
-from games.auction import dealing, lots, scoring
+from games.auction import archiving, dealing, lots, scoring
 from games.auction.models import Lot
 from games.bots.auction import STRATEGIES
 from games.rooms import phases, sql
@@ -88,6 +88,7 @@ def close_street(room: Room, now: datetime) -> None:
         phases.lock(room, now + SERIES_CHECK)
     else:
         scoring.reveal(room, lot, auction, now)
+        archiving.archive_lot(room, lot, auction)
         phases.open_review(room, now, bidding.REVEAL_SECONDS + bidding.COOLDOWN_SECONDS)
 
 

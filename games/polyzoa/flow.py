@@ -8,7 +8,7 @@ from django.conf import settings
 
 from accounts.players import bot_player
 from games.dealer import dealing
-from games.polyzoa import incidents, tables
+from games.polyzoa import archiving, incidents, tables
 from games.polyzoa.models import Clearing, Participant, Table, Window
 from games.polyzoa.tables import Stored
 from games.polyzoa.tickets import SAGE
@@ -111,6 +111,7 @@ def _end(variant: Variant[Any], room: Room, stored: Stored, table: rules.Table, 
     places = table.places
     for seat, stack in enumerate(table.stacks):
         row.participants.filter(seat=seat).update(stack=stack, place=places and places[seat], ended_at=now)
+    archiving.archive_table(room, stored, now)
     if table.phase == "void":
         incidents.open_incident(row, variant.trip(whole), now)
     phases.end(room, now)

@@ -1,0 +1,102 @@
+import json
+from functools import cached_property
+
+from django.db import models
+from django.db.models import Prefetch, Q
+from django.urls import reverse
+
+from accounts.models import Player
+from games.rooms.models import Room
+from games.rules.records import Record
+
+
+class Visibility(models.TextChoices):
+    EVERYONE = "everyone"
+    PLAYERS = "players", "Its players"
+    HIDDEN = "hidden", "Nobody, until it is released"
+
+
+class FinishedGameQuerySet(models.QuerySet["FinishedGame"]):
+    def with_players(self) -> "FinishedGameQuerySet":
+        """Use this before reading `players` or `record` from many games: it loads every seat in one query."""
+        return self.prefetch_related(Prefetch("seats", FinishedSeat.objects.select_related("player")))
+
+
+class FinishedGame(models.Model):
+    """One ended lot or table. Its record is written once, so a later change of rule can't rewrite it."""
+
+    class Status(models.TextChoices):
+        FINISHED = "finished"
+        VOID = "void"
+        CLOSED = "closed"
+
+    # The id of the lot or table, which is also the record's.
+    id = models.UUIDField(primary_key=True, editable=False)
+    game = models.CharField(max_length=16)
+    room = models.ForeignKey(Room, models.PROTECT, related_name="finished_games")
+    # Counts the games of one room, from 1.
+    number = models.PositiveIntegerField(default=1)
+    status = models.CharField(max_length=8, choices=Status, default=Status.FINISHED)
+    # The leaderboard that it counts for, if any.
+    pool = models.CharField(max_length=8, blank=True)
+    ended_at = models.DateTimeField(db_index=True)
+    visibility = models.CharField(max_length=8, choices=Visibility)
+    # Text, because PostgreSQL's JSON type would reorder the keys. Its `seats` is empty: names are
+    # added on reading, so that renaming or deleting a player changes every record at once.
+    record_json = models.TextField(editable=False)
+
+    # Periodic jobs find their work by these, and clear them in the transaction that does it.
+    needs_rating = models.BooleanField(default=True, editable=False)
+    needs_grading = models.BooleanField(default=True, editable=False)
+
+    objects = FinishedGameQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["ended_at"], condition=Q(needs_rating=True), name="games_to_rate"),
+            models.Index(fields=["ended_at"], condition=Q(needs_grading=True), name="games_to_grade"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.game} {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("study:replay", args=[self.pk])
+
+    @cached_property
+    def players(self) -> list[Player]:
+        """In order of seat."""
+        return [seat.player for seat in self.seats.all()]
+
+    @cached_property
+    def record(self) -> Record:
+        """The stored record, under its players' present names."""
+        return {**json.loads(self.record_json), "seats": [player.name for player in self.players]}
+
+    def seat_of(self, viewer: Player | None) -> int | None:
+        """The viewer's own seat, or else that of an agent of theirs."""
+        if viewer is None:
+            return None
+        if viewer in self.players:
+            return self.players.index(viewer)
+        owners = [player.owner_id for player in self.players]
+        return owners.index(viewer.user_id) if viewer.user_id and viewer.user_id in owners else None
+
+
+class FinishedSeat(models.Model):
+    """One player's part in a finished game. `seat` is their index in the record."""
+
+    game = models.ForeignKey(FinishedGame, models.CASCADE, related_name="seats", db_index=False)
+    seat = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.PROTECT, related_name="finished_seats")
+    # In the game's own unit, such as a lot's profit in cents or a table's last stack in tokens.
+    score = models.BigIntegerField()
+    # Null if the seat wasn't placed. A lot places only its winner.
+    place = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["seat"]
+        constraints = [models.UniqueConstraint(fields=["game", "seat"], name="one_player_per_finished_seat")]
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat + 1} of {self.game_id}"

@@ -1,0 +1,19 @@
+"""Adds an ended table to the archive of finished games."""
+
+from datetime import datetime
+
+from games.archive.storing import SeatResult, store
+from games.polyzoa.models import Clearing
+from games.polyzoa.tables import Stored
+from games.rooms.models import Room
+from games.rules.polyzoa.record import describe
+
+
+def archive_table(room: Room, stored: Stored, now: datetime) -> None:
+    """The record holds the clearings as they were stored during play, so that checking it means something."""
+    table = stored.table
+    clearings = Clearing.objects.filter(window__table=table.id).order_by("window__number")
+    record = describe(room.game, table, names=[], windows=clearings.values_list("record", flat=True))
+    places = table.places or [None] * table.seats
+    seats = [SeatResult(*result) for result in zip(stored.lineup, table.stacks, places, strict=True)]
+    store(room, record, seats, now, status=table.phase)
