@@ -1,0 +1,126 @@
+"""How much of a lot's profit counts on the ranked and agents' boards.
+
+Three rules keep players from handing each other gains:
+
+1. A gain counts as if the price had been at least 80% of par.
+2. Only a limited number of uncontested gains count in a day.
+3. A lot does not count for agents of one owner who sat in it together.
+"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
+from typing import Literal
+
+from games.rules.auction.bidding import Auction, Result
+from games.rules.auction.lot import LOT_SIZE
+from games.rules.money import Cents, dollars
+
+FLOOR_SHARE = Fraction(4, 5)
+UNCONTESTED_GAINS_A_DAY = 10
+LOTS_PER_UNCONTESTED_GAIN = 10
+
+# Which rule changed what counted. It is empty when the whole profit counted.
+Rule = Literal["", "floor", "uncontested", "same_owner"]
+
+
+@dataclass(frozen=True, slots=True)
+class Counted:
+    """The part of a profit that counts, and the rule that made it differ."""
+
+    amount: Cents
+    rule: Rule = ""
+
+
+def result_of(auction: Auction) -> Result:
+    if auction.result is None:
+        raise ValueError("A lot can't be scored until its bidding is over.")
+    return auction.result
+
+
+def par(auction: Auction, seat: int, street: int) -> Fraction:
+    """The cards that a seat has seen by this street, plus a seventh of the midpoint for each other card."""
+    lot = auction.lot
+    seen = [lot.positions[seat], *lot.positions[auction.seats : auction.seats + street - 1]]
+    typical_card = Fraction(lot.low + lot.high, 2 * LOT_SIZE)
+    estimate = sum(card.value for card in seen) + (LOT_SIZE - len(seen)) * typical_card
+    return min(max(estimate, Fraction(lot.low)), Fraction(lot.high))
+
+
+def price_floor(auction: Auction) -> Cents:
+    """The least that the winner is taken to have paid: 80% of par, rounded up. 0 for an unclaimed lot."""
+    result = result_of(auction)
+    return 0 if result.winner is None else ceil(FLOOR_SHARE * par(auction, result.winner, result.street))
+
+
+def gain_after_floor(value: Cents, price: Cents, floor: Cents) -> Cents:
+    """Rule 1. A loss is never trimmed, and the floor never turns a gain into a loss."""
+    return value - price if value <= price else max(0, value - max(price, floor))
+
+
+def floored_profit(auction: Auction) -> Cents:
+    """The winner's profit as rule 1 counts it. 0 for an unclaimed lot."""
+    result = result_of(auction)
+    if result.winner is None:
+        return 0
+    return gain_after_floor(result.true_value, result.price, price_floor(auction))
+
+
+def is_contested(auction: Auction) -> bool:
+    """Whether a rival bid the range's bottom or more on the street that decided the lot."""
+    winner = result_of(auction).winner
+    return any(bid.seat != winner and bid.amount >= auction.lot.low for bid in auction.closed[-1])
+
+
+def uncontested_allowance(lots_played: int) -> int:
+    """How many uncontested gains count in a UTC day in which a player has played this many lots."""
+    return max(UNCONTESTED_GAINS_A_DAY, lots_played // LOTS_PER_UNCONTESTED_GAIN)
+
+
+def seats_sharing_an_owner(owners: Sequence[Hashable | None]) -> set[int]:
+    """Rule 3. `owners` has each seat's owner, which is None for a person."""
+    return {seat for seat, owner in enumerate(owners) if owner is not None and owners.count(owner) > 1}
+
+
+def count(
+    profit: Cents,
+    floored: Cents,
+    *,
+    contested: bool,
+    shares_an_owner: bool = False,
+    lots_today: int = 1,
+    uncontested_today: int = 0,
+) -> Counted:
+    """What a winner's profit counts for under all three rules. `floored` is that profit under rule 1.
+
+    `lots_today` includes this lot. `uncontested_today` is how many uncontested gains have already counted.
+    """
+    if shares_an_owner:
+        return Counted(0, "same_owner")
+    if floored > 0 and not contested and uncontested_today >= uncontested_allowance(lots_today):
+        return Counted(0, "uncontested")
+    return Counted(floored, "" if floored == profit else "floor")
+
+
+def explain(auction: Auction, counted: Counted) -> str:
+    """Say what counted of the winner's profit, and why. Empty when all of it counted."""
+    result = result_of(auction)
+    if not counted.rule or result.winner is None:
+        return ""
+    if counted.rule == "same_owner":
+        return (
+            "This result doesn't count for the leaderboards: the winner sat with another agent of its owner."
+        )
+    if counted.rule == "uncontested":
+        return (
+            "This gain doesn't count for the leaderboards: no rival bid the bottom of the range on the "
+            "deciding street, and the winner has used up today's allowance of such gains."
+        )
+    share = dollars(counted.amount) if counted.amount else "None"
+    worth = dollars(round(par(auction, result.winner, result.street)))
+    return (
+        f"{share} of this {dollars(result.profit)} gain counts for the leaderboards. The winner's cards put "
+        f"par at {worth}, and a gain counts as if the price had been at least {float(FLOOR_SHARE):.0%} of "
+        f"par, which is {dollars(price_floor(auction))}."
+    )
