@@ -98,7 +98,7 @@ def test_tables_are_listed_by_place_with_no_tokens(client, db):
     mine = books_table(ana, ben, finish=True).participants.get(player=ana)
     client.force_login(ana.user)
     text = words(client.get("/me/"))
-    assert f"against Ben {['1st', '2nd'][mine.place - 1]}of 2" in text
+    assert f"against Ben {['1st', '2nd'][mine.place - 1]} of 2" in text
     assert f"{mine.stack:,}" not in text
 
 

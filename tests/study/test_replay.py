@@ -61,7 +61,7 @@ def test_a_gauge_puts_each_figure_where_it_belongs(replay):
     peek, flip, river = page.context["gauges"]
     assert (peek.bid, flip.bid, river.bid) == ("9.0%", None, "91.0%")
     assert (peek.estimate, peek.true_value) == ("50.0%", "50.0%")
-    assert "On the cards$35080%: $251–$449" in words(page)
+    assert "On the cards $35080%: $251–$449" in words(page)
 
 
 @pytest.mark.parametrize(
