@@ -1,7 +1,7 @@
-"""The engine of the `.jinja` templates, kept lean because each change is rendered for every viewer."""
+"""The engine of the `.jinja` templates, which draw the part of a room that is pushed to its viewers."""
 
 import re
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
@@ -28,18 +28,9 @@ class SqueezeWhitespace(Extension):
             yield token._replace(value=re.sub(r"\s*\n\s*", " ", token.value)) if is_text else token
 
 
-class LeanEnvironment(Environment):
-    # `a.b` is an attribute and never a key, so that it costs what it does in Python.
-    getattr = staticmethod(getattr)  # type: ignore[assignment]
-
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Each rendering copies these, and a dict is far quicker to copy than Jinja's ChainMap."""
-        return {**self.globals, **(d or {})}
-
-
 def environment(**options: Any) -> Environment:
     options |= {"autoescape": True, "undefined": StrictUndefined}
-    engine = LeanEnvironment(**options, extensions=[SqueezeWhitespace], cache_size=-1)
+    engine = Environment(**options, extensions=[SqueezeWhitespace], cache_size=-1)
     engine.globals.update(static=cache(static), url=lru_cache(maxsize=256)(_url))
     engine.filters.update(
         formatting.register.filters,

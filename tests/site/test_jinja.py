@@ -43,8 +43,12 @@ def test_other_values_print_as_they_do_in_django():
 def test_a_misspelt_name_is_an_error():
     with pytest.raises(UndefinedError):
         jinja("{{ nobody }}")
-    with pytest.raises(AttributeError):
+    with pytest.raises(UndefinedError):
         jinja("{% if name.nothing %}{% endif %}", name="Ada")
+
+
+def test_a_dot_finds_a_key_as_well_as_an_attribute():
+    assert jinja("{{ lot.price }} {{ kind.label }}", lot={"price": 5}, kind=Kind.PUBLIC) == "5 Public"
 
 
 def test_a_templates_indentation_is_squeezed_and_a_values_spaces_are_not():
