@@ -15,6 +15,12 @@ player_removed = Signal()
 player_renamed = Signal()
 # Sent inside the transaction, with `player`, a guest until now.
 guest_signed_up = Signal()
+# Sent inside one transaction, with `guest` and `player`, when a guest logs in to an account that exists.
+# Each app moves the guest's rows to `player`, and merges them where `player` already has one.
+guest_logged_in = Signal()
+# Sent inside the transaction, with `player`: a deleted account, a deleted agent or an abandoned guest.
+# The Player's row stays, without its name. Each app removes whatever else is personal.
+player_anonymised = Signal()
 
 
 def close_sockets(player: Player) -> None:

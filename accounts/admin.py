@@ -1,25 +1,27 @@
-from typing import Any
+from typing import Any, cast
 
-from allauth.account.decorators import secure_admin_login
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.contrib.auth.forms import UserChangeForm
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from accounts import removal
 from accounts.models import Player, User
-from accounts.moderation import ask_why, given_reason, log_action
+from accounts.moderation import FreshForm, ask_why, given_reason, log_action, reason_field
 from accounts.names import clean_name
-from accounts.players import rename
+from accounts.players import rename_as_staff
 
-# The admin's own login page has no throttle.
-admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+
+class ChangeUserForm(FreshForm, UserChangeForm[User]):
+    reason = reason_field()
 
 
 @admin.register(User)
 class UserAdmin(DjangoUserAdmin[User]):
+    form = ChangeUserForm
     list_display = ["player", "email", "username", "is_staff", "is_active", "date_joined"]
     list_select_related = ["player"]
     search_fields = ["player__name", "email", "username"]
@@ -28,16 +30,31 @@ class UserAdmin(DjangoUserAdmin[User]):
     fieldsets = [
         (None, {"fields": ["player", "username", "email", "password", "last_login", "date_joined"]}),
         ("Permissions", {"fields": ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]}),
+        (None, {"fields": ["reason", "last_log_line"]}),
     ]
+
+    def construct_change_message(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(form, ChangeUserForm):
+            changed = ", ".join(str(form[name].label).lower() for name in form.changed_data) or "nothing"
+            return f"Changed {changed}: {form.cleaned_data['reason']}"
+        return super().construct_change_message(request, form, *args, **kwargs)
 
 
 class RenameForm(forms.ModelForm[Player]):
+    reason = reason_field()
+
     class Meta:
         model = Player
         fields = ["name"]
 
     def clean_name(self) -> str:
-        return clean_name(self.cleaned_data["name"], self.instance)
+        return clean_name(self.cleaned_data["name"], self.instance, by_staff=True)
+
+
+def _outranks(request: HttpRequest, player: Player) -> bool:
+    """Only a superuser decides the ban of a member of staff, or of an agent of theirs."""
+    user = player.user or player.owner
+    return cast(User, request.user).is_superuser or not (user and (user.is_staff or user.is_superuser))
 
 
 @admin.register(Player)
@@ -62,9 +79,9 @@ class PlayerAdmin(admin.ModelAdmin[Player]):
 
     @admin.action(description="Ban from playing", permissions=["change"])
     def ban(self, request: HttpRequest, players: QuerySet[Player]) -> HttpResponse | None:
-        chosen = list(players.filter(banned_at=None).exclude(kind=Player.Kind.BOT))
+        chosen = self._bannable(request, players.filter(banned_at=None).exclude(kind=Player.Kind.BOT))
         if not chosen:
-            self.message_user(request, "Those are bots, or are banned already.", "warning")
+            self.message_user(request, "Nobody was banned. Bots and banned players are left out.", "warning")
             return None
         if (reason := given_reason(request)) is None:
             return ask_why(self, request, "Ban", chosen, "They and their agents leave their seats at once.")
@@ -76,20 +93,43 @@ class PlayerAdmin(admin.ModelAdmin[Player]):
         return None
 
     @admin.action(description="Lift the ban", permissions=["change"])
-    def unban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
-        chosen = list(players.exclude(banned_at=None))
+    def unban(self, request: HttpRequest, players: QuerySet[Player]) -> HttpResponse | None:
+        chosen = self._bannable(request, players.exclude(banned_at=None), lifting=True)
+        if not chosen:
+            self.message_user(request, "No ban was lifted.", "warning")
+            return None
+        if (reason := given_reason(request)) is None:
+            return ask_why(self, request, "Lift the ban", chosen, "They can play again at once.")
         for player in chosen:
             with transaction.atomic():
                 removal.unban(player)
-                log_action(request, player, "Lifted the ban.")
+                log_action(request, player, f"Lifted the ban: {reason}")
         self.message_user(request, f"Bans lifted: {len(chosen)}.")
+        return None
+
+    def _bannable(
+        self, request: HttpRequest, players: QuerySet[Player], *, lifting: bool = False
+    ) -> list[Player]:
+        """Those whose ban is for this user to decide. The others are named in a warning."""
+        allowed = []
+        for player in players:
+            if player.user and player.user.is_superuser and not lifting:
+                self.message_user(request, f"{player} is a superuser, and can't be banned.", "warning")
+            elif not _outranks(request, player):
+                self.message_user(request, f"{player} is on the staff, so ask a superuser.", "warning")
+            else:
+                allowed.append(player)
+        return allowed
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
-        rename(obj, obj.name)
+        if "name" in form.changed_data:
+            rename_as_staff(obj, obj.name)
 
     def construct_change_message(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> Any:
+        if "name" not in form.changed_data:
+            return []
         return (
-            f"Renamed from “{form.initial['name']}” to “{form.instance.name}”." if form.has_changed() else []
+            f"Renamed from “{form.initial['name']}” to “{form.instance.name}”: {form.cleaned_data['reason']}"
         )
 
     def has_change_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:

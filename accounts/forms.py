@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
-from accounts.models import LONGEST_NAME, User
+from accounts.models import EMAIL_TAKEN, LONGEST_NAME, User
 from accounts.names import clean_name
 from accounts.players import register
 from accounts.visitors import current_player
@@ -59,13 +59,19 @@ class ChangeEmailForm(OwnerForm):
 
     def clean_email(self) -> str:
         email: str = self.cleaned_data["email"].lower()
-        if User.objects.filter(email__iexact=email).exclude(pk=self.user.pk).exists():
-            raise ValidationError("Another account has this address.")
+        if self.user.others_with_email(email).exists():
+            raise ValidationError(EMAIL_TAKEN)
         return email
 
-    def save(self) -> None:
-        self.user.email = self.cleaned_data["email"]
-        self.user.save(update_fields=["email"])
+    def save(self) -> bool:
+        """False if someone else took the address at the last moment."""
+        before, self.user.email = self.user.email, self.cleaned_data["email"]
+        try:
+            self.user.save(update_fields=["email"])
+        except ValidationError as lost_race:
+            self.user.email = before
+            self.add_error("email", lost_race)
+        return not self.errors
 
 
 class PlainFields(forms.Form):

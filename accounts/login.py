@@ -3,10 +3,12 @@
 import logging
 import secrets
 from typing import Any
+from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
 from allauth.core import context
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest
 
@@ -44,6 +46,14 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def populate_username(self, request: HttpRequest, user: User) -> None:
         # The public name belongs to the Player, and can change.
         user.username = f"user-{secrets.token_hex(8)}"
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
+        # allauth adds the request's host, which would give fresh tries under each of the site's names.
+        return credentials.get("email", credentials.get("username", "")).lower()
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        url: str = super().get_reset_password_from_key_url(key)
+        return settings.SITE_URL + urlsplit(url).path if settings.SITE_URL else url
 
     def send_mail(self, template_prefix: str, email: str, mail_context: dict[str, Any]) -> None:
         try:

@@ -1,13 +1,53 @@
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
-from django.db import models
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, models, transaction
 from django.db.models import Q
+from django.db.models.functions import Lower
 from django.utils import timezone
 
 LONGEST_NAME = 24
+EMAIL_TAKEN = "Another account has this address."
 
 
 class User(AbstractUser):
     """A login. Everything about play belongs to its Player."""
+
+    # True for an account that took another's address before the constraint existed. Both keep it.
+    shares_email = models.BooleanField(default=False, db_default=False, editable=False)
+
+    class Meta:
+        verbose_name = "user"
+        verbose_name_plural = "users"
+        constraints = [
+            models.UniqueConstraint(
+                Lower("email"), condition=Q(shares_email=False) & ~Q(email=""), name="one_account_per_email"
+            )
+        ]
+
+    def __str__(self) -> str:
+        """The public name. Most usernames are made up by the site, and mean nothing to staff."""
+        return self.player.name if hasattr(self, "player") else self.username
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """Raises ValidationError if another account took the address since the form checked it."""
+        try:
+            with transaction.atomic():
+                super().save(*args, **kwargs)
+        except IntegrityError:
+            if self.others_with_email(self.email).exists():
+                raise ValidationError(EMAIL_TAKEN, code="email_taken") from None
+            raise
+
+    def clean(self) -> None:
+        super().clean()
+        is_new = not User.objects.filter(pk=self.pk, email__iexact=self.email).exists()
+        if is_new and self.others_with_email(self.email).exists():
+            raise ValidationError(EMAIL_TAKEN, code="email_taken")
+
+    def others_with_email(self, email: str) -> models.QuerySet["User"]:
+        return User.objects.filter(email__iexact=email).exclude(email="").exclude(pk=self.pk)
 
 
 class Player(models.Model):
@@ -46,6 +86,16 @@ class Player(models.Model):
         """This player and the agents that they own."""
         agents = Q(owner=self.user_id) if self.user_id else Q()
         return Player.objects.filter(Q(pk=self.pk) | agents)
+
+
+class BarredName(models.Model):
+    """A name that staff took from a player. Neither they nor their agents may take it again."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="barred_names")
+    name_key = models.CharField(max_length=100, db_index=True)
+
+    def __str__(self) -> str:
+        return self.name_key
 
 
 class AgentToken(models.Model):

@@ -6,8 +6,9 @@ from typing import Any, cast
 from django import forms
 from django.contrib.admin import ModelAdmin, helpers
 from django.contrib.admin.models import CHANGE, LogEntry
+from django.contrib.contenttypes.models import ContentType
 from django.db.models import Model
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.template.response import TemplateResponse
 
 
@@ -26,6 +27,41 @@ class ReadOnly:
 
 class ReasonForm(forms.Form):
     reason = forms.CharField(max_length=500, widget=forms.Textarea({"rows": 3, "autofocus": True}))
+
+
+def reason_field() -> forms.CharField:
+    """For a change form. An action asks with `ask_why`."""
+    return forms.CharField(label="Reason, for the log", max_length=500, widget=forms.Textarea({"rows": 2}))
+
+
+class FreshForm(forms.Form):
+    """For an editor that may be left open: it warns once if staff changed its row in the meantime."""
+
+    instance: Any
+    last_log_line = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        content_type = ContentType.objects.get_for_model(self.instance)
+        lines = LogEntry.objects.filter(content_type=content_type, object_id=self.instance.pk)
+        self.latest_line = lines.order_by("pk").last() if self.instance.pk else None
+        self.initial["last_log_line"] = self.latest_line.pk if self.latest_line else 0
+
+    @property
+    def changed_data(self) -> list[str]:  # type: ignore[override]
+        """The log lists these, and neither of the two is part of the row."""
+        return [name for name in super().changed_data if name not in ("last_log_line", "reason")]
+
+    def clean(self) -> Any:
+        seen = self.cleaned_data.get("last_log_line")
+        if self.latest_line and seen not in (None, self.latest_line.pk):
+            self.data = cast(QueryDict, self.data).copy()
+            self.data["last_log_line"] = str(self.latest_line.pk)
+            raise forms.ValidationError(
+                f"Nothing was saved, because {self.latest_line.user} changed this while you had it open: "
+                f"“{self.latest_line.get_change_message()}” Check it, and save again if you still want to."
+            )
+        return super().clean()
 
 
 def given_reason(request: HttpRequest) -> str | None:

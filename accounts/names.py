@@ -4,9 +4,10 @@ import re
 import unicodedata
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
 
 from accounts.lookalikes import mixes_alphabets, readings, skeleton, visible
-from accounts.models import LONGEST_NAME, Player
+from accounts.models import LONGEST_NAME, BarredName, Player
 
 BOT_NAMES = ("Sage", "Novice", "Steady", "Sharp", "Taker", "Maker", "Chaser", "Random")
 _SITE_NAMES = ("House", "Dealer", "System", "Support", "Mod", "You", "Former player", "Former agent")
@@ -29,10 +30,12 @@ _MOST_MARKS_ON_A_LETTER = 4
 _NUMBERS_SUGGESTED = range(2, 100)
 
 
-def clean_name(typed: str, player: Player | None = None) -> str:
+def clean_name(typed: str, player: Player | None = None, *, by_staff: bool = False) -> str:
     """The name as it will be shown, if `player` (by default, a newcomer) may take it."""
     name = _well_formed(typed)
     _refuse_reserved(name, is_agent=player is not None and player.kind == Player.Kind.AGENT)
+    if player and not by_staff and skeleton(name) != player.name_key and bars_against(name, player).exists():
+        raise ValidationError("The site's staff took that name away. Choose another.", code="name_barred")
     others = Player.objects.exclude(pk=player.pk) if player and player.pk else Player.objects.all()
     if holder := others.filter(name_key__in=readings(name)).first():
         raise name_taken(name, holder.name)
@@ -84,6 +87,14 @@ def _refuse_reserved(name: str, *, is_agent: bool) -> None:
         raise ValidationError(
             "“Bot” and “agent” label programs. Choose a name without them.", code="name_reserved"
         )
+
+
+def bars_against(name: str, player: Player) -> QuerySet[BarredName]:
+    """A bar covers look-alikes, the name with a number after it, and a user together with their agents."""
+    theirs = Q(player=player.pk)
+    if user_id := player.user_id or player.owner_id:
+        theirs |= Q(player__user=user_id) | Q(player__owner=user_id)
+    return BarredName.objects.filter(theirs, name_key__in=_with_and_without_number(name))
 
 
 def _with_and_without_number(text: str) -> set[str]:

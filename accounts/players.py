@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.access import guest_signed_up, player_renamed
 from accounts.lookalikes import skeleton
 from accounts.models import Player, User
-from accounts.names import clean_name, name_taken
+from accounts.names import bars_against, clean_name, name_taken
 from accounts.nicknames import free_nickname
 
 
@@ -44,6 +44,16 @@ def rename(player: Player, name: str) -> None:
         raise name_taken(name, name) from None
     if is_news:
         transaction.on_commit(partial(player_renamed.send, Player, player=player))
+
+
+@transaction.atomic
+def rename_as_staff(player: Player, name: str) -> None:
+    """The player can't take the old name back, though staff can give it back."""
+    old_key = Player.objects.get(pk=player.pk).name_key
+    bars_against(name, player).delete()
+    rename(player, name)
+    if player.name_key != old_key:
+        player.barred_names.create(name_key=old_key)
 
 
 @transaction.atomic

@@ -26,6 +26,9 @@ def follow_user(instance: User, created: bool, raw: bool, **kwargs: Any) -> None
         return
     # allauth keeps a copy of the address, by which a former one could still reset the password.
     EmailAddress.objects.filter(user=instance).exclude(email__iexact=instance.email).delete()
+    if instance.shares_email and not instance.others_with_email(instance.email).exists():
+        instance.shares_email = False
+        User.objects.filter(pk=instance.pk).update(shares_email=False)
     if not instance.is_active:
         for player in [instance.player, *instance.agents.order_by("pk")]:
             close_sockets(player)

@@ -5,7 +5,7 @@ from functools import partial
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.access import close_sockets, player_removed
+from accounts.access import close_sockets, player_anonymised, player_removed
 from accounts.models import AgentToken, Player
 
 
@@ -35,6 +35,8 @@ def anonymise(player: Player) -> None:
         member.user = member.owner = None
         member.save()
         AgentToken.objects.filter(agent=member).delete()
+        member.barred_names.all().delete()
+        player_anonymised.send(Player, player=member)
         _send_away(member)
 
 

@@ -46,8 +46,7 @@ def account_settings(request: HttpRequest) -> HttpResponse:
 @sensitive_post_parameters()
 def change_email(request: HttpRequest) -> HttpResponse:
     form = ChangeEmailForm(cast(User, request.user), request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        form.save()
+    if form.is_valid() and form.save():
         messages.success(request, f"Your email address is now {form.user.email}.")
         return redirect("accounts:settings")
     return render(request, "accounts/change_email.html", {"form": form})

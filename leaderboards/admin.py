@@ -49,8 +49,9 @@ class EntryAdmin(ReadOnly, admin.ModelAdmin[Entry]):
         reversed_ = 0
         for lot_id, entry in lots.items():
             with transaction.atomic():
-                reversed_ += strike_lot(lot_id, reason)
-                log_action(request, entry, f"Struck lot {lot_id} from the boards: {reason}")
+                if count := strike_lot(lot_id, reason):
+                    reversed_ += count
+                    log_action(request, entry, f"Struck lot {lot_id} from the boards: {reason}")
         self.message_user(request, f"Results struck: {reversed_}.")
         return None
 
@@ -73,8 +74,9 @@ class ScoredPlayerAdmin(PlayerAdmin):
         reversed_ = 0
         for player in players:
             with transaction.atomic():
-                reversed_ += strike_player(player, reason)
-                log_action(request, player, f"Struck from the boards: {reason}")
+                if count := strike_player(player, reason):
+                    reversed_ += count
+                    log_action(request, player, f"Struck from the boards: {reason}")
         self.message_user(request, f"Results struck: {reversed_}.")
         return None
 

@@ -47,12 +47,19 @@ def close_incident(incident: Incident, verdict: str, note: str, by: User) -> Non
 def _mail_staff(incident: Incident) -> None:
     staff = User.objects.filter(is_staff=True, is_active=True).exclude(email="")
     table, one_in = incident.table, round(1 / incident.least_chance)
+    # A job has no request from which to learn the site's address.
+    where = (
+        f"{settings.SITE_URL}/admin/polyzoa/incident/{incident.pk}/change/"
+        if settings.SITE_URL
+        else f"On the staff's desk, open “{incident}” under “Open incidents”. "
+        "Set BURNCARD_SITE_URL to get a link in these mails."
+    )
     body = (
         f"{table} was voided on card {incident.window}. The house lost {incident.card_loss:,} tokens on that "
         f"card, and {incident.table_loss:,} over the table.\n\n"
         f"On a fair deck, with the same positions, that happens about once in {one_in:,} tables. "
         "Treat it as a leak until you have cleared it:\n\n"
-        f"{settings.SITE_URL}/admin/polyzoa/incident/{incident.pk}/change/\n"
+        f"{where}\n"
     )
     subject = f"Burncard: a possible leak at a {table.get_game_display()} table"
     if send_mail(subject, body, settings.SERVER_EMAIL, list(staff.values_list("email", flat=True))):

@@ -1,8 +1,9 @@
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from accounts.moderation import ReadOnly as ReadOnly
+from accounts.moderation import ask_why, given_reason
 from games.rooms import lifecycle
 from games.rooms.models import Room, Seat, Stage
 
@@ -17,6 +18,7 @@ class SeatInline(ReadOnly, admin.TabularInline[Seat, Room]):
 class RoomAdmin(ReadOnly, admin.ModelAdmin[Room]):
     list_display = ["code", "game", "kind", "audience", "stage", "host", "created_at"]
     list_filter = ["game", "kind", "audience", "stage"]
+    linked_lookups = ["seats__player"]
     list_select_related = ["host"]
     search_fields = ["=code", "host__name"]
     ordering = ["-created_at"]
@@ -35,17 +37,17 @@ class RoomAdmin(ReadOnly, admin.ModelAdmin[Room]):
     inlines = [SeatInline]
     actions = ["close_rooms"]
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """Django lets an address filter by any column, so `?due_at__gt=…` would find the lock time."""
-        return lookup.split("__")[0] in self.fields
-
     def has_close_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("rooms.change_room")
 
     @admin.action(description="Close the selected rooms", permissions=["close"])
-    def close_rooms(self, request: HttpRequest, queryset: QuerySet[Room]) -> None:
+    def close_rooms(self, request: HttpRequest, queryset: QuerySet[Room]) -> HttpResponse | None:
         rooms = list(queryset.exclude(stage=Stage.ENDED))
+        if (reason := given_reason(request)) is None:
+            effect = "A table keeps its record and reveals its seed. An unrevealed lot is dropped."
+            return ask_why(self, request, "Close", rooms, effect)
         for room in rooms:
             lifecycle.close(room.code)
-            self.log_change(request, room, "Closed the room.")
+            self.log_change(request, room, f"Closed the room: {reason}")
         self.message_user(request, f"Rooms closed: {len(rooms)}.")
+        return None

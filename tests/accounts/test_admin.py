@@ -20,16 +20,17 @@ def test_a_ban_asks_why_closes_sockets_spares_bots_and_is_logged(admin_client):
     assert epoch(cal) == 0
     admin_client.post(PLAYERS, chosen | {"action": "ban", "reason": "Abuse"})
     assert (Player.objects.exclude(banned_at=None).get(), epoch(cal)) == (cal, 1)
-    admin_client.post(PLAYERS, chosen | {"action": "unban"})
+    admin_client.post(PLAYERS, chosen | {"action": "unban", "reason": "Appeal"})
     assert not Player.objects.exclude(banned_at=None).exists()
-    assert log() == ["Banned: Abuse", "Lifted the ban."]
+    assert log() == ["Banned: Abuse", "Lifted the ban: Appeal"]
 
 
 def test_a_rename_keeps_to_the_rules_and_logs_both_names(admin_client):
     page = f"{PLAYERS}{new_guest('Rude').pk}/change/"
     assert "too close" in admin_client.post(page, {"name": "S4ge"}).text
-    admin_client.post(page, {"name": "Polite"})
-    assert log() == ["Renamed from “Rude” to “Polite”."]
+    assert "required" in admin_client.post(page, {"name": "Polite"}).text
+    admin_client.post(page, {"name": "Polite", "reason": "Abuse"})
+    assert log() == ["Renamed from “Rude” to “Polite”: Abuse"]
     assert new_guest("Rude")
 
 

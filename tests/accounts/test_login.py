@@ -149,3 +149,15 @@ def test_a_new_email_address_needs_the_password_and_replaces_the_old_one(client,
 def test_allauths_pages_wear_our_look_and_keep_to_the_security_policy(client, ana, path):
     page = client.get(f"/accounts/{path}").text
     assert "css/accounts.css" in page and "style=" not in page
+
+
+def test_a_lockout_holds_under_each_of_the_sites_names(ana):
+    for _ in range(5):
+        log_in(Client(headers={"host": "127.0.0.1"}), "Ana", "a guess")
+    assert "Too many failed attempts" in log_in(Client(headers={"host": "localhost"}), "Ana").text
+
+
+def test_a_reset_link_has_the_sites_own_address(client, ana, mailoutbox, settings):
+    settings.SITE_URL = "https://play.example.com"
+    client.post("/accounts/password/reset/", {"email": "ana@example.com"}, headers={"host": "localhost"})
+    assert "https://play.example.com/accounts/password/reset/key/" in mailoutbox[0].body

@@ -47,7 +47,7 @@ def test_a_peeker_voids_the_table_and_staff_are_mailed(staff, mailoutbox):
     assert incident.mailed_at
     (mail,) = mailoutbox
     assert mail.to == ["desk@example.test"]
-    assert f"/admin/polyzoa/incident/{incident.pk}/" in mail.body
+    assert f"open “{incident}” under" in mail.body and "/admin/" not in mail.body
 
 
 def test_a_mail_that_cannot_be_sent_is_tried_again_until_it_goes(staff, settings, tmp_path, mailoutbox):

@@ -69,7 +69,9 @@ def test_every_game_has_rules(client):
 
 def test_staff_can_close_a_room_and_it_is_logged(admin_client):
     room = private_room(guest(), guest())
-    admin_client.post("/admin/rooms/room/", {"action": "close_rooms", "_selected_action": [room.code]})
+    admin_client.post(
+        "/admin/rooms/room/", {"action": "close_rooms", "_selected_action": [room.code], "reason": "A test."}
+    )
     assert "This room has closed" in admin_client.get(room.get_absolute_url()).text
     assert "Closed the room" in admin_client.get(f"/admin/rooms/room/{room.code}/history/").text
     assert lifecycle.rooms_of(room.host).count() == 0

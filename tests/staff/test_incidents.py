@@ -55,8 +55,8 @@ def test_a_table_that_staff_close_keeps_its_record_and_reveals_its_seed(desk, ga
     room = run_out(private_room(guest(), game=game), steps)
     path = f"/admin/polyzoa/table/{table_of(room).pk}/"
     assert desk.get(f"{path}change/").status_code == desk.get(f"{path}record/").status_code == 404
-    run_action(desk, "/admin/rooms/room/", "close_rooms", room)
+    run_action(desk, "/admin/rooms/room/", "close_rooms", room, reason="A test.")
     record = verify(desk.get(f"{path}record/").content).record
     assert record["proof"]["seed"] in desk.get(f"{path}change/").text
     assert path in desk.get("/admin/polyzoa/table/", {"q": room.code}).text
-    assert logged() == ["Closed the room."]
+    assert logged() == ["Closed the room: A test."]

@@ -78,12 +78,12 @@ def test_every_action_on_offer_writes_to_the_log(admin_client, rf, admin_user):
     load_samples()
     upload(admin_client, curators_lot())
     ann = member()
-    play(ann, member(), cheap=2)
+    play(ann, member(), cheap=3)
     rows = [
         ann,
         member().user,
         Lot.objects.get(number=1),
-        Entry.objects.first(),
+        Entry.objects.filter(lot_id=Lot.objects.get(number=2).pk).first(),
         CuratedLot.objects.get(),
         Market.objects.first(),
         TastelessSubject.objects.create(phrase="quicksand"),
@@ -93,8 +93,8 @@ def test_every_action_on_offer_writes_to_the_log(admin_client, rf, admin_user):
     row_of = {type(row): row for row in rows}
     request = rf.get("/")
     request.user = admin_user
-    # Lots first, while there is still something to strike.
-    for model in sorted(admin.site._registry, key=lambda model: model is not Lot):
+    # Single lots first, while there is still something to strike.
+    for model in sorted(admin.site._registry, key=lambda model: model not in (Lot, Entry)):
         path = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
         actions = admin.site.get_model_admin(model).get_actions(request)
         for action in sorted(actions, key=lambda name: name == "delete_selected"):
@@ -122,9 +122,9 @@ def test_results_records_and_the_log_are_read_only_even_to_a_superuser(admin_cli
 
 def test_the_log_names_who_acted_and_outlasts_their_account(desk, clerk, admin_client):
     rude = guest("Rude Name")
-    desk.post(f"{PLAYERS}{rude.pk}/change/", {"name": "Polite Name"})
+    desk.post(f"{PLAYERS}{rude.pk}/change/", {"name": "Polite Name", "reason": "Rude."})
     page = desk.get("/admin/admin/logentry/", {"q": "clerk"}).text
-    assert "Renamed from “Rude Name” to “Polite Name”." in page
+    assert "Renamed from “Rude Name” to “Polite Name”: Rude." in page
     clerk.user.delete()
     page = admin_client.get("/admin/admin/logentry/").text
     assert "Renamed from" in page
@@ -135,7 +135,7 @@ def test_a_superuser_gives_and_takes_the_job_without_a_shell(admin_client):
     assert Group.objects.filter(name="Staff").exists()
     newcomer, client = member().user, Client()
     client.force_login(newcomer)
-    run_action(admin_client, USERS, "make_staff", newcomer)
+    run_action(admin_client, USERS, "make_staff", newcomer, reason="Hired.")
     paths = {
         reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
         for model in admin.site._registry
@@ -148,7 +148,7 @@ def test_a_superuser_gives_and_takes_the_job_without_a_shell(admin_client):
     newcomer.groups.clear()
     for path in *paths, f"{CURATED}add/", f"{CURATED}upload/", f"{CURATED}markets/":
         assert client.get(path).status_code == 403, path
-    run_action(admin_client, USERS, "dismiss", newcomer)
+    run_action(admin_client, USERS, "dismiss", newcomer, reason="Left.")
     assert client.get("/admin/").status_code == 302
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Case, Exists, OuterRef, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
@@ -21,6 +21,11 @@ from leaderboards.ledger import strike_lot
 from leaderboards.models import Entry
 
 _EFFECT = "Each player's result gets a reversing entry in the ledger. The record stays. This can't be undone."
+
+
+def _unless_curated(field: str) -> Case:
+    """Curated lots sort together, since a place between two other lots would give away the hidden figure."""
+    return Case(When(curated=None, then=field))
 
 
 class PairFilter(admin.SimpleListFilter):
@@ -56,11 +61,11 @@ class ModeratedLotAdmin(LotAdmin):
         return super().get_queryset(request).exclude(Exists(live_deals().filter(curated=OuterRef("curated"))))
 
     # Glancing down the list must not solve a lot that the reader could still be dealt.
-    @admin.display(description="true value", ordering="true_value")
+    @admin.display(description="true value", ordering=_unless_curated("true_value"))
     def value(self, lot: Lot) -> str:
         return "Curated" if lot.curated_id else self.worth(lot)
 
-    @admin.display(description="profit", ordering="profit")
+    @admin.display(description="profit", ordering=_unless_curated("profit"))
     def margin(self, lot: Lot) -> str:
         return "Curated" if lot.curated_id else self.gained(lot)
 

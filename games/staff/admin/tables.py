@@ -45,6 +45,7 @@ class TableAdmin(ReadOnly, admin.ModelAdmin[Table]):
 
     list_display = ["ended_at", "game", "outcome", "players", "result", "expected"]
     list_filter = ["game", "room__kind", "room__audience"]
+    linked_lookups = ["participants__player"]
     search_fields = ["=id", "=room__code", "participants__player__name"]
     search_help_text = "A table's id, a room's code or a player's name."
     ordering = ["-ended_at"]

@@ -2,10 +2,11 @@ from allauth.account.admin import EmailAddress
 from django.contrib import admin
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from accounts.admin import UserAdmin
 from accounts.models import User
+from accounts.moderation import ask_why, given_reason
 from games.staff.permissions import staff_group
 
 # It only mirrors a user's address, and its action leaves no line in the log.
@@ -19,22 +20,28 @@ class StaffingUserAdmin(UserAdmin):
 
     @admin.action(description="Give these users the staff's job", permissions=["change"])
     @transaction.atomic
-    def make_staff(self, request: HttpRequest, users: QuerySet[User]) -> None:
+    def make_staff(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
         chosen = list(users)
+        if (reason := given_reason(request)) is None:
+            return ask_why(self, request, "Give the staff's job", chosen, "They can use the desk at once.")
         for user in chosen:
             User.objects.filter(pk=user.pk).update(is_staff=True)
             user.groups.add(staff_group())
-            self.log_change(request, user, "Made a member of staff.")
+            self.log_change(request, user, f"Made a member of staff: {reason}")
         self.message_user(request, f"Users given the staff's job: {len(chosen)}.")
+        return None
 
     @admin.action(description="Take the staff's job away", permissions=["change"])
     @transaction.atomic
-    def dismiss(self, request: HttpRequest, users: QuerySet[User]) -> None:
+    def dismiss(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
         chosen = list(users.filter(is_staff=True, is_superuser=False))
+        if (reason := given_reason(request)) is None:
+            return ask_why(self, request, "Take the staff's job away", chosen, "They can still play.")
         for user in chosen:
             User.objects.filter(pk=user.pk).update(is_staff=False)
             user.groups.remove(staff_group())
-            self.log_change(request, user, "No longer a member of staff.")
+            self.log_change(request, user, f"No longer a member of staff: {reason}")
         self.message_user(
             request, f"Users no longer on the staff: {len(chosen)}. Superusers are left as they are."
         )
+        return None

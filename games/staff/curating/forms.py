@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from accounts.moderation import FreshForm
 from games.auction.models import CuratedLot
 from games.markets.models import LABEL_LENGTH, QUESTION_LENGTH
 from games.markets.reading.batch import tidy
@@ -40,7 +41,7 @@ class PositionForm(forms.Form):
     as_of = forms.CharField(max_length=10, required=False, widget=forms.HiddenInput)
 
 
-class LotForm(forms.ModelForm[CuratedLot]):
+class LotForm(FreshForm, forms.ModelForm[CuratedLot]):
     """When it is valid, `lot` holds the cards and the range."""
 
     bottom = DollarsField(label="Range from ($)", widget=forms.TextInput({"inputmode": "decimal"}))
@@ -57,6 +58,8 @@ class LotForm(forms.ModelForm[CuratedLot]):
         bounds = {"bottom": instance.low, "top": instance.high} if instance.pk else {}
         initial = {name: dollars(amount).removeprefix("$") for name, amount in bounds.items()}
         super().__init__(data, instance=instance, initial=initial, label_suffix="")
+        # A stored lot is retired and restored from the list, so an old editor can't put it back in play.
+        self.fields["is_active"].disabled = instance.pk is not None
         saved = instance.positions.order_by("pk") if instance.pk else []
         stored = dict(enumerate(map(forms.model_to_dict, saved)))
         self.rows = [
@@ -65,6 +68,7 @@ class LotForm(forms.ModelForm[CuratedLot]):
         ]
 
     def clean(self) -> None:
+        super().clean()
         picked = [row for row in self.rows if row["market"].value()]
         if len(picked) < LOT_SIZE:
             raise ValidationError(f"A lot needs {LOT_SIZE} markets, and you have picked {len(picked)}.")

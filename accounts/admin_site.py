@@ -1,0 +1,77 @@
+"""The admin site. Every admin that is registered on it, Django's own included, gets the same guards."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, cast
+
+from django.contrib import admin
+from django.contrib.admin.views.main import ChangeList
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+if TYPE_CHECKING:
+    from accounts.models import User
+
+# What the links of Django's own filters add to a field's name.
+_FILTER_ENDINGS = ("", "__exact", "__id__exact", "__isnull", "__isempty", "__gte", "__lt")
+_DATE_ENDINGS = ("__year", "__month", "__day")
+
+
+class AllowListAdmin(admin.ModelAdmin[Any]):
+    """Lets a list be filtered and sorted only in the ways that its own page offers.
+
+    Django lets an address filter by any column, so `?due_at__gt=…` would find a lock time by halving.
+    An admin names any further lookups that links to it need in `linked_lookups`, such as `["player"]`.
+    """
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return request is not None and lookup in set(self.allowed_lookups(request))
+
+    def allowed_lookups(self, request: HttpRequest) -> Iterator[str]:
+        yield from getattr(self, "linked_lookups", ())
+        for entry in self.get_list_filter(request):
+            if parameter := getattr(entry, "parameter_name", None):
+                yield parameter
+            else:
+                field = entry[0] if isinstance(entry, tuple | list) else entry
+                yield from (f"{field}{ending}" for ending in _FILTER_ENDINGS)
+        if self.date_hierarchy:
+            yield from (self.date_hierarchy + ending for ending in _DATE_ENDINGS)
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
+        return StrictlySortedList
+
+
+class StrictlySortedList(ChangeList):
+    """Django's `sortable_by` only hides a column's link, and still obeys `?o=` in the address."""
+
+    def get_ordering_field(self, field_name: Any) -> Any:
+        return super().get_ordering_field(field_name) if field_name in (self.sortable_by or ()) else None
+
+
+class StaffSite(admin.AdminSite):
+    def register(
+        self,
+        model_or_iterable: type[Model] | Iterable[type[Model]],
+        admin_class: type[admin.ModelAdmin[Any]] | None = None,
+        **options: Any,
+    ) -> None:
+        given = admin_class or admin.ModelAdmin
+        guarded = type(given.__name__, (AllowListAdmin, given), {"__module__": given.__module__})
+        super().register(model_or_iterable, guarded, **options)
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        """A ban also closes the desk, so that nobody lifts their own."""
+        user = cast("User", request.user)
+        return super().has_permission(request) and (user.is_superuser or not user.player.banned_at)
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """Everyone logs in on the site's own page, because the admin's form has no limit on guesses."""
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
+        if not self.has_permission(request):
+            raise PermissionDenied
+        return redirect("admin:index")
