@@ -8,7 +8,7 @@ from accounts.models import Player
 from accounts.moderation import ReadOnly, ask_why, given_reason, log_action
 from games.rules.money import dollars
 from leaderboards.ledger import strike_lot, strike_player
-from leaderboards.models import Entry
+from leaderboards.models import Entry, Rule
 
 _EFFECT = "Each result gets a reversing entry in the ledger. The games' records stay. This can't be undone."
 
@@ -21,7 +21,7 @@ def may_strike(request: HttpRequest) -> bool:
 @admin.register(Entry)
 class EntryAdmin(ReadOnly, admin.ModelAdmin[Entry]):
     list_display = ["revealed_at", "player", "pool", "amount", "won", "note", "lot_id"]
-    list_filter = ["pool", "uncontested_gain", ("reverses", admin.EmptyFieldListFilter)]
+    list_filter = ["pool", "rule", "uncontested_gain", ("reverses", admin.EmptyFieldListFilter)]
     list_select_related = ["player", "reversal"]
     search_fields = ["player__name", "lot_id"]
     search_help_text = "A player's name or a lot's id."
@@ -38,7 +38,8 @@ class EntryAdmin(ReadOnly, admin.ModelAdmin[Entry]):
             return f"Reversal: {entry.reason}"
         if hasattr(entry, "reversal"):
             return "Struck"
-        return f"{dollars(entry.withheld)} did not count" if entry.withheld else ""
+        rule = entry.counted.rule
+        return f"{dollars(entry.withheld)} did not count. {Rule(rule).label}." if rule else ""
 
     @admin.action(description="Strike these lots from the boards", permissions=["strike"])
     def strike_lots(self, request: HttpRequest, entries: QuerySet[Entry]) -> HttpResponse | None:

@@ -15,7 +15,9 @@ class Point(NamedTuple):
 
 def career_profit(player: Player, pool: str, most_points: int = MOST_POINTS) -> list[Point]:
     """The running total after each lot, thinned evenly for a chart. The last point is the career total."""
-    results = Entry.objects.unstruck().filter(player=player, pool=pool).order_by("revealed_at", "pk")
+    results = (
+        Entry.objects.unstruck().filter(player=player, pool=pool, played=1).order_by("revealed_at", "pk")
+    )
     points, total = [], 0
     for lots, (at, profit) in enumerate(results.values_list("revealed_at", "profit"), 1):
         total += profit

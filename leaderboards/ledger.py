@@ -12,13 +12,16 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Count, Q, Sum
 
 from accounts.models import Player
+from games.rules.auction import scores
+from games.rules.auction.scores import Counted
 from leaderboards import bands
-from leaderboards.models import Entry, EntryQuerySet, Pool, Total
+from leaderboards.models import PUBLIC_POOLS, Entry, EntryQuerySet, Pool, Rule, Total
 from leaderboards.periods import CAREER, Period
 
-UNCONTESTED_GAINS_A_DAY = 10
+UNCONTESTED_GAINS_A_DAY = scores.UNCONTESTED_GAINS_A_DAY
 _PLAYERS_PER_REBUILD_STEP = 200
 
 
@@ -58,6 +61,43 @@ class Difference:
 
 
 @transaction.atomic
+def enter_lot(
+    *,
+    lot_id: UUID,
+    pool: str,
+    revealed_at: datetime,
+    player_ids: Sequence[int],
+    winner_id: int | None,
+    profit: int,
+    contested: bool,
+    floored_profit: int | None = None,
+) -> dict[int, Counted]:
+    """Score a revealed lot, once however often it is called. Returns what counted for each player, by id.
+
+    `player_ids` leaves out bots, and `winner_id` is None if a bot or nobody won. `contested` and
+    `floored_profit` come from the rules' `scores`. Without `floored_profit`, no floor applies.
+    """
+    pool = Pool(pool)
+    if winner_id is not None and winner_id not in player_ids:
+        raise ValueError(f"The winner, player {winner_id}, did not play lot {lot_id}.")
+    players = _lock(player_ids)
+    entries = list(Entry.objects.filter(lot_id=lot_id, reverses=None))
+    if not entries:
+        entries = [
+            Entry(lot_id=lot_id, player_id=pk, pool=pool, revealed_at=revealed_at, profit=0)
+            for pk in player_ids
+        ]
+        siblings = scores.seats_sharing_an_owner([players[pk].owner_id for pk in player_ids])
+        for seat, entry in enumerate(entries):
+            if entry.player_id == winner_id:
+                entry.won, entry.profit = 1, profit
+            if pool in PUBLIC_POOLS:
+                floored = floored_profit if entry.won and floored_profit is not None else entry.profit
+                _apply_rules(entry, floored, contested=contested, shares_an_owner=seat in siblings)
+        _append(entries, players)
+    return {entry.player_id: entry.counted for entry in entries}
+
+
 def record_lot(
     *,
     lot_id: UUID,
@@ -68,33 +108,17 @@ def record_lot(
     profit: int,
     contested: bool,
 ) -> bool:
-    """Score a revealed lot, once however often it is called. False if the winner's gain did not count.
-
-    `player_ids` leaves out bots, and `winner_id` is None if a bot or nobody won. A lot is `contested` if a
-    rival of the winner ever bid the range's bottom.
-    """
-    pool = Pool(pool)
-    if winner_id is not None and winner_id not in player_ids:
-        raise ValueError(f"The winner, player {winner_id}, did not play lot {lot_id}.")
-    players = _lock(player_ids)
-    if recorded := list(Entry.objects.filter(lot_id=lot_id).values_list("withheld", flat=True)):
-        return not any(recorded)
-
-    entries = {
-        pk: Entry(lot_id=lot_id, player_id=pk, pool=pool, revealed_at=revealed_at, profit=0)
-        for pk in player_ids
-    }
-    counts = True
-    if winner_id is not None:
-        win = entries[winner_id]
-        win.won = 1
-        win.uncontested_gain = pool == Pool.RANKED and profit > 0 and not contested
-        counts = (
-            not win.uncontested_gain or _uncontested_gains(winner_id, revealed_at) < UNCONTESTED_GAINS_A_DAY
-        )
-        win.profit, win.withheld = (profit, 0) if counts else (0, profit)
-    _append(list(entries.values()), players)
-    return counts
+    """As `enter_lot` with no floor. False if the winner's result did not count."""
+    counted = enter_lot(
+        lot_id=lot_id,
+        pool=pool,
+        revealed_at=revealed_at,
+        player_ids=player_ids,
+        winner_id=winner_id,
+        profit=profit,
+        contested=contested,
+    )
+    return winner_id is None or not counted[winner_id].is_excluded
 
 
 def strike_lot(lot_id: UUID, reason: str) -> int:
@@ -105,6 +129,18 @@ def strike_lot(lot_id: UUID, reason: str) -> int:
 def strike_player(player: Player, reason: str) -> int:
     """Take all of a player's results so far off the boards. Returns how many entries were reversed."""
     return _reverse(Entry.objects.filter(player=player), reason)
+
+
+def strike_pair(first: Player, second: Player, reason: str) -> int:
+    """Take two players' results in their public lots together off the boards. Other players keep theirs."""
+    return _reverse(results_together(first, second), reason)
+
+
+def results_together(first: Player, second: Player) -> EntryQuerySet:
+    """Both players' entries in the public lots that they shared."""
+    public = Entry.objects.filter(pool__in=PUBLIC_POOLS)
+    shared = public.filter(player=first, lot_id__in=public.filter(player=second).values("lot_id"))
+    return public.filter(player__in=[first, second], lot_id__in=shared.values("lot_id"))
 
 
 def rebuild() -> list[Difference | bands.Miscount]:
@@ -128,15 +164,36 @@ def _lock(player_ids: Iterable[int]) -> dict[int, Player]:
     return {player.pk: player for player in rows}
 
 
-def _uncontested_gains(player_id: int, moment: datetime) -> int:
-    midnight = moment.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
-    return Entry.objects.filter(
-        player_id=player_id,
-        pool=Pool.RANKED,
+def _apply_rules(entry: Entry, floored: int, *, contested: bool, shares_an_owner: bool) -> None:
+    """Move whatever doesn't count out of a new entry's `profit`."""
+    entry.uncontested_gain = entry.profit > 0 and not contested and not shares_an_owner
+    lots, uncontested = _so_far_today(entry) if entry.uncontested_gain else (0, 0)
+    counted = scores.count(
+        entry.profit,
+        floored,
+        contested=contested,
+        shares_an_owner=shares_an_owner,
+        lots_today=lots + 1,
+        uncontested_today=uncontested,
+    )
+    entry.profit, entry.withheld, entry.rule = counted.amount, entry.profit - counted.amount, counted.rule
+    if shares_an_owner:
+        entry.played = entry.won = 0
+
+
+def _so_far_today(entry: Entry) -> tuple[int, int]:
+    """How many lots the player has played in the entry's UTC day, and how many uncontested gains counted."""
+    midnight = entry.revealed_at.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+    today = Entry.objects.filter(
+        player_id=entry.player_id,
+        pool=entry.pool,
         revealed_at__gte=midnight,
         revealed_at__lt=midnight + timedelta(days=1),
-        uncontested_gain=True,
-    ).count()
+    ).aggregate(
+        lots=Sum("played", default=0),
+        uncontested=Count("pk", filter=Q(uncontested_gain=True) & (Q(withheld=0) | Q(rule=Rule.FLOOR))),
+    )
+    return today["lots"], today["uncontested"]
 
 
 @transaction.atomic

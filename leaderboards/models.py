@@ -1,16 +1,27 @@
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Player
+from games.rules.auction import scores
 
 
 class Pool(models.TextChoices):
     RANKED = "ranked"
     PRACTICE = "practice"
     AGENTS = "agents"
+
+
+# The boards on which the rules against farming apply. Their lots also move ratings.
+PUBLIC_POOLS = (Pool.RANKED, Pool.AGENTS)
+
+
+class Rule(models.TextChoices):
+    FLOOR = "floor", "The price was under 80% of par"
+    UNCONTESTED = "uncontested", "The day's uncontested gains were used up"
+    SAME_OWNER = "same_owner", "Agents of one owner sat together"
 
 
 class AppendOnly(TypeError):
@@ -42,8 +53,9 @@ class Entry(models.Model):
     played = models.SmallIntegerField(default=1)
     won = models.SmallIntegerField(default=0)
     uncontested_gain = models.BooleanField(default=False)
-    # A gain that the rule against farming kept out of `profit`.
+    # What a rule against farming kept out of `profit`, and which rule that was.
     withheld = models.BigIntegerField(default=0)
+    rule = models.CharField(max_length=12, choices=Rule, blank=True, db_default="", default="")
     reverses = models.OneToOneField("self", models.PROTECT, null=True, blank=True, related_name="reversal")
     reason = models.TextField(blank=True)
     written_at = models.DateTimeField(default=timezone.now)
@@ -71,6 +83,12 @@ class Entry(models.Model):
 
     def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise AppendOnly
+
+    @property
+    def counted(self) -> scores.Counted:
+        # Entries from version 0.1 name no rule, since it had only this one.
+        rule = self.rule or ("uncontested" if self.withheld else "")
+        return scores.Counted(self.profit, cast(scores.Rule, rule))
 
 
 class Total(models.Model):

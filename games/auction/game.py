@@ -110,11 +110,8 @@ def _typed_amount(command: TypedBid, lot: Lot) -> int:
 
 
 def _notices(room: Room, lot: Lot) -> tuple[str, ...]:
-    if not lot.counted:
-        return (
-            "This gain doesn't count for the leaderboards: no rival bid the bottom of the range, "
-            "and the winner has already had ten such lots today.",
-        )
+    if lot.score_note:
+        return (lot.score_note,)
     if lot.curated_id:
         return ("A lot put together by our staff.",)
     if room.options.get("curated"):

@@ -96,8 +96,10 @@ class Lot(models.Model):
     winner = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="lots_won")
     price = models.BigIntegerField(default=0)
     profit = models.BigIntegerField(default=0)
-    # False when the rule against farming kept the winner's gain off the boards.
+    # False when a rule against farming kept the winner's whole result off the boards.
     counted = models.BooleanField(default=True)
+    # What the reveal said, if what counted for the boards differed from the profit.
+    score_note = models.TextField(blank=True, db_default="", default="")
 
     class Meta:
         constraints = [

@@ -8,8 +8,9 @@ from accounts.models import Player
 from games.auction import lots
 from games.auction.models import Lot
 from games.rooms.models import Room
+from games.rules.auction import scores
 from games.rules.auction.bidding import Auction
-from leaderboards.ledger import record_lot
+from leaderboards.ledger import enter_lot
 
 
 def reveal(room: Room, lot: Lot, finished: Auction, now: datetime) -> None:
@@ -29,19 +30,23 @@ def reveal(room: Room, lot: Lot, finished: Auction, now: datetime) -> None:
 
 
 def enter_in_ledger(lot: Lot, finished: Auction) -> bool:
-    """Harmless to repeat. False if the winner's gain did not count."""
+    """Harmless to repeat. False if the winner's result did not count. Sets `lot.score_note`, unsaved."""
     if not lot.pool:
         return True
-    assert lot.revealed_at and finished.result
+    assert lot.revealed_at
     scored = Player.objects.filter(pk__in=lots.lineup(lot.pk)).exclude(kind=Player.Kind.BOT)
     player_ids = list(scored.values_list("pk", flat=True))
-    rival_bids = (bid for street in finished.closed for bid in street if bid.seat != finished.result.winner)
-    return record_lot(
+    winner_id = lot.winner_id if lot.winner_id in player_ids else None
+    counted = enter_lot(
         lot_id=lot.pk,
         pool=lot.pool,
         revealed_at=lot.revealed_at,
         player_ids=player_ids,
-        winner_id=lot.winner_id if lot.winner_id in player_ids else None,
-        profit=lot.profit if lot.winner_id in player_ids else 0,
-        contested=any(bid.amount >= lot.low for bid in rival_bids),
+        winner_id=winner_id,
+        profit=lot.profit,
+        contested=scores.is_contested(finished),
+        floored_profit=scores.floored_profit(finished),
     )
+    notes = {scores.explain(finished, each) for each in counted.values()}
+    lot.score_note = " ".join(sorted(notes - {""}))
+    return winner_id is None or not counted[winner_id].is_excluded

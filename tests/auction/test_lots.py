@@ -133,12 +133,13 @@ def test_the_reveal_says_when_an_uncontested_gain_did_not_count(time_machine):
     noticed = []
     for number in range(1, 13):
         low = seen_by(room).table.low
-        bid(room, ben, low if number == 12 else low - 1)
-        bid(room, ana, low if number == 12 else low - 1)
+        bid(room, ben, low)
+        bid(room, ana, low)
         run_out(room)
-        bid(room, ana, 1)
+        bid(room, ben, low if number == 12 else 0)
+        bid(room, ana, low * 6 // 5 if number == 12 else 1)
         run_out(room)
-        noticed.append(bool(seen_by(room).notices))
+        noticed.append("allowance" in " ".join(seen_by(room).notices))
         run_out(room)
     assert noticed == [False] * 10 + [True, False]
 

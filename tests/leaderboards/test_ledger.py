@@ -8,7 +8,7 @@ from accounts.models import User
 from accounts.players import new_guest, register
 from leaderboards.boards import board_page, player_line
 from leaderboards.history import career_profit
-from leaderboards.ledger import Score, rebuild, record_lot, strike_lot, strike_player
+from leaderboards.ledger import Score, rebuild, record_lot, strike_lot, strike_pair, strike_player
 from leaderboards.models import AppendOnly, Band, Entry, Total
 from leaderboards.periods import CAREER, Period
 from tests.leaderboards.scoring import NOON, member, score
@@ -94,10 +94,27 @@ def test_ten_uncontested_gains_count_in_a_utc_day(ana, bea):
     assert board()[0][1] == 11_990
 
 
-@pytest.mark.parametrize("pool", ["practice", "agents"])
-def test_only_the_ranked_pool_limits_uncontested_gains(ana, pool):
-    assert all(score(ana, 100, pool=pool, contested=False) for _ in range(11))
+@pytest.mark.parametrize(("pool", "counts"), [("practice", True), ("agents", False)])
+def test_only_the_public_pools_limit_uncontested_gains(ana, pool, counts):
+    assert all(score(ana, 100, pool=pool, contested=False) for _ in range(10))
+    assert score(ana, 100, pool=pool, contested=False) == counts
     assert score(ana, 100, contested=False)
+
+
+def test_a_long_day_earns_one_uncontested_gain_for_every_ten_lots(ana):
+    for _ in range(108):
+        score(ana, 100, contested=False)
+    assert [score(ana, 100, contested=False) for _ in range(3)] == [False, True, False]
+
+
+def test_a_pairs_lots_are_struck_for_the_two_of_them_alone(ana, bea):
+    cal = member("Cal")
+    score(ana, 500, bea)
+    score(cal, 70, ana, bea)
+    score(ana, 9, cal)
+    assert strike_pair(ana, bea, "One person") == 4
+    assert strike_pair(bea, ana, "Again") == 0
+    assert board() == [("Cal", 70, 2, 1), ("Ana", 9, 1, 1)]
 
 
 def test_a_guests_lots_show_once_they_sign_up():

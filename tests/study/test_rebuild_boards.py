@@ -3,8 +3,9 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from games.auction import scoring
+from games.auction import lots, scoring
 from games.polyzoa.models import Table
+from games.rules.auction import scores
 from leaderboards import ledger
 from leaderboards.boards import player_line
 from leaderboards.models import Entry, Total
@@ -29,12 +30,12 @@ def test_missing_lots_are_entered_once_under_the_rule_against_farming(monkeypatc
         room = public_room(ana, ben)
         first, second = play_lot(room, {ana: 1}), play_lot(run_out(room), {ana: 1})
     private_lot(ana, ben)
-    monkeypatch.setattr(ledger, "UNCONTESTED_GAINS_A_DAY", 1)
+    monkeypatch.setattr(scores, "UNCONTESTED_GAINS_A_DAY", 1)
     assert rebuild().splitlines()[:2] == [
         f"Lot {lot.pk} was missing from the ledger." for lot in (first, second)
     ]
     line = player_line(ana, "ranked", CAREER)
-    assert (line.profit, line.played) == (first.profit, 2)
+    assert (line.profit, line.played) == (scores.floored_profit(lots.restore(first)), 2)
     assert list(room.lots.order_by("number").values_list("counted", flat=True)) == [True, False]
     assert rebuild() == NOTHING_TO_DO
 
@@ -43,7 +44,8 @@ def test_a_wrong_total_is_reported_and_corrected():
     ana = member()
     lot = public_lot(ana, member())
     Total.objects.filter(player=ana, period=CAREER.key).update(played=5)
-    assert f"Player {ana.pk}, ranked, Career: the board had {lot.profit} cents, 5 played" in rebuild()
+    counted = scores.floored_profit(lots.restore(lot))
+    assert f"Player {ana.pk}, ranked, Career: the board had {counted} cents, 5 played" in rebuild()
     assert player_line(ana, "ranked", CAREER).played == 1
 
 

@@ -20,6 +20,7 @@ from games.rules.money import Cents, dollars
 FLOOR_SHARE = Fraction(4, 5)
 UNCONTESTED_GAINS_A_DAY = 10
 LOTS_PER_UNCONTESTED_GAIN = 10
+SAME_OWNER_NOTE = "Agents of one owner sat together, so this lot doesn't count for them on the leaderboards."
 
 # Which rule changed what counted. It is empty when the whole profit counted.
 Rule = Literal["", "floor", "uncontested", "same_owner"]
@@ -31,6 +32,11 @@ class Counted:
 
     amount: Cents
     rule: Rule = ""
+
+    @property
+    def is_excluded(self) -> bool:
+        """Whether the result was left out altogether, and not merely trimmed."""
+        return self.rule in ("uncontested", "same_owner")
 
 
 def result_of(auction: Auction) -> Result:
@@ -98,7 +104,7 @@ def count(
     """
     if shares_an_owner:
         return Counted(0, "same_owner")
-    if floored > 0 and not contested and uncontested_today >= uncontested_allowance(lots_today):
+    if profit > 0 and not contested and uncontested_today >= uncontested_allowance(lots_today):
         return Counted(0, "uncontested")
     return Counted(floored, "" if floored == profit else "floor")
 
@@ -106,12 +112,10 @@ def count(
 def explain(auction: Auction, counted: Counted) -> str:
     """Say what counted of the winner's profit, and why. Empty when all of it counted."""
     result = result_of(auction)
+    if counted.rule == "same_owner":
+        return SAME_OWNER_NOTE
     if not counted.rule or result.winner is None:
         return ""
-    if counted.rule == "same_owner":
-        return (
-            "This result doesn't count for the leaderboards: the winner sat with another agent of its owner."
-        )
     if counted.rule == "uncontested":
         return (
             "This gain doesn't count for the leaderboards: no rival bid the bottom of the range on the "

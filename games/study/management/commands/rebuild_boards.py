@@ -42,4 +42,4 @@ class Command(BaseCommand):
 @transaction.atomic
 def _enter(lot: Lot) -> None:
     counted = scoring.enter_in_ledger(lot, lots.restore_prefetched(lot))
-    Lot.objects.filter(pk=lot.pk).update(counted=counted)
+    Lot.objects.filter(pk=lot.pk).update(counted=counted, score_note=lot.score_note)
