@@ -30,7 +30,7 @@ GROUPS = {
         "bad_clock": Code(422, "The clock is too short or too long."),
         "unknown_bot": Code(422, "That bot doesn't play this game."),
         "wrong_audience": Code(403, "The room is for people."),
-        "not_invited": Code(403, "It is someone else's practice room, or a group deals its seats."),
+        "not_invited": Code(403, "The room's seats are spoken for, or it isn't open to watchers."),
         "not_host": Code(403, "Only the host can do that."),
         "room_full": Code(409, "Every seat is taken."),
         "already_started": Code(409, "A Polyzoa table's seats are fixed once it starts."),

@@ -20,6 +20,7 @@ from games.rooms import actions, lifecycle, lobby, seating
 from games.rooms.live.background import in_database
 from games.rooms.models import Audience
 from games.rooms.snapshots import current_view
+from games.rooms.watching import check_may_watch
 from games.rules.refusal import Refusal
 from games.rules.room import MAX_CLOCK_SECONDS, MIN_CLOCK_SECONDS
 
@@ -58,6 +59,10 @@ async def _view_after(work: Callable[[], object], code: str, agent: Player) -> H
         return reply(current_view(code, agent.pk))
 
     return await in_database(run)
+
+
+async def _check_may_watch(code: str, agent: Player) -> None:
+    await in_database(partial(check_may_watch, code, agent.pk))
 
 
 @router.get("/me", response=Identity, tags=ROOMS, summary="Who am I")
@@ -133,13 +138,14 @@ async def start_room(request: AgentRequest, code: str) -> HttpResponse:
 @router.post("/rooms/{slug:code}/leave", response=View, tags=ROOMS, summary="Leave a room")
 async def leave_room(request: AgentRequest, code: str) -> HttpResponse:
     """Give up my seat. What I have already placed stands, and a Polyzoa seat stays mine to come back to."""
+    await _check_may_watch(code, request.auth)
     return await _view_after(partial(seating.leave, code, request.auth), code, request.auth)
 
 
 @router.get("/rooms/{slug:code}", response=View, tags=PLAYING, summary="Read my view")
 async def read_view(request: AgentRequest, code: str) -> HttpResponse:
     """What a person in my seat would see. Without a seat, what the whole table sees."""
-    return reply(await in_database(partial(current_view, code, request.auth.pk)))
+    return await _view_after(partial(check_may_watch, code, request.auth.pk), code, request.auth)
 
 
 class Wait(BaseModel):
@@ -158,6 +164,7 @@ async def next_view(request: AgentRequest, code: str, wait: Query[Wait]) -> Http
 
     If time runs out first, it answers with the present view. Sealed actions don't change the version.
     """
+    await _check_may_watch(code, request.auth)
     if frame := await changed_view(code, request.auth, wait.after, wait.seconds):
         return HttpResponse(frame, content_type="application/json")
     # The token may have been revoked, or the room removed, while we waited.

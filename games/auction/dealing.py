@@ -7,16 +7,11 @@ from datetime import datetime
 from games.auction import curated, lots
 from games.auction.models import CuratedLot, Hand, Lot, Position, Series
 from games.markets.catalogue import deal_lot
-from games.rooms.models import Audience, Kind, Room, Seat
+from games.rooms.models import Room, Seat
+from games.rooms.modes import mode_of
 from games.rules.auction import lot as rules
-from leaderboards.models import Pool
 
 SALT_BYTES = 32
-POOLS: dict[tuple[str, str], str] = {
-    (Kind.PUBLIC, Audience.PEOPLE): Pool.RANKED,
-    (Kind.PUBLIC, Audience.AGENTS): Pool.AGENTS,
-    (Kind.PRACTICE, Audience.PEOPLE): Pool.PRACTICE,
-}
 
 _random = secrets.SystemRandom()
 
@@ -26,7 +21,7 @@ def deal(room: Room, seats: list[Seat], number: int, now: datetime) -> Lot:
         room=room,
         number=number,
         series_id=room.options.get("series"),
-        pool=POOLS.get((room.kind, room.audience), ""),
+        pool=mode_of(room).pool(room),
         salt=secrets.token_hex(SALT_BYTES),
         dealt_at=now,
         first_phase=room.phase + 1,
@@ -55,7 +50,7 @@ def _series_cards(lot: Lot) -> rules.Lot | None:
 
 
 def _curated_cards(lot: Lot, seats: list[Seat]) -> rules.Lot | None:
-    if lot.room.kind != Kind.PRIVATE or not lot.room.options.get("curated"):
+    if lot.pool or not lot.room.options.get("curated"):
         return None
     people = [seat.player_id for seat in seats if not seat.strategy]
     unseen = CuratedLot.objects.filter(is_active=True).exclude(seen_by__in=people)

@@ -14,6 +14,7 @@ from games.auction.models import Lot
 from games.bots.auction import STRATEGIES
 from games.rooms import phases, sql
 from games.rooms.models import Room, Seat, Stage
+from games.rooms.modes import mode_of
 from games.rooms.seating import seat_player, unseat
 from games.rules.auction import bidding
 from games.rules.auction.view import view
@@ -27,20 +28,39 @@ def can_deal(seats: list[Seat]) -> bool:
     return len(seats) >= bidding.MIN_SEATS and any(seat.player.kind != Player.Kind.BOT for seat in seats)
 
 
+def deal_when_able(room: Room, now: datetime) -> None:
+    """The players of a waiting room have changed: deal, count down or go on waiting, as its mode says."""
+    mode = mode_of(room)
+    if not mode.waits_for_players:
+        return
+    if (bots := mode.bots(room, BOTS)) and not room.seats.exclude(strategy="").exists():
+        for strategy, name in bots.items():
+            seat_player(room, bot_player(name), strategy)
+    seats = room.seated()
+    seconds = mode.seconds_to_start(room, seats) if can_deal(seats) else None
+    if seconds == 0 and room.due_at is None:
+        deal_next(room, now)
+    elif seconds is None or room.due_at is None:
+        phases.wait(room, now, seconds)
+
+
 def deal_next(room: Room, now: datetime) -> None:
     previous = lots.latest_in(room)
     if previous and room.stage == Stage.REVIEW:
         room.hinted = False
         _unseat_idlers(room, previous, now)
     number = previous.number + 1 if previous else 1
-    limit = room.options.get("lots")
-    if limit and number <= limit:
+    if (limit := room.options.get("lots")) and number > limit:
+        phases.end(room, now)
+        return
+    mode = mode_of(room)
+    if mode.has_stand_in:
         _arrange_stand_in(room, now)
     seats = room.seated()
-    if limit and (number > limit or not can_deal(seats)):
-        phases.end(room, now)
-    elif can_deal(seats):
+    if can_deal(seats):
         _open_street(room, dealing.deal(room, seats, number, now), now)
+    elif not mode.waits_for_players:
+        phases.end(room, now)
     else:
         room.seats.update(dealt_in=False, missed_phase=None)
         phases.wait(room, now)
@@ -53,7 +73,7 @@ def _arrange_stand_in(room: Room, now: datetime) -> None:
     if len(seats) == 1 and not bots:
         seat_player(room, bot_player(BOTS[STAND_IN]), STAND_IN)
         room.capacity = max(room.capacity, bidding.MIN_SEATS + 1)
-    elif room.group_url and len(seats) - len(bots) >= bidding.MIN_SEATS:
+    elif len(seats) - len(bots) >= bidding.MIN_SEATS:
         for bot in bots:
             unseat(room, bot, now)
 

@@ -4,22 +4,17 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-from accounts.players import bot_player
 from games.auction import curated, flow, lots, screen
 from games.auction.models import Lot
 from games.rooms import phases
 from games.rooms.game import Game, Loaded
-from games.rooms.models import Audience, Kind, Room, Seat, Stage
-from games.rooms.seating import seat_player
+from games.rooms.models import Room, Seat, Stage
 from games.rules.auction import bidding
 from games.rules.auction.bidding import Auction, PlaceBid
 from games.rules.auction.view import AuctionView, view
 from games.rules.money import dollars, parse_dollars
 from games.rules.refusal import Refusal
 from games.rules.room import RoomView
-
-# Time for someone who was practising while they waited to come back to the table.
-GATHERING_SECONDS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,18 +43,8 @@ class AuctionGame(Game[Auction]):
 
     def seats_changed(self, room: Room, now: datetime) -> None:
         curated.note_latest_seen(room)
-        if room.stage != Stage.WAITING or room.group_url:
-            return
-        if room.kind == Kind.PRACTICE and not room.seats.exclude(strategy="").exists():
-            for strategy, name in flow.BOTS.items():
-                seat_player(room, bot_player(name), strategy)
-        if not flow.can_deal(room.seated()):
-            phases.wait(room, now)
-        elif (room.kind, room.audience) == (Kind.PUBLIC, Audience.PEOPLE):
-            if room.due_at is None:
-                phases.wait(room, now, GATHERING_SECONDS)
-        elif room.kind != Kind.PRIVATE or room.phase:
-            flow.deal_next(room, now)
+        if room.stage == Stage.WAITING:
+            flow.deal_when_able(room, now)
 
     def start(self, room: Room, now: datetime) -> None:
         if not flow.can_deal(room.seated()):

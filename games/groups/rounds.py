@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts.models import Player
 from games.auction.models import Series
 from games.groups.membership import locked
+from games.groups.mode import GroupMode
 from games.groups.models import SETUP_FIELDS, Group, Round
 from games.groups.splitting import SMALLEST_TABLE, split
 from games.rooms import clock, lifecycle, locking, phases
@@ -91,6 +92,7 @@ def _open_table(group: Group, players: list[Player], options: dict[str, Any]) ->
         clock_seconds=group.clock_seconds,
         capacity=len(players),
         options=options,
+        mode=GroupMode.key,
         group_url=group.get_absolute_url(),
     )
     with locking.locked(made.code) as room:

@@ -12,7 +12,8 @@ from games.polyzoa.tables import Stored, clearing_rows
 from games.polyzoa.variant import Variant
 from games.rooms import sql
 from games.rooms.memory import remembered
-from games.rooms.models import Audience, Kind, Room
+from games.rooms.models import Audience, Room
+from games.rooms.modes import mode_of
 from games.rules.books import analysis, play, record
 from games.rules.books.clearing import Clearing, clear
 from games.rules.books.orders import Command, Order
@@ -31,7 +32,7 @@ class BooksVariant(Variant[Books]):
 
     def house_bots(self, room: Room) -> Mapping[str, str]:
         """People never share a table with bots."""
-        return SPARRING_BOTS if (room.kind, room.audience) == (Kind.PRACTICE, Audience.AGENTS) else {}
+        return mode_of(room).bots(room, SPARRING_BOTS) if room.audience == Audience.AGENTS else {}
 
     def restore(self, stored: Stored, *, whole: bool = False) -> Books:
         clearings = _clearings(stored, stored.locked_windows(whole))

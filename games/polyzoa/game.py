@@ -12,6 +12,7 @@ from games.polyzoa.variant import Variant
 from games.rooms import phases
 from games.rooms.game import Game, Loaded
 from games.rooms.models import Room, Seat, Stage
+from games.rooms.modes import mode_of
 from games.rules.books import play as books
 from games.rules.books.orders import CancelOrder, PlaceOrder
 from games.rules.polyzoa import table as rules
@@ -54,7 +55,7 @@ class TableGame(Game[State]):
             _STEPS[room.stage](self.variant, room, tables.of_room(room), now)
         elif room.seated():
             flow.start(self.variant, room, now)
-        elif room.group_url:
+        elif not mode_of(room).waits_for_players:
             self.close(room, now)
             phases.end(room, now)
         else:

@@ -14,6 +14,7 @@ from games.polyzoa.rematch import rematch
 from games.polyzoa.screens.ladder import draw
 from games.polyzoa.tickets import TicketsVariant
 from games.rooms.snapshots import current_view
+from games.rooms.watching import check_may_watch
 from games.rooms.web.views import explains_refusals
 from games.rules.books import analysis as books
 from games.rules.books.view import BooksView
@@ -35,6 +36,11 @@ def play_again(request: HttpRequest, code: str) -> HttpResponse:
 def ladder(request: HttpRequest, code: str, window: int, book: str) -> HttpResponse:
     """A book of the latest clearing, as any watcher may see it."""
     get_object_or_404(Table, room=code)
+    visitor = current_player(request)
+    try:
+        check_may_watch(code, visitor.pk if visitor else None)
+    except Refusal:
+        raise Http404 from None
     table = current_view(code, None).table
     clearing = table.clearing if isinstance(table, BooksView) else None
     trades = clearing.trades if clearing and clearing.window == window else ()

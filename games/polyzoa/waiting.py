@@ -1,18 +1,17 @@
 """A table before it starts: the commitment, the players' entropy, and when play begins."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.conf import settings
 
 from games.dealer import dealing
 from games.polyzoa.models import Participant, Table
 from games.rooms import phases
-from games.rooms.models import Kind, Room, Seat, Stage
+from games.rooms.models import Room, Seat, Stage
+from games.rooms.modes import mode_of
 from games.rules.polyzoa.proof import check_entropy
 from games.rules.refusal import Refusal
 
-# Time for others to join a public table that has its second player.
-GATHERING_SECONDS = 10
 # Time for the last to sit down to see the commitment and answer it.
 ENTROPY_SECONDS = 2
 
@@ -26,15 +25,12 @@ def create_table(room: Room, now: datetime) -> None:
 
 
 def seats_changed(room: Room, now: datetime) -> None:
-    if room.group_url:
-        return  # A group's table has no host, so nothing could start its countdown again.
-    seated = room.seated()
-    if not seated or (room.kind == Kind.PUBLIC and len(seated) == 1):
-        phases.wait(room, now)
-    elif room.kind == Kind.PRACTICE:
-        _start_within(room, now, ENTROPY_SECONDS)
-    elif room.kind == Kind.PUBLIC:
-        _start_within(room, now, ENTROPY_SECONDS if len(seated) == room.capacity else GATHERING_SECONDS)
+    mode = mode_of(room)
+    if not mode.waits_for_players:
+        return
+    seats = room.seated()
+    seconds = mode.seconds_to_start(room, seats) if seats else None
+    phases.start_within(room, now, None if seconds is None else max(seconds, ENTROPY_SECONDS))
 
 
 def take_entropy(room: Room, seat: Seat, entropy: str, now: datetime) -> None:
@@ -48,16 +44,11 @@ def take_entropy(room: Room, seat: Seat, entropy: str, now: datetime) -> None:
     )
     if sent.entropy != entropy:
         raise Refusal("bad_entropy", "This table already has other entropy from you, and that stands.")
-    if room.kind == Kind.PRACTICE:
-        _start_within(room, now, 0)
+    if mode_of(room).is_solo:
+        phases.start_within(room, now, 0)
 
 
 def discard_table(table: Table) -> None:
     """A table that never started has nothing to prove, and leaves no record."""
     dealing.discard(table.pk)
     table.delete()
-
-
-def _start_within(room: Room, now: datetime, seconds: int) -> None:
-    if room.due_at is None or room.due_at > now + timedelta(seconds=seconds):
-        phases.wait(room, now, seconds)

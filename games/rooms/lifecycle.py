@@ -11,9 +11,11 @@ from django.utils import timezone
 from accounts.models import Player
 from accounts.players import lock_player
 from games.rooms import phases
+from games.rooms.formats import format_of
 from games.rooms.game import game_named
 from games.rooms.locking import locked
-from games.rooms.models import Audience, Kind, Pace, Queue, Room, Stage
+from games.rooms.models import Kind, Pace, Queue, Room, Stage
+from games.rooms.modes import mode_named, mode_of
 from games.rooms.seating import audience_of, check_may_play, join
 from games.rules.refusal import Refusal
 from games.rules.room import MAX_CLOCK_SECONDS, MIN_CLOCK_SECONDS
@@ -30,16 +32,16 @@ def new_room(
     pace: str = Pace.WHEN_READY,
     clock_seconds: int | None = None,
     capacity: int | None = None,
+    mode: str = "",
     **fields: Any,
 ) -> Room:
-    """An empty room. The pace and the clock can be chosen for private rooms only."""
-    game = game_named(game_key)
-    if kind != Kind.PRIVATE:
-        clock_seconds = None
-        pace = Pace.TIMED if (kind, audience) == (Kind.PUBLIC, Audience.PEOPLE) else Pace.WHEN_READY
+    """An empty room. Its mode may overrule the pace, the clock and the capacity."""
+    game, chosen = game_named(game_key), mode_named(mode or kind)
+    if fixed_pace := chosen.fixed_pace(audience):
+        pace, clock_seconds = fixed_pace, None
     if clock_seconds is None:
         clock_seconds = game.clock_seconds
-    if capacity is None or kind == Kind.PRACTICE:
+    if capacity is None or chosen.is_solo:
         capacity = game.max_seats
     if not MIN_CLOCK_SECONDS <= clock_seconds <= MAX_CLOCK_SECONDS:
         raise Refusal("bad_clock", f"The clock can be {MIN_CLOCK_SECONDS} to {MAX_CLOCK_SECONDS} seconds.")
@@ -50,6 +52,7 @@ def new_room(
         made = Room.objects.create(
             game=game.key,
             kind=kind,
+            mode=mode,
             audience=audience,
             pace=Pace.WHEN_READY if game.always_when_ready else pace,
             clock_seconds=clock_seconds,
@@ -65,7 +68,7 @@ def new_room(
 @transaction.atomic
 def create_room(game_key: str, kind: str, host: Player, **choices: Any) -> Room:
     """A room with its host seated. `choices` are those of `new_room`."""
-    check_may_play(host, kind, audience_of(host))
+    check_may_play(host, mode_named(choices.get("mode") or kind), audience_of(host))
     lock_player(host)
     _check_limits(host)
     return join(new_room(game_key, kind, audience_of(host), **choices).code, host)
@@ -88,8 +91,10 @@ def rooms_of(player: Player) -> QuerySet[Room]:
 
 def practise(game_key: str, player: Player) -> Room:
     """The practice room that the player was in, or else a new one, with hints if it is their first."""
-    earlier = Room.objects.filter(game=game_key, kind=Kind.PRACTICE, seats__player=player)
-    resumable = earlier if game_named(game_key).has_rounds else rooms_of(player).filter(pk__in=earlier)
+    earlier = Room.objects.filter(game=game_key, kind=Kind.PRACTICE, mode="", seats__player=player)
+    # Someone who left a fixed table wants a new deck, while a game of rounds deals afresh in the same room.
+    is_fixed = format_of(game_key).keeps_leavers_place
+    resumable = rooms_of(player).filter(pk__in=earlier) if is_fixed else earlier
     with transaction.atomic():
         lock_player(player)
         room = resumable.exclude(stage=Stage.ENDED).first()
@@ -103,7 +108,7 @@ def public_rooms() -> QuerySet[Room]:
     """Public rooms with a game under way, or with someone really there and waiting for one."""
     seen = Q(seats__seated=True, seats__player__seen_at__gt=timezone.now() - SEEN_LATELY)
     return (
-        Room.objects.filter(kind=Kind.PUBLIC)
+        Room.objects.filter(kind=Kind.PUBLIC, mode="")
         .exclude(stage=Stage.ENDED)
         .annotate(
             taken=Count("seats", filter=Q(seats__seated=True)),
@@ -117,13 +122,12 @@ def public_rooms() -> QuerySet[Room]:
 def quick_join(game_key: str, player: Player) -> Room:
     """A public seat: the one the player holds, or one beside whoever is waiting, or a new room."""
     game, audience = game_named(game_key), audience_of(player)
-    check_may_play(player, Kind.PUBLIC, audience)
+    check_may_play(player, mode_named(Kind.PUBLIC), audience)
     Queue.objects.select_for_update().get_or_create(name=f"{game.key}:{audience}")
-    if room := rooms_of(player).filter(game=game.key, kind=Kind.PUBLIC).first():
+    if room := rooms_of(player).filter(game=game.key, kind=Kind.PUBLIC, mode="").first():
         return room
     rooms = public_rooms().filter(game=game.key, audience=audience, taken__lt=F("capacity"), present__gt=0)  # type: ignore[misc]
-    if not game.has_rounds:
-        rooms = rooms.filter(stage=Stage.WAITING)
+    rooms = rooms.filter(stage__in=format_of(game.key).open_stages)
     for room in rooms.order_by("taken", "created_at")[:5]:  # type: ignore[misc]
         try:
             return join(room.code, player)
@@ -142,9 +146,9 @@ def start(code: str, player: Player) -> None:
 
 
 def close(code: str, by: Player | None = None) -> None:
-    """Close a room for good: for staff, or `by` the host of a room that isn't public."""
+    """Close a room for good: for staff, or `by` its host if its mode allows that."""
     with locked(code) as room:
-        if by and (room.host_id != by.pk or room.kind == Kind.PUBLIC):
+        if by and (room.host_id != by.pk or not mode_of(room).host_may_close):
             raise Refusal("not_host", "Only the host of a private room can close it.")
         if room.stage != Stage.ENDED:
             now = timezone.now()

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Prefetch, QuerySet
 
 from accounts.models import Player
+from games.rooms.formats import format_of
 from games.rooms.game import Game, game_named
 from games.rooms.lifecycle import public_rooms, rooms_of
 from games.rooms.models import Audience, Room, Seat, Stage
@@ -25,7 +26,7 @@ class Listing:
 
     @property
     def has_room(self) -> bool:
-        is_open = self.is_waiting or self.game.has_rounds
+        is_open = self.room.stage in format_of(self.room.game).open_stages
         return is_open and self.room.audience == Audience.PEOPLE and len(self.players) < self.room.capacity
 
 

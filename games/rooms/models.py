@@ -52,7 +52,9 @@ class Room(models.Model):
     capacity = models.PositiveSmallIntegerField()
     options = models.JSONField(default=dict, blank=True)
     host = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="hosted_rooms")
-    # Set when a group deals the seats, so that the room's link admits nobody else.
+    # The key of a mode that another app registered, or empty for a plain room of its kind. See `modes`.
+    mode = models.CharField(max_length=16, blank=True, default="", db_default="")
+    # The page of the group, or whatever else, that made the room.
     group_url = models.CharField(max_length=100, blank=True)
 
     stage = models.CharField(max_length=8, choices=Stage, default=Stage.WAITING)

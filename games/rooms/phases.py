@@ -32,6 +32,12 @@ def wait(room: Room, now: datetime, seconds: float | None = None) -> None:
     room.closes_at = room.due_at = None if seconds is None else now + timedelta(seconds=seconds)
 
 
+def start_within(room: Room, now: datetime, seconds: int | None) -> None:
+    """Start a waiting room's countdown, or shorten it, but never lengthen it. None stops it."""
+    if seconds is None or room.due_at is None or room.due_at > now + timedelta(seconds=seconds):
+        wait(room, now, seconds)
+
+
 def end(room: Room, now: datetime) -> None:
     room.stage, room.opened_at, room.hinted = Stage.ENDED, now, False
     room.closes_at = room.due_at = room.paused_at = None

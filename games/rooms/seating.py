@@ -10,9 +10,11 @@ from accounts.access import refuse_if_banned
 from accounts.models import Player
 from accounts.players import bot_player, note_seen
 from games.rooms import phases
+from games.rooms.formats import format_of
 from games.rooms.game import game_named
 from games.rooms.locking import locked
-from games.rooms.models import Audience, Kind, Room, Seat, Stage
+from games.rooms.models import Audience, Room, Seat, Stage
+from games.rooms.modes import Mode, mode_of
 from games.rules.refusal import Refusal
 
 
@@ -20,11 +22,11 @@ def audience_of(player: Player) -> Audience:
     return Audience.AGENTS if player.kind == Player.Kind.AGENT else Audience.PEOPLE
 
 
-def check_may_play(player: Player, kind: str, audience: str) -> None:
+def check_may_play(player: Player, mode: Mode, audience: str) -> None:
     refuse_if_banned(player)
     if audience_of(player) != audience:
         raise Refusal("wrong_audience", f"This room is for {audience} only.")
-    if kind == Kind.PUBLIC and player.is_guest:
+    if mode.needs_account and player.is_guest:
         raise needs_account()
 
 
@@ -38,8 +40,8 @@ def join(code: str, player: Player) -> Room:
     """Take a seat. Harmless if the player already has one."""
     with locked(code) as room:
         now = timezone.now()
-        game = game_named(room.game)
-        check_may_play(player, room.kind, room.audience)
+        game, mode = game_named(room.game), mode_of(room)
+        check_may_play(player, mode, room.audience)
         earlier = room.seats.filter(player=player).first()
         if earlier and earlier.seated:
             return room
@@ -47,14 +49,12 @@ def join(code: str, player: Player) -> Room:
             raise Refusal("ended", "This room has closed.")
         if earlier and earlier.barred:
             raise Refusal("not_invited", "The host has removed you from this game.")
-        if not earlier and (
-            room.group_url or (room.kind == Kind.PRACTICE and room.seats.filter(strategy="").exists())
-        ):
+        if not earlier and not mode.may_join(room, player):
             raise Refusal("not_invited", "The seats in this room are spoken for.")
-        if room.stage != Stage.WAITING and not game.has_rounds and not (earlier and earlier.dealt_in):
+        if room.stage not in format_of(room.game).open_stages and not (earlier and earlier.dealt_in):
             raise Refusal("already_started", "This table has started. You can watch, or find another.")
         seat_player(room, player)
-        if room.host_id is None and not room.group_url:
+        if room.host_id is None and mode.has_host:
             room.host = player
         game.seats_changed(room, now)
     note_seen(player.pk)
@@ -70,7 +70,7 @@ def seat_player(room: Room, player: Player, strategy: str = "") -> Seat:
     if not seat.dealt_in:
         seat.number = next(number for number in count() if number not in taken)
     seat.seated, seat.strategy, seat.idle_rounds, seat.missed_phase = True, strategy, 0, None
-    seat.exclusive = room.kind == Kind.PUBLIC and game_named(room.game).has_rounds
+    seat.exclusive = mode_of(room).is_listed and format_of(room.game).has_exclusive_seats
     try:
         with transaction.atomic():
             seat.save()
@@ -106,7 +106,7 @@ def leave_everywhere(player: Player) -> None:
 def unseat(room: Room, seat: Seat, now: datetime) -> None:
     """Free a seat in a locked room. At a fixed table it stays the player's, to come back to."""
     seat.seated = False
-    seat.dealt_in = seat.dealt_in and not game_named(room.game).has_rounds
+    seat.dealt_in = seat.dealt_in and format_of(room.game).keeps_leavers_place
     seat.save(update_fields=["seated", "dealt_in"])
     staying = [other for other in room.seated() if other.player.kind != Player.Kind.BOT]
     if room.host_id == seat.player_id:
@@ -141,5 +141,5 @@ def remove_bots(code: str, host: Player) -> None:
 
 
 def _check_host(room: Room, player: Player) -> None:
-    if room.kind != Kind.PRIVATE or room.host_id != player.pk or room.stage == Stage.ENDED:
+    if not mode_of(room).host_sets_up or room.host_id != player.pk or room.stage == Stage.ENDED:
         raise Refusal("not_host", "Only the host of a private room can do that.")

@@ -106,6 +106,7 @@ def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]
         remaining_ms=max(0, (room.closes_at - clock) // MILLISECOND) if room.closes_at and not held else None,
         paused=room.paused_at is not None,
         hinted=room.hinted,
+        mode=room.mode,
         group_url=room.group_url,
         me=players.get(viewer) if viewer else None,
         seated=tuple(player for player in players.values() if player.seated),

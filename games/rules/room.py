@@ -80,6 +80,8 @@ class RoomView(Generic[TableView]):
     round: int
     totals: tuple[Total, ...]
     notices: tuple[str, ...]
+    # Names a special sort of room, such as "group". Empty for a plain room of its kind.
+    mode: str = ""
 
     @property
     def can_act(self) -> bool:

@@ -21,8 +21,7 @@ from games.rooms.actions import act
 from games.rooms.live.allowance import Allowance
 from games.rooms.live.background import in_database
 from games.rooms.live.hub import Render, hub
-from games.rooms.locking import no_such_room
-from games.rooms.models import Room
+from games.rooms.watching import check_may_watch
 from games.rules.refusal import Refusal
 
 logger = logging.getLogger(__name__)
@@ -94,8 +93,7 @@ class RoomSocket(AsyncWebsocketConsumer):
         player = self.identify()
         if player:
             refuse_if_banned(player)
-        if not Room.objects.filter(pk=self.code).exists():
-            raise no_such_room()
+        check_may_watch(self.code, player.pk if player else None)
         return player
 
     def _leave_hub(self) -> None:

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from games.rooms.formats import format_of
 from games.rooms.game import Game
 from games.rooms.models import Kind, Pace
 from games.rules.room import MAX_CLOCK_SECONDS, MIN_CLOCK_SECONDS
@@ -38,7 +39,7 @@ class RoomForm(PaceForm):
         self.fields["capacity"].choices = [(count, count) for count in seats]  # type: ignore[attr-defined]
         if game.always_when_ready:
             del self.fields["pace"]
-        if not game.has_rounds:
+        if not format_of(game.key).deals_lots:
             del self.fields["curated"]
 
     def room_choices(self) -> dict[str, Any]:

@@ -10,9 +10,12 @@ from django.views.decorators.http import require_safe
 
 from accounts.visitors import current_player
 from games.rooms import lobby, snapshots
+from games.rooms.formats import format_of
 from games.rooms.game import Game, all_games, game_named
 from games.rooms.lifecycle import rooms_of
 from games.rooms.models import Kind, Stage
+from games.rooms.modes import mode_of
+from games.rooms.watching import check_may_watch
 from games.rooms.web import screens
 from games.rooms.web.invites import invite_to
 from games.rules.refusal import Refusal
@@ -47,17 +50,20 @@ def rules(request: HttpRequest, game: str | None = None) -> HttpResponse:
 def room(request: HttpRequest, code: str) -> HttpResponse:
     player = current_player(request)
     try:
+        check_may_watch(code, player.pk if player else None)
         view = snapshots.current_view(code, player.pk if player else None)
     except Refusal as refusal:
         return render(request, "rooms/missing.html", {"refusal": refusal}, status=404)
     if player and view.kind == Kind.PRIVATE and not (view.me and view.me.seated):
         game_named(view.game).watched(code, player.pk)
     awaited = None
-    if player and view.kind == Kind.PRACTICE:
+    if player and mode_of(view).is_solo:
         awaited = rooms_of(player).filter(kind=Kind.PUBLIC, stage=Stage.WAITING).first()
     context = {
         "room": view,
         "game": game_named(view.game),
+        "mode": mode_of(view),
+        "format": format_of(view.game),
         "live": mark_safe(screens.live_html(view)),
         "state": screens.state_of(view),
         "invite": invite_to(request, request.path),

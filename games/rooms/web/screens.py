@@ -4,8 +4,10 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from games.rooms.formats import format_of
 from games.rooms.game import game_named
-from games.rooms.models import Audience, Kind, Stage
+from games.rooms.models import Audience, Stage
+from games.rooms.modes import mode_of
 from games.rooms.web import jinja
 from games.rules.room import RoomView
 
@@ -13,7 +15,7 @@ from games.rules.room import RoomView
 def live_html(view: RoomView[Any]) -> str:
     """Rendered with no request, so that nothing but the view can reach it."""
     game = game_named(view.game)
-    values = {"room": view, "table": view.table, "game": game, **game.screen(view)}
+    values = {"room": view, "table": view.table, "game": game, "mode": mode_of(view), **game.screen(view)}
     return jinja.template(f"{game.key}/live.jinja").render(values)
 
 
@@ -38,11 +40,9 @@ def _can_sit(view: RoomView[Any]) -> bool:
         return False
     if view.me and view.me.dealt_in:
         return True
-    if view.me is None and (view.kind == Kind.PRACTICE or view.group_url):
+    if view.me is None and not mode_of(view).has_invite_link:
         return False
-    return len(view.seated) < view.capacity and (
-        view.stage == Stage.WAITING or game_named(view.game).has_rounds
-    )
+    return len(view.seated) < view.capacity and view.stage in format_of(view.game).open_stages
 
 
 def browser_frame(view: RoomView[Any]) -> str:

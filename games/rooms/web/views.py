@@ -17,6 +17,7 @@ from accounts.models import Player
 from accounts.visitors import current_player, ensure_player
 from games.rooms import lifecycle, seating
 from games.rooms.models import Kind, Room
+from games.rooms.modes import Mode, mode_named, mode_of
 from games.rooms.web.forms import RoomForm
 from games.rooms.web.pages import game_or_404
 from games.rules.refusal import Refusal
@@ -60,9 +61,9 @@ def _known_player(request: HttpRequest) -> Player:
     raise Refusal("not_seated", "You have no seat in this room.")
 
 
-def _player_for(request: HttpRequest, kind: str) -> Player:
+def _player_for(request: HttpRequest, mode: Mode) -> Player:
     """Makes no guest for a room that would turn one away."""
-    if kind == Kind.PUBLIC and not request.user.is_authenticated:
+    if mode.needs_account and not request.user.is_authenticated:
         raise seating.needs_account()
     return ensure_player(request, request.POST.get("name", "").strip() or None)
 
@@ -76,7 +77,9 @@ def practise(request: HttpRequest, game: str) -> HttpResponse:
 @require_POST
 @explains_refusals
 def quick_join(request: HttpRequest, game: str) -> HttpResponse:
-    return redirect(lifecycle.quick_join(game_or_404(game).key, _player_for(request, Kind.PUBLIC)))
+    return redirect(
+        lifecycle.quick_join(game_or_404(game).key, _player_for(request, mode_named(Kind.PUBLIC)))
+    )
 
 
 @explains_refusals
@@ -86,7 +89,9 @@ def new_room(request: HttpRequest, game: str) -> HttpResponse:
     if form.is_valid():
         choices = form.room_choices()
         return redirect(
-            lifecycle.create_room(chosen.key, host=_player_for(request, choices["kind"]), **choices)
+            lifecycle.create_room(
+                chosen.key, host=_player_for(request, mode_named(choices["kind"])), **choices
+            )
         )
     return render(request, "rooms/new.html", {"form": form, "game": chosen})
 
@@ -95,7 +100,7 @@ def new_room(request: HttpRequest, game: str) -> HttpResponse:
 @explains_refusals
 def sit(request: HttpRequest, code: str) -> HttpResponse:
     if room := Room.objects.filter(pk=code).first():
-        seating.join(code, _player_for(request, room.kind))
+        seating.join(code, _player_for(request, mode_of(room)))
     return redirect("rooms:room", code)
 
 

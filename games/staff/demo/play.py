@@ -6,6 +6,7 @@ from typing import Any
 
 from accounts.models import Player
 from games.rooms import phases
+from games.rooms.formats import format_of
 from games.rooms.game import game_named
 from games.rooms.lifecycle import new_room
 from games.rooms.locking import locked
@@ -42,7 +43,7 @@ def play_out(room: Room, lots: int = 0, scripts: Mapping[Player, Script] | None 
             if room.stage == Stage.OPEN:
                 for player, script in (scripts or {}).items():
                     _follow(room, player, script)
-            if game.has_rounds and room.stage == Stage.REVIEW and not (lots := lots - 1):
+            if format_of(game.key).deals_lots and room.stage == Stage.REVIEW and not (lots := lots - 1):
                 phases.end(room, room.due_at)
             else:
                 game.step(room, room.due_at)

@@ -1,0 +1,153 @@
+"""What differs between one sort of room and another: who gets in, when it starts and what it counts for.
+
+Another app adds a mode by subclassing `Solo`, `Organised` or `Mode`, calling `register` in its `ready`, and
+passing `mode=key` to `lifecycle.new_room` or `lifecycle.create_room`. The room still has one of the three
+kinds, which the API reports and which decides who may see its finished games.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from accounts.models import Player
+from games.rooms.formats import format_of
+from games.rooms.models import Audience, Kind, Pace, Room, Seat
+from games.rules.room import RoomView
+
+GROUP = "group"
+
+
+class Mode:
+    """By default a room admits nobody new, lets anyone with its link watch, and counts for no board."""
+
+    key: ClassVar[str]
+    # Shown in the room's bar.
+    title: ClassVar[str]
+    # The way out is labelled "Back to the <home_name>". It leads to the room's `group_url`, or to the lobby.
+    home_name: ClassVar[str] = "lobby"
+    # Whether guests are turned away.
+    needs_account: ClassVar[bool] = False
+    # Whether the lobby lists the room, and so has strangers to wait for.
+    is_listed: ClassVar[bool] = False
+    # Whether anyone who opens the room's link is offered a seat.
+    has_invite_link: ClassVar[bool] = False
+    # Whether the first player to sit down becomes the host.
+    has_host: ClassVar[bool] = True
+    # Whether the host is offered the Start button and may seat bots.
+    host_sets_up: ClassVar[bool] = False
+    host_may_close: ClassVar[bool] = False
+    # Whether one player has the room to themselves.
+    is_solo: ClassVar[bool] = False
+    # Whether a room that is short of players waits for more. If not, its maker sets its countdown.
+    waits_for_players: ClassVar[bool] = True
+    # Whether a bot sits in when a game of rounds is left with one player.
+    has_stand_in: ClassVar[bool] = False
+    has_rematch: ClassVar[bool] = False
+    # Whether an ended room's page takes its players on to their group's next table.
+    leads_to_next_table: ClassVar[bool] = False
+
+    def may_join(self, room: Room, player: Player) -> bool:
+        """Asked under the room's lock, about someone who has never had a seat in it."""
+        return self.has_invite_link
+
+    def may_watch(self, room: Room, player_id: int | None) -> bool:
+        """Asked by the room's page, its sockets and the API. Its own players may watch whatever this says."""
+        return True
+
+    def fixed_pace(self, audience: str) -> Pace | None:
+        """The pace, on the game's standard clock. None lets the room's maker choose both."""
+        return None
+
+    def pool(self, room: Room) -> str:
+        """The leaderboard that the room's lots count for, or "" for none."""
+        return ""
+
+    def bots(self, room: Room, standard: Mapping[str, str]) -> Mapping[str, str]:
+        """The bots that join as the game starts, as {strategy: name}. `standard` are the game's own."""
+        return {}
+
+    def seconds_to_start(self, room: Room, seats: Sequence[Seat]) -> int | None:
+        """How soon a waiting room starts with these players here. None means not by itself."""
+        return None
+
+
+class Solo(Mode):
+    """One player against bots, starting at once. `options` may name the `bots`, and a number of `lots`."""
+
+    is_solo = True
+    host_may_close = True
+
+    def may_join(self, room: Room, player: Player) -> bool:
+        return not room.seats.filter(strategy="").exists()
+
+    def fixed_pace(self, audience: str) -> Pace:
+        return Pace.WHEN_READY
+
+    def bots(self, room: Room, standard: Mapping[str, str]) -> Mapping[str, str]:
+        chosen: Mapping[str, str] = room.options.get("bots", standard)
+        return chosen
+
+    def seconds_to_start(self, room: Room, seats: Sequence[Seat]) -> int:
+        return 0
+
+
+class Organised(Mode):
+    """A table whose maker seats the players with `seating.seat_player`, and starts it with `phases.wait`."""
+
+    has_host = False
+    waits_for_players = False
+
+
+class Public(Mode):
+    key = Kind.PUBLIC
+    title = "Public"
+    needs_account = True
+    is_listed = True
+    has_invite_link = True
+    has_rematch = True
+
+    def fixed_pace(self, audience: str) -> Pace:
+        return Pace.TIMED if audience == Audience.PEOPLE else Pace.WHEN_READY
+
+    def pool(self, room: Room) -> str:
+        return "ranked" if room.audience == Audience.PEOPLE else "agents"
+
+    def seconds_to_start(self, room: Room, seats: Sequence[Seat]) -> int | None:
+        return format_of(room.game).gathering_seconds(room, len(seats)) if len(seats) > 1 else None
+
+
+class Private(Mode):
+    key = Kind.PRIVATE
+    title = "Private"
+    has_invite_link = True
+    host_sets_up = True
+    host_may_close = True
+    has_rematch = True
+
+    def seconds_to_start(self, room: Room, seats: Sequence[Seat]) -> int | None:
+        """The host starts the game. If it later runs short of players, it carries on when they are back."""
+        return 0 if room.phase else None
+
+
+class Practice(Solo):
+    key = Kind.PRACTICE
+    title = "Practice"
+    has_rematch = True
+
+    def pool(self, room: Room) -> str:
+        return "practice" if room.audience == Audience.PEOPLE else ""
+
+
+_modes: dict[str, Mode] = {mode.key: mode for mode in (Public(), Private(), Practice())}
+
+
+def register(mode: Mode) -> None:
+    _modes[mode.key] = mode
+
+
+def mode_named(key: str) -> Mode:
+    return _modes[key]
+
+
+def mode_of(room: Room | RoomView[Any]) -> Mode:
+    """Rooms made before modes had names are told apart by their kind and their link to a group."""
+    return _modes[room.mode or (GROUP if room.group_url else room.kind)]

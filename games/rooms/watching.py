@@ -1,0 +1,17 @@
+"""Who may look at a room. Its page, its sockets and the API all ask here before they show it."""
+
+from games.rooms.locking import no_such_room
+from games.rooms.models import Room
+from games.rooms.modes import mode_of
+from games.rules.refusal import Refusal
+
+
+def check_may_watch(code: str, player_id: int | None) -> None:
+    """Whoever has or had a seat may watch, unless they were put out. The room's mode decides on the rest."""
+    room = Room.objects.filter(pk=code).first() if code.isalnum() else None
+    if room is None:
+        raise no_such_room()
+    if mode_of(room).may_watch(room, player_id):
+        return
+    if player_id is None or not room.seats.filter(player=player_id, barred=False).exists():
+        raise Refusal("not_invited", "This table isn't open to watchers.")
