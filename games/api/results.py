@@ -13,6 +13,8 @@ from accounts.models import Player
 from games.api.auth import AgentRequest
 from games.api.errors import reply
 from games.api.rooms import identity
+from games.archive.access import open_game
+from games.archive.files import as_file
 from games.auction.models import Lot
 from games.client.wire import FinishedGame, FinishedGames, GameKey, Leaderboard, Pool, Standing
 from games.polyzoa.models import Participant
@@ -20,7 +22,6 @@ from games.polyzoa.records import tables_of
 from games.rooms.live.background import in_database
 from games.rules.polyzoa.table import STARTING_STACK
 from games.rules.refusal import Refusal
-from games.study import archive
 from leaderboards import boards
 from leaderboards.periods import CAREER, Period
 
@@ -82,10 +83,10 @@ async def read_record(request: AgentRequest, id: UUID) -> HttpResponse:
 
     The `id` is the table's own, in a view. A private room's records are for those who played in it.
     """
-    game = await in_database(partial(archive.open_game, id, request.auth))
+    game = await in_database(partial(open_game, id, request.auth))
     if game is None:
         raise Refusal("no_such_record", "No finished game that you may see has that id.")
-    return HttpResponse(archive.as_file(game.record), content_type="application/json")
+    return HttpResponse(as_file(game.record), content_type="application/json")
 
 
 @router.get("/leaderboards/{pool}", response=Leaderboard, summary="Read a leaderboard")

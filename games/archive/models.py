@@ -9,6 +9,9 @@ from accounts.models import Player
 from games.rooms.models import Room
 from games.rules.records import Record
 
+# A batch size for `iterator()`.
+GAMES_AT_A_TIME = 500
+
 
 class Visibility(models.TextChoices):
     EVERYONE = "everyone"
@@ -89,7 +92,7 @@ class FinishedSeat(models.Model):
     game = models.ForeignKey(FinishedGame, models.CASCADE, related_name="seats", db_index=False)
     seat = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.PROTECT, related_name="finished_seats")
-    # In the game's own unit, such as a lot's profit in cents or a table's last stack in tokens.
+    # What the seat gained, in the game's own unit: cents at a lot, and tokens at a table.
     score = models.BigIntegerField()
     # Null if the seat wasn't placed. A lot places only its winner.
     place = models.PositiveSmallIntegerField(null=True, blank=True)

@@ -7,11 +7,12 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
+from games.archive.models import FinishedGame
 from games.auction.models import Bid, Hand, Lot, Position
 from games.rooms import sql
 from games.rooms.memory import remembered, until_it_changes
 from games.rooms.models import Room
-from games.rules.auction import bidding, record
+from games.rules.auction import bidding
 from games.rules.auction import lot as rules
 from games.rules.auction.bidding import Auction
 from games.rules.records import Record
@@ -89,5 +90,4 @@ def place_bid(lot: Lot, seat: int, amount: int, now: datetime) -> None:
 
 def record_of(lot: Lot) -> Record:
     """A revealed lot's record, under its players' present names."""
-    names = lot.hands.order_by("seat").values_list("player__name", flat=True)
-    return record.build(restore(lot), list(names))
+    return FinishedGame.objects.with_players().get(pk=lot.pk).record

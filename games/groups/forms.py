@@ -11,7 +11,7 @@ from games.rooms.web.forms import PaceForm
 class SetupForm(PaceForm):
     game = forms.ChoiceField(
         choices=lambda: [(game.key, game.title) for game in all_games()],
-        initial="auction",
+        initial=lambda: all_games()[0].key,
         widget=forms.RadioSelect,
     )
     table_size = forms.IntegerField(

@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, Prefetch
+from django.db.models import Prefetch
 
 from accounts.models import Player
-from games.auction.models import Lot
+from games.groups.hosting import hosting_of
 from games.groups.models import Round
-from games.polyzoa.models import Table
-from games.rooms.game import game_named
 from games.rooms.models import Room, Seat, Stage
-from games.rules.polyzoa.deck import DECK_SIZE
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,16 +23,7 @@ class Progress:
 def progress(round_: Round) -> list[Progress]:
     seats = Prefetch("seats", Seat.objects.filter(barred=False).select_related("player").order_by("number"))
     rooms = list(round_.rooms().prefetch_related(seats))
-    if game_named(round_.game).has_rounds:
-        revealed = Lot.objects.filter(room__in=rooms, revealed_at__isnull=False)
-        done = dict(revealed.values_list("room").annotate(Count("pk")))
-        unit, total = "lot" if round_.lots == 1 else "lots", round_.lots
-    else:
-        done = {
-            code: len(cards)
-            for code, cards in Table.objects.filter(room__in=rooms).values_list("room", "cards")
-        }
-        unit, total = "cards", DECK_SIZE
+    done, total, unit = hosting_of(round_.game).count_progress(round_)
 
     def words(room: Room, count: int) -> str:
         if room.stage == Stage.WAITING:

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils import timezone
 
 from accounts.models import Player
-from games.auction.models import Series
+from games.groups.hosting import hosting_of
 from games.groups.membership import locked
 from games.groups.mode import GroupMode
 from games.groups.models import SETUP_FIELDS, Group, Round
@@ -64,15 +64,12 @@ def start_round(group: Group, *, reshuffle: bool = True, **setup: Any) -> Round:
         game = game_named(group.game)
         before = _tables_of(previous) if previous and not reshuffle else []
         tables = split(list(players), min(group.table_size, game.max_seats), before, secrets.SystemRandom())
-        options = {"lots": group.lots} if game.has_rounds else {}
-        series = Series.objects.create() if game.has_rounds and group.same_lots else None
+        hosting = hosting_of(game.key)
+        options = hosting.room_options(round_)
         for number, table in enumerate(tables, start=1):
-            room = _open_table(
-                group, [players[pk] for pk in table], {**options, "series": series and series.pk}
-            )
+            room = _open_table(group, [players[pk] for pk in table], options)
             round_.tables.create(number=number, room=room)
-        if series:
-            series.rooms.set(round_.rooms())
+        hosting.rooms_opened(round_, options)
     return round_
 
 

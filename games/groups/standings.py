@@ -1,17 +1,20 @@
 """A group's combined standings.
 
-A group that has played only the Auction ranks by total profit. Otherwise each round gives points for a
-player's place, since tokens are one table's score and never leave it.
+A group that has played only for money ranks by total profit. Otherwise each contest gives points for a
+player's place, since tokens are one table's score and never leave it. A game says what its contests are by
+registering a function with `scorers` in its `group_play.py`. Without one, each finished game is a contest.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
 from accounts.models import Player
+from games.archive.models import FinishedGameQuerySet, FinishedSeat
 from games.groups.models import Group, Member
-from games.polyzoa.models import Participant
-from games.rooms.models import Seat
+from games.groups.results import finished_games
+from games.rooms.concerns import Concern
 
 FIRST_PLACE_POINTS = 100
 
@@ -32,6 +35,26 @@ class Standings:
     by_points: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Contest:
+    """Players who are ranked against each other, by id. `profit` is in cents, for a game played for money."""
+
+    places: Mapping[int, int]
+    profit: Mapping[int, int] | None = None
+
+
+scorers = Concern[Callable[[FinishedGameQuerySet], Iterable[Contest]]]("group_play")
+
+
+def places_in_each_game(games: FinishedGameQuerySet) -> list[Contest]:
+    places: defaultdict[object, dict[int, int]] = defaultdict(dict)
+    seats = FinishedSeat.objects.filter(game__in=games)
+    for game_id, player_id, place in seats.values_list("game", "player", "place"):
+        if place:
+            places[game_id][player_id] = place
+    return [Contest(each) for each in places.values()]
+
+
 def points_for(place: int, among: int) -> Fraction:
     """100 for first and 0 for last, evenly spaced, so that tables of any size are worth the same."""
     return Fraction(FIRST_PLACE_POINTS * (among - place), max(among - 1, 1))
@@ -40,30 +63,25 @@ def points_for(place: int, among: int) -> Fraction:
 def standings(group: Group) -> Standings:
     profit: Counter[int] = Counter()
     points: defaultdict[int, Fraction] = defaultdict(Fraction)
-
-    auction_rounds: defaultdict[int, dict[int, int]] = defaultdict(dict)
-    seats = Seat.objects.filter(room__group_table__round__group=group, rounds__gt=0, strategy="")
-    for round_id, player_id, total in seats.values_list("room__group_table__round", "player", "total"):
-        auction_rounds[round_id][player_id] = total
-    for totals in auction_rounds.values():
-        profit.update(totals)
-        ranked = sorted(totals.values(), reverse=True)
-        for player_id, total in totals.items():
-            points[player_id] += points_for(ranked.index(total) + 1, len(ranked))
-
-    placed = Participant.objects.filter(table__room__group_table__round__group=group, place__isnull=False)
-    places = list(placed.values_list("table", "player", "place"))
-    sizes = Counter(table for table, _, _ in places)
-    for table, player_id, place in places:
-        points[player_id] += points_for(place or 0, sizes[table])
+    contests = [
+        contest
+        for game_key in set(group.rounds.values_list("game", flat=True))
+        for contest in (scorers.get(game_key) or places_in_each_game)(finished_games(group, game_key))
+    ]
+    for contest in contests:
+        profit.update(contest.profit or {})
+        for player_id, place in contest.places.items():
+            points[player_id] += points_for(place, len(contest.places))
+    has_profit = any(contest.profit is not None for contest in contests)
+    by_points = any(contest.profit is None for contest in contests)
 
     members = group.members.exclude(status=Member.Status.REMOVED).values("player")
     names = dict(Player.objects.filter(pk__in=members).values_list("pk", "name"))
-    scores = {pk: round(points[pk]) if places else profit[pk] for pk in names if pk in points}
+    scores = {pk: round(points[pk]) if by_points else profit[pk] for pk in names if pk in points}
     ranked = sorted(scores.values(), reverse=True)
     rows = [
         Standing(ranked.index(score) + 1, pk, names[pk], profit[pk], round(points[pk]))
         for pk, score in scores.items()
     ]
     rows.sort(key=lambda row: (row.place, row.name.casefold()))
-    return Standings(rows, has_profit=bool(auction_rounds), by_points=bool(places))
+    return Standings(rows, has_profit, by_points)

@@ -15,5 +15,6 @@ def archive_table(room: Room, stored: Stored, now: datetime) -> None:
     clearings = Clearing.objects.filter(window__table=table.id).order_by("window__number")
     record = describe(room.game, table, names=[], windows=clearings.values_list("record", flat=True))
     places = table.places or [None] * table.seats
-    seats = [SeatResult(*result) for result in zip(stored.lineup, table.stacks, places, strict=True)]
+    gains = [last - first for first, last in zip(table.history[0], table.stacks, strict=True)]
+    seats = [SeatResult(*result) for result in zip(stored.lineup, gains, places, strict=True)]
     store(room, record, seats, now, status=table.phase)

@@ -3,22 +3,14 @@
 from django.db.models import QuerySet
 
 from accounts.models import Player
-from games.polyzoa import tables
-from games.polyzoa.models import Clearing, Participant, Table
-from games.rules.polyzoa.record import describe
+from games.archive.models import FinishedGame
+from games.polyzoa.models import Participant, Table
 from games.rules.records import Record
 
 
 def record_of(table: Table) -> Record:
-    """An ended table's record, under its players' present names.
-
-    It is what was stored during play, with nothing worked out again, so checking it means something.
-    """
-    names = table.participants.order_by("seat").values_list("player__name", flat=True)
-    clearings = Clearing.objects.filter(window__table=table).order_by("window__number")
-    return describe(
-        table.game, tables.read(table).table, list(names), clearings.values_list("record", flat=True)
-    )
+    """An ended table's record, under its players' present names."""
+    return FinishedGame.objects.with_players().get(pk=table.pk).record
 
 
 def ended_tables() -> QuerySet[Table]:

@@ -37,3 +37,7 @@ class Concern(Generic[Part]):
     def all(self) -> list[tuple[Game[Any], Part]]:
         """The games that have a part, in the lobby's order."""
         return [(game, part) for game in all_games() if (part := self.get(game.key)) is not None]
+
+    def parts(self) -> list[Part]:
+        """Each part once, even if several games share it."""
+        return list({id(part): part for _, part in self.all()}.values())

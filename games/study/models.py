@@ -1,7 +1,5 @@
 from django.db import models
 
-from games.auction.models import Lot
-
 
 class Appraisal(models.Model):
     """The part of a winner's profit that the coach puts down to skill, in cents.
@@ -9,7 +7,7 @@ class Appraisal(models.Model):
     Kept so that a profile needn't review every lot again. A deleted row is worked out afresh.
     """
 
-    lot = models.OneToOneField(Lot, models.CASCADE, primary_key=True, related_name="appraisal")
+    lot = models.OneToOneField("auction.Lot", models.CASCADE, primary_key=True, related_name="appraisal")
     skill = models.BigIntegerField()
 
     def __str__(self) -> str:

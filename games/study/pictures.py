@@ -3,14 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from games.bots.auction_coach import StreetReview
-from games.rules.auction.lot import Lot
-
-# How far past the range a gauge stretches to show a bid, as a share of the range's width.
-GAUGE_REACH = 0.6
-# Room at a gauge's ends for the labels, in percent.
-GAUGE_MARGIN = 9
-
 
 @dataclass(frozen=True, slots=True)
 class Bar:
@@ -21,60 +13,15 @@ class Bar:
     width: str
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
-    x: str
-    width: str
-
-
-@dataclass(frozen=True, slots=True)
-class Gauge:
-    """One street on the scale that all of a lot's streets share."""
-
-    review: StreetReview
-    range: Span
-    interval: Span
-    estimate: str
-    true_value: str
-    worth_if_won: str | None
-    bid: str | None
-
-
 def bars(amounts: Sequence[tuple[str, int]], say: Callable[[int], str]) -> list[Bar]:
     """Gains reach right from the middle, and losses left."""
     largest = max((abs(amount) for _, amount in amounts), default=0) or 1
     drawn = []
     for label, amount in amounts:
         width = 50 * abs(amount) / largest
-        drawn.append(Bar(label, amount, say(amount), _percent(50 - width * (amount < 0)), _percent(width)))
+        drawn.append(Bar(label, amount, say(amount), percent(50 - width * (amount < 0)), percent(width)))
     return drawn
 
 
-def gauges(lot: Lot, streets: Sequence[StreetReview]) -> list[Gauge]:
-    reach = (lot.high - lot.low) * GAUGE_REACH
-    marks = [lot.low, lot.high, *(street.bid for street in streets if street.bid)]
-    start, end = max(min(marks), lot.low - reach), min(max(marks), lot.high + reach)
-
-    def place(amount: int) -> float:
-        share = (min(max(amount, start), end) - start) / (end - start or 1)
-        return GAUGE_MARGIN + share * (100 - 2 * GAUGE_MARGIN)
-
-    def span(low: int, high: int) -> Span:
-        return Span(_percent(place(low)), _percent(place(high) - place(low)))
-
-    return [
-        Gauge(
-            review=street,
-            range=span(lot.low, lot.high),
-            interval=span(street.low, street.high),
-            estimate=_percent(place(street.estimate)),
-            true_value=_percent(place(lot.true_value)),
-            worth_if_won=None if street.worth_if_won is None else _percent(place(street.worth_if_won)),
-            bid=_percent(place(street.bid)) if street.bid else None,
-        )
-        for street in streets
-    ]
-
-
-def _percent(value: float) -> str:
+def percent(value: float) -> str:
     return f"{value:.1f}%"

@@ -6,15 +6,16 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from accounts.models import Player, User
+from games.archive.access import open_own_games
+from games.archive.files import as_file
+from games.auction import boosting
 from games.auction.models import Lot
 from games.polyzoa.models import Incident
 from games.rooms import lifecycle
 from games.rooms.lobby import public_listings
 from games.rules.verify import verify
-from games.staff import boosting
 from games.staff.demo import history
 from games.staff.demo.live import keep_tables_running
-from games.study.archive import as_file, records_of
 from leaderboards import ledger
 from leaderboards.models import Pool, Total
 from tests.support.play import guest, private_room
@@ -34,7 +35,7 @@ def test_the_demo_is_really_played_keeps_running_and_can_start_again(settings, c
     history.play_history(timezone.now(), days=2)
     players = Player.objects.exclude(kind=Player.Kind.BOT)
     assert all(player.name.endswith(" (demo)") for player in players)
-    records = {record["id"]: record for player in players for record in records_of(player)}
+    records = {game.pk: game.record for player in players for game in open_own_games(player)}
     assert {record["game"] for record in records.values()} == {"auction", "books", "tickets"}
     assert all(verify(as_file(record)).ok for record in records.values())
     assert set(Total.objects.filter(listed=True).values_list("pool", flat=True)) == set(Pool.values)

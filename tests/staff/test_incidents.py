@@ -1,7 +1,10 @@
+import json
+
 import pytest
 from django.contrib.auth.models import Permission
 
-from games.polyzoa.models import Clearing, Incident
+from games.archive.models import FinishedGame
+from games.polyzoa.models import Incident
 from games.rules.verify import verify
 from games.staff.permissions import staff_group
 from tests.polyzoa.tables import table_of
@@ -28,9 +31,9 @@ def test_an_incident_shows_what_happened_and_whether_the_record_verifies(desk, i
     Incident.objects.update(chance=0.06)
     assert "no email was sent" not in desk.get(page_of(incident)).text
 
-    clearing = Clearing.objects.order_by("window__number").first()
-    clearing.record["orders"][0]["quantity"] -= 5
-    clearing.save()
+    stored = json.loads(FinishedGame.objects.get().record_json)
+    stored["windows"][0]["orders"][0]["quantity"] -= 5
+    FinishedGame.objects.update(record_json=json.dumps(stored))
     assert "The record does not verify" in desk.get(page_of(incident)).text
 
 

@@ -8,11 +8,11 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from games.auction import boosting
 from games.auction.models import CuratedLot, Lot
 from games.markets.models import Market, TastelessSubject
 from games.markets.samples import load_samples
 from games.rooms import lifecycle
-from games.staff import boosting
 from leaderboards.models import Entry, Total
 from tests.staff.scenes import CURATED, curators_lot, logged, run_action, upload, void_table
 from tests.support.play import bid, guest, member, public_room, run_out, seen_by

@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from django.core.exceptions import ValidationError
 
-from games.staff.curating.reading import MOST_BYTES, MOST_LOTS, read_lots
+from games.auction.curating.reading import MOST_BYTES, MOST_LOTS, read_lots
 from tests.staff.scenes import curators_lot
 
 CLEAN = json.dumps(curators_lot(trueValue=310), ensure_ascii=False)

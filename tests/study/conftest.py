@@ -2,9 +2,10 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Player
+from games.archive.models import FinishedGame
 from games.markets.samples import load_samples
 from games.rooms.models import Room
-from games.study import archive
+from games.study.views import replay as replay_views
 
 
 @pytest.fixture
@@ -18,8 +19,11 @@ def replay(client, db, monkeypatch):
 
     def get(record, **query):
         players = [Player(pk=seat + 1, name=name) for seat, name in enumerate(record["seats"])]
-        game = archive.FinishedGame(Room(game=record["game"], kind="public"), timezone.now(), players, record)
-        monkeypatch.setattr(archive, "open_game", lambda *_: game)
+        game = FinishedGame(
+            id=record["id"], game=record["game"], room=Room(kind="public"), ended_at=timezone.now()
+        )
+        game.players, game.record = players, record
+        monkeypatch.setattr(replay_views, "open_game", lambda *_: game)
         return client.get(f"/games/{record['id']}/", query)
 
     return get

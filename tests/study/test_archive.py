@@ -7,12 +7,12 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Player
+from games.archive.access import open_game
 from games.auction.models import CuratedLot, Lot
 from games.rooms import lifecycle
 from games.rooms.models import Room
 from games.rules.auction.bidding import MAX_BID
 from games.rules.verify import verify
-from games.study.archive import open_game
 from games.study.views import downloads
 from tests.study.games import books_table, play_lot, private_lot, public_lot
 from tests.support.play import guest, member, private_room

@@ -5,8 +5,8 @@ from django.test.utils import CaptureQueriesContext
 from accounts.models import Player
 from accounts.visitors import GUEST_KEY
 from games.auction import lots
+from games.auction.career import Outcome, add_up
 from games.bots.auction_coach import review
-from games.study.career import Outcome, add_up
 from games.study.models import Appraisal
 from games.study.views import profile
 from tests.study.games import books_table, play_lot, private_lot, public_lot, words

@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from games.polyzoa.models import Clearing
+from games.archive.models import FinishedGame
 from games.rooms import lifecycle
 from games.rules.auction import record as records
 from games.rules.auction.bidding import MAX_BID, Auction, close_street, place_bid
@@ -168,7 +170,8 @@ def test_a_table_closed_before_its_first_card_replays(client, db, game):
 def test_a_table_whose_record_is_wrong_leads_to_the_failed_check(client, db):
     ana = member()
     table = books_table(ana, guest())
-    stored = Clearing.objects.get().record
-    Clearing.objects.update(record={**stored, "prices": {"blue": 22, "red": 24}})
+    stored = json.loads(FinishedGame.objects.get().record_json)
+    stored["windows"][0]["prices"] = {"blue": 22, "red": 24}
+    FinishedGame.objects.update(record_json=json.dumps(stored))
     client.force_login(ana.user)
     assert "price for blue is 22" in words(client.get(f"/games/{table.pk}/", follow=True))

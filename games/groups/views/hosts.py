@@ -1,6 +1,5 @@
 """The host's desk, the projector's screen and the debrief."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import astuple, fields
 from typing import Any
 
@@ -13,8 +12,8 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import Player
 from accounts.visitors import current_player, ensure_player
-from games.groups import debrief as charts
 from games.groups import membership, results, rounds
+from games.groups.debrief import sections
 from games.groups.forms import NewGroupForm, RoundForm
 from games.groups.models import MAX_MEMBERS, Group
 from games.groups.progress import progress
@@ -25,12 +24,6 @@ from games.rooms.models import Room, Stage
 from games.rooms.web.invites import invite_to
 from games.rules.refusal import Refusal
 from games.rules.spreadsheet import write_csv
-
-DOWNLOADS: dict[str, tuple[type[results.Row], Callable[[Group], Iterator[Any]]]] = {
-    "bids": (results.BidRow, results.bid_rows),
-    "orders": (results.OrderRow, results.order_rows),
-    "tickets": (results.TicketRow, results.ticket_rows),
-}
 
 
 def new(request: HttpRequest) -> HttpResponse:
@@ -129,22 +122,19 @@ def screen(request: HttpRequest, group: Group, template: str = "groups/screen.ht
 
 @host_view
 def debrief(request: HttpRequest, group: Group) -> HttpResponse:
-    context = {
-        "group": group,
-        "auction": charts.auction(list(results.bid_rows(group))),
-        "books": charts.books(list(results.order_rows(group))),
-        "tickets": charts.tickets(list(results.ticket_rows(group))),
-    }
+    context = {"group": group, **{name.split("/")[0]: figures for name, figures in sections(group)}}
     return render(request, "groups/debrief.html", context)
 
 
 @host_view
 def download(request: HttpRequest, group: Group, name: str) -> HttpResponse:
-    if name not in DOWNLOADS:
+    by_name = {export.name: (game, export) for game, export in results.exports.all()}
+    if name not in by_name:
         raise Http404
-    shape, rows = DOWNLOADS[name]
+    game, export = by_name[name]
+    header = [field.name for field in fields(export.row_type)]
     return HttpResponse(
-        write_csv([[field.name for field in fields(shape)], *map(astuple, rows(group))]),
+        write_csv([header, *map(astuple, results.rows_of(group, game.key, export))]),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="burncard-{group.code}-{name}.csv"'},
     )

@@ -6,9 +6,9 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 
 from games.rooms.admin import ReadOnly
-from games.staff import boosting, telemetry
+from games.staff import telemetry
 from games.staff.admin.pages import page, require
-from games.staff.models import Boosting, Telemetry
+from games.staff.models import Telemetry
 
 
 class Report(ReadOnly, admin.ModelAdmin[Any]):
@@ -37,15 +37,4 @@ class TelemetryAdmin(Report):
             "clock": telemetry.clock_now(now),
             "per_day": [telemetry.lots_per_day(now), telemetry.tables_per_day(now)],
             "houses": [telemetry.house(game, now) for game in telemetry.POLYZOA_GAMES],
-        }
-
-
-@admin.register(Boosting)
-class BoostingAdmin(Report):
-    def figures(self) -> dict[str, Any]:
-        return {
-            "pairs": boosting.likely_pairs(timezone.now()),
-            "days": boosting.DAYS,
-            "fewest": boosting.FEWEST_GIFTS,
-            "percent": round(100 * boosting.SMALLEST_SHARE),
         }

@@ -1,7 +1,6 @@
 """The demo's players. Every name says that it is one, and a built-in strategy makes every move."""
 
 import secrets
-from collections.abc import Sequence
 from datetime import datetime
 
 from accounts.lookalikes import skeleton
@@ -15,9 +14,6 @@ PEOPLE = [
 ]
 AGENTS = [f"{name} (demo)" for name in ("Abacus", "Sextant", "Compass", "Gimbal", "Vernier", "Gnomon")]
 BOOSTER, PASSER = "Magpie (demo)", "Dodo (demo)"
-AUCTION_STYLES = ("sharp", "steady", "novice")
-# By seat. A Books table of makers alone would see no trade, and a seat that plays as Sage is taken for Sage.
-TABLE_STYLES = {"books": ("taker", "maker", "chaser"), "tickets": ("random", "random", "random")}
 
 
 def exists() -> bool:
@@ -40,13 +36,6 @@ def create(joined: datetime) -> None:
 
 def player(name: str) -> Player:
     return Player.objects.get(name_key=skeleton(name))
-
-
-def strategies(players: Sequence[Player], game: str) -> dict[Player, str]:
-    """At the Auction each player keeps one style, so that the boards and profiles tell them apart."""
-    if game in TABLE_STYLES:
-        return dict(zip(players, TABLE_STYLES[game], strict=False))
-    return {player: AUCTION_STYLES[player.pk % len(AUCTION_STYLES)] for player in players}
 
 
 def new_staff_password() -> str:

@@ -6,10 +6,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Player
-from games.rooms.game import all_games
 from games.rooms.models import Room, Stage
 from games.rules.room import MIN_CLOCK_SECONDS
 from games.staff.demo import cast
+from games.staff.demo.parts import demos
 from games.staff.demo.play import open_room
 
 SEATS = 3
@@ -22,9 +22,9 @@ def keep_tables_running() -> None:
     )
     running = Room.objects.filter(seats__player__in=agents).exclude(stage=Stage.ENDED)
     busy = set(running.values_list("game", flat=True))
-    for game in all_games():
+    for game, demo in demos.all():
         if game.key not in busy and len(agents) >= SEATS:
-            seats = cast.strategies(random.sample(agents, SEATS), game.key)
+            seats = demo.strategies(random.sample(agents, SEATS))
             with transaction.atomic():
                 # The shortest clock, since these seats move at once and nobody is there to be ready.
                 open_room(game.key, seats, timezone.now(), clock_seconds=MIN_CLOCK_SECONDS)

@@ -11,7 +11,9 @@ from django.views.decorators.http import require_safe
 
 from accounts.throttle import Throttle
 from accounts.visitors import current_player
-from games.study import archive
+from games.archive.access import open_game, open_own_games
+from games.archive.files import as_file, file_name
+from games.archive.models import GAMES_AT_A_TIME
 
 # A long career takes seconds to pack.
 archives = Throttle("archive", most=10, minutes=60)
@@ -20,10 +22,10 @@ archives = Throttle("archive", most=10, minutes=60)
 @require_safe
 @cache_control(private=True)
 def record(request: HttpRequest, game_id: UUID) -> HttpResponse:
-    game = archive.open_game(game_id, current_player(request))
+    game = open_game(game_id, current_player(request))
     if game is None:
         raise Http404
-    return _attachment(archive.file_name(game.record), archive.as_file(game.record), "application/json")
+    return _attachment(file_name(game.record), as_file(game.record), "application/json")
 
 
 @require_safe
@@ -38,8 +40,8 @@ def all_records(request: HttpRequest) -> HttpResponse:
     archives.spend(player.pk)
     content = BytesIO()
     with ZipFile(content, "w", ZIP_DEFLATED) as bundle:
-        for each in archive.records_of(player):
-            bundle.writestr(archive.file_name(each), archive.as_file(each))
+        for game in open_own_games(player).iterator(GAMES_AT_A_TIME):
+            bundle.writestr(file_name(game.record), as_file(game.record))
     return _attachment("burncard-records.zip", content.getvalue(), "application/zip")
 
 

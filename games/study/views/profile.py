@@ -13,12 +13,12 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Player
 from accounts.visitors import current_player
+from games.auction.career import CHART_POINTS, FEWEST_LOTS_FOR_A_TREND, Career, career_of
 from games.auction.models import Hand
 from games.auction.screen import brief
 from games.polyzoa.models import Participant
 from games.rooms.web import charts
 from games.study import archive
-from games.study.career import CHART_POINTS, FEWEST_LOTS_FOR_A_TREND, Career, career_of
 from leaderboards import boards
 from leaderboards.history import career_profit
 from leaderboards.models import Pool

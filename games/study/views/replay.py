@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
@@ -9,19 +8,11 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from accounts.visitors import current_player
+from games.archive.access import open_game
 from games.rooms.game import game_named
-from games.rules.records import Discrepancy, Record
-from games.study import archive, pictures
-from games.study.replay.auction import AuctionReplay
-from games.study.replay.books import BooksReplay
-from games.study.replay.tickets import TicketsReplay
-from games.study.replay.viewpoint import COACH, EVERYTHING, Replay, Step, Viewpoint, link
-
-REPLAYS: dict[str, Callable[[Viewpoint, Record], Replay]] = {
-    "auction": AuctionReplay,
-    "books": BooksReplay,
-    "tickets": TicketsReplay,
-}
+from games.rules.records import Discrepancy
+from games.study import pictures
+from games.study.replay import COACH, EVERYTHING, CoachedReplay, Replay, Step, Viewpoint, link, replays
 
 
 @require_safe
@@ -29,7 +20,7 @@ REPLAYS: dict[str, Callable[[Viewpoint, Record], Replay]] = {
 def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
     """Someone who played arrives at their coach. Anyone else starts at the beginning, and sees everything."""
     visitor = current_player(request)
-    game = archive.open_game(game_id, visitor)
+    game = open_game(game_id, visitor)
     if game is None:
         return render(request, "study/missing.html", status=404)
 
@@ -39,17 +30,24 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
     viewpoint = Viewpoint(
         game.players, seat, game.players.index(visitor) if visitor in game.players else None
     )
+    # With no replay of its own, or a record that the rules reject, a game is shown by checking its record.
+    check_page = f"{reverse('study:verify')}?id={game_id}"
+    if (make_replay := replays.get(game.game)) is None:
+        return redirect(check_page)
     try:
-        shown = REPLAYS[game.record["game"]](viewpoint, game.record)
+        shown = make_replay(viewpoint, game.record)
     except Discrepancy:
-        return redirect(f"{reverse('study:verify')}?id={game_id}")
+        return redirect(check_page)
 
-    steps = [*shown.steps(), Step(COACH, "Coach")]
+    steps = shown.steps()
+    if isinstance(shown, CoachedReplay):
+        steps.append(Step(COACH, "Coach"))
     keys = [step.key for step in steps]
-    index = keys.index(asked_step if asked_step in keys else keys[0] if seat is None else COACH)
+    index = keys.index(asked_step) if asked_step in keys else 0 if seat is None else len(keys) - 1
     context = {
         "game": game,
-        "game_title": game_named(game.room.game).title,
+        "game_title": game_named(game.game).title,
+        "stylesheets": shown.stylesheets,
         "seat": seat,
         "voice": None if seat is None else viewpoint.voice(seat),
         "link_is_wrong": asked_seat not in ("", *seats) or asked_step not in ("", *keys),
@@ -85,7 +83,7 @@ def _navigation(viewpoint: Viewpoint, steps: list[Step], index: int) -> dict[str
 
 
 def _scene(shown: Replay, step: Step, index: int) -> dict[str, Any]:
-    if step.key != COACH:
+    if step.key != COACH or not isinstance(shown, CoachedReplay):
         return shown.scene(index)
     if shown.viewpoint.seat is not None:
         return shown.coach(shown.viewpoint.seat)

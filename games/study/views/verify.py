@@ -6,8 +6,10 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_http_methods
 
 from accounts.visitors import current_player
+from games.archive.access import open_game
+from games.archive.files import as_file
 from games.rules.verify import MAX_RECORD_BYTES
-from games.study import archive, checking
+from games.study import checking
 from games.study.forms import LookUpForm, UploadForm
 
 
@@ -31,11 +33,11 @@ def verify(request: HttpRequest) -> HttpResponse:
 
 def _look_up(request: HttpRequest, form: LookUpForm) -> dict[str, Any]:
     game_id, seed = form.cleaned_data["id"], form.cleaned_data["seed"]
-    game = archive.open_game(game_id, current_player(request))
+    game = open_game(game_id, current_player(request))
     if seed:
         return {"game": game, "findings": checking.check_seed(game_id, seed, game.record if game else None)}
     if game:
-        return {"game": game, "findings": checking.check_file(archive.as_file(game.record))}
+        return {"game": game, "findings": checking.check_file(as_file(game.record))}
     form.add_error(
         "id",
         "No finished game that you can see has this id. A private game is only for those who played it. "

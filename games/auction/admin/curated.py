@@ -8,13 +8,13 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
 
+from games.auction.curating import store
+from games.auction.curating.forms import LotForm, UploadForm
 from games.auction.models import CuratedLot
 from games.markets.models import CATEGORIES, Market
 from games.markets.reading.batch import tidy
 from games.rules.money import dollars
 from games.staff.admin.pages import page, require, staff_player, viewable
-from games.staff.curating import store
-from games.staff.curating.forms import LotForm, UploadForm
 
 MARKETS_SHOWN = 30
 MOST_SEARCH_WORDS = 10

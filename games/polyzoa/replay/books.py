@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from games.polyzoa.replay.table import TableReplay
 from games.rules.books import analysis
 from games.rules.books import record as records
 from games.rules.books.orders import side_price
@@ -8,8 +9,7 @@ from games.rules.polyzoa.analysis import Split
 from games.rules.polyzoa.deck import HITS
 from games.rules.records import Record
 from games.study import pictures
-from games.study.replay.table import TableReplay
-from games.study.replay.viewpoint import Viewpoint
+from games.study.replay import Viewpoint
 
 
 class BooksReplay(TableReplay):

@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from accounts.models import User
+from games.polyzoa.admin.tables import table_context
 from games.polyzoa.incidents import close_incident
 from games.polyzoa.models import Incident
 from games.rooms.admin import ReadOnly
 from games.staff.admin.pages import page, require, viewable
-from games.staff.admin.tables import table_context
 from games.staff.templatetags.desk import chance
 
 

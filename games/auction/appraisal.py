@@ -5,11 +5,11 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import Player
+from games.archive.models import GAMES_AT_A_TIME
 from games.auction import lots
 from games.auction.models import Lot
 from games.bots.auction_coach import review
 from games.rules.auction.bidding import Auction
-from games.study.archive import LOTS_AT_A_TIME
 from games.study.models import Appraisal
 
 
@@ -22,7 +22,7 @@ def appraise_once_revealed(instance: Lot, raw: bool, **_: Any) -> None:
 def catch_up(player: Player) -> None:
     """Appraise any of a player's wins that were missed, as when a server stopped just after a reveal."""
     missed = player.lots_won.filter(appraisal=None).prefetch_related("positions", "hands", "bids")
-    _store([_appraise(lot, lots.restore_prefetched(lot)) for lot in missed.iterator(LOTS_AT_A_TIME)])
+    _store([_appraise(lot, lots.restore_prefetched(lot)) for lot in missed.iterator(GAMES_AT_A_TIME)])
 
 
 def _appraise(lot: Lot, finished: Auction) -> Appraisal:

@@ -11,11 +11,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from accounts.moderation import ask_why, given_reason, log_action
-from games.auction.admin import LotAdmin
+from games.auction import boosting
+from games.auction.admin.lots import LotAdmin
+from games.auction.curating.store import live_deals
 from games.auction.models import Lot
-from games.staff import boosting
 from games.staff.admin.pages import staff_player
-from games.staff.curating.store import live_deals
 from leaderboards.admin import may_strike
 from leaderboards.ledger import strike_lot
 from leaderboards.models import Entry

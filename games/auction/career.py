@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 from django.db.models import QuerySet
 
 from accounts.models import Player
+from games.auction import appraisal
 from games.auction.models import Lot
-from games.study import appraisal
 
 FEWEST_LOTS_FOR_A_TREND = 20
 MOST_RECENT_LOTS = 200

@@ -11,12 +11,12 @@ from typing import IO, Any
 from django.core.exceptions import ValidationError
 from django.utils.text import Truncator, slugify
 
+from games.auction.curating.checks import LARGEST_SIZE, LONGEST_TITLE, check_lot
 from games.markets.models import CATEGORIES, LABEL_LENGTH, QUESTION_LENGTH
 from games.markets.reading.batch import tidy
 from games.rules.auction.bidding import MAX_BID
 from games.rules.auction.lot import HIGHEST_PRICE, LOT_SIZE, LOWEST_PRICE, Lot, Position, Side
 from games.rules.money import Cents
-from games.staff.curating.checks import LARGEST_SIZE, LONGEST_TITLE, check_lot
 
 MOST_MEGABYTES = 1
 MOST_BYTES = MOST_MEGABYTES * 1024 * 1024

@@ -1,21 +1,26 @@
+"""Arranges a finished lot's record for the replay and its coach."""
+
 from dataclasses import replace
 from typing import Any
 
+from games.auction.archiving import as_recorded
+from games.auction.gauges import gauges
 from games.auction.screen import lot_context
 from games.bots import auction_coach
-from games.rules.auction import record as records
 from games.rules.auction.bidding import STREET_NAMES, Bid
 from games.rules.auction.view import AuctionView, view
 from games.rules.money import dollars
 from games.rules.records import Record
 from games.study import pictures
-from games.study.replay.viewpoint import Replay, Step, Viewpoint
+from games.study.replay import CoachedReplay, Step, Viewpoint, replays
 
 
-class AuctionReplay(Replay):
+class AuctionReplay(CoachedReplay):
+    stylesheets = ("css/lot.css",)
+
     def __init__(self, viewpoint: Viewpoint, record: Record) -> None:
         super().__init__(viewpoint)
-        self.auction = records.restore(record)
+        self.auction = as_recorded(record)
 
     def steps(self) -> list[Step]:
         names = [*list(STREET_NAMES.values())[: self.auction.street], "Reveal"]
@@ -37,7 +42,7 @@ class AuctionReplay(Replay):
             "review": review,
             "last": review.streets[-1],
             "worth_to_top": None if review.won else self._worth_to_top(seat),
-            "gauges": pictures.gauges(self.auction.lot, review.streets),
+            "gauges": gauges(self.auction.lot, review.streets),
             "bars": pictures.bars([("The price paid", review.skill), *luck], self.say),
             "unkindest": min(luck, key=lambda part: part[1])[0].lower(),
         }
@@ -79,5 +84,8 @@ class AuctionReplay(Replay):
             context |= {"ended": True, "taker": None if winner is None else self.viewpoint.voice(winner)}
         if seat is not None:
             reviews = auction_coach.review(auction, seat).streets
-            context["gauge"] = pictures.gauges(auction.lot, reviews)[street - 1]
+            context["gauge"] = gauges(auction.lot, reviews)[street - 1]
         return context
+
+
+replays.register("auction", AuctionReplay)

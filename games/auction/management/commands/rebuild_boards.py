@@ -5,9 +5,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.template.defaultfilters import pluralize
 
+from games.archive.models import GAMES_AT_A_TIME
 from games.auction import lots, scoring
 from games.auction.models import Lot
-from games.study.archive import LOTS_AT_A_TIME
 from leaderboards import ledger
 from leaderboards.models import Entry
 
@@ -26,7 +26,7 @@ class Command(BaseCommand):
             .prefetch_related("positions", "hands", "bids")
         )
         entered = 0
-        for lot in missing.iterator(LOTS_AT_A_TIME):
+        for lot in missing.iterator(GAMES_AT_A_TIME):
             _enter(lot)
             entered += 1
             self.stdout.write(f"Lot {lot.pk} was missing from the ledger.")

@@ -8,9 +8,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import Player
+from games.auction.curating.reading import Draft
 from games.auction.models import CuratedLot, CuratedPosition, Lot
 from games.rules.auction import lot as rules
-from games.staff.curating.reading import Draft
 
 _Cards = frozenset[tuple[str, str, int, int, int]]
 

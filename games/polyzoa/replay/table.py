@@ -12,7 +12,7 @@ from games.rules.polyzoa.analysis import Split
 from games.rules.polyzoa.deck import DECK_SIZE
 from games.rules.polyzoa.proof import shuffle
 from games.rules.polyzoa.table import WINDOWS, Table
-from games.study.replay.viewpoint import Replay, Step, Viewpoint
+from games.study.replay import CoachedReplay, Step, Viewpoint
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,9 @@ class Standing:
     place: int | None = None
 
 
-class TableReplay(Replay):
+class TableReplay(CoachedReplay):
+    stylesheets = ("css/polyzoa-cards.css",)
+
     def __init__(self, viewpoint: Viewpoint, table: Table) -> None:
         super().__init__(viewpoint)
         self.table = table

@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from games.polyzoa.replay.table import TableReplay
 from games.rules.polyzoa.analysis import Split
 from games.rules.polyzoa.deck import SIDES
 from games.rules.records import Record
@@ -8,8 +9,7 @@ from games.rules.tickets import record as records
 from games.rules.tickets.breakdown import breakdown, explain
 from games.rules.tickets.ticket import Ticket
 from games.study import pictures
-from games.study.replay.table import TableReplay
-from games.study.replay.viewpoint import Viewpoint
+from games.study.replay import Viewpoint
 
 
 class TicketsReplay(TableReplay):

@@ -1,11 +1,14 @@
-"""Whose eyes a replay is seen through, and the links that move about in it."""
+"""What a game provides for its replay and its coach. Each game registers a `Replay` in its `replay.py`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from accounts.models import Player
+from games.rooms.concerns import Concern
 from games.rooms.web.labels import labelled
+from games.rules.records import Record
 
 COACH = "coach"
 EVERYTHING = "all"
@@ -49,17 +52,27 @@ class Viewpoint:
 
 
 class Replay(ABC):
-    """One game's part of the page. Each context names the template that draws it, as `scene`."""
+    """One game's part of the replay page.
+
+    `scene` and `coach` return a template's context, and name that template under the key "scene".
+    """
+
+    stylesheets: tuple[str, ...] = ()
 
     def __init__(self, viewpoint: Viewpoint) -> None:
         self.viewpoint = viewpoint
 
     @abstractmethod
     def steps(self) -> list[Step]:
-        """The game's own steps, which the coach follows."""
+        """The game's steps, in order."""
 
     @abstractmethod
-    def scene(self, index: int) -> dict[str, Any]: ...
+    def scene(self, index: int) -> dict[str, Any]:
+        """The step at this index."""
+
+
+class CoachedReplay(Replay):
+    """A replay that ends with a coach, who tells each seat's skill from its luck."""
 
     @abstractmethod
     def coach(self, seat: int) -> dict[str, Any]: ...
@@ -71,6 +84,9 @@ class Replay(ABC):
     @abstractmethod
     def say(self, amount: int) -> str:
         """A gain or a loss in the game's own money."""
+
+
+replays = Concern[Callable[[Viewpoint, Record], Replay]]("replay")
 
 
 def link(seat: int | None, step: str) -> str:

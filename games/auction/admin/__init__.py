@@ -1,0 +1,3 @@
+from games.auction.admin import boosting, curated, moderation
+
+__all__ = ["boosting", "curated", "moderation"]

@@ -1,0 +1,3 @@
+from games.polyzoa.admin import incidents, tables
+
+__all__ = ["incidents", "tables"]

@@ -1,0 +1,52 @@
+"""How near a group traded to fair value, and how often it bought good tickets."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from games.groups.debrief import Debrief, Share, debriefs, scatter, shares
+from games.polyzoa.exports import OrderRow, TicketRow
+from games.rooms.web import charts
+
+
+def books(orders: Sequence[OrderRow]) -> dict[str, Any] | None:
+    trades = {
+        (row.record_id, row.window, row.book): (
+            row.yes_fair_value,
+            float(row.yes_clearing_price),
+            f"{row.book}, card {row.window}: cleared at {row.yes_clearing_price}",
+        )
+        for row in orders
+        if row.yes_clearing_price is not None
+    }
+    if not trades:
+        return None
+    return {
+        "trades": len(trades),
+        "mean_gap": sum(abs(price - fair) for fair, price, _ in trades.values()) / len(trades),
+        "scatter": scatter(list(trades.values()), "{:g}".format),
+    }
+
+
+def tickets(rows: Sequence[TicketRow]) -> dict[str, Any] | None:
+    bought = [row for row in rows if not row.is_sage]
+    if not bought:
+        return None
+
+    def good(row: TicketRow) -> bool:
+        return row.grade == "good"
+
+    by_window = shares(bought, lambda row: row.window, "{}", good)
+    return {
+        "good": Share("", sum(map(good, bought)), len(bought)),
+        "by_round": shares(bought, lambda row: row.round, "Round {}", good),
+        "chart": charts.line_chart(
+            "The share of tickets that were good, card by card",
+            labels=[f"Card {share.label}" for share in by_window],
+            lines=[charts.Line("Good tickets", [share.percent for share in by_window])],
+            say="{:g}%".format,
+        ),
+    }
+
+
+debriefs.register("books", Debrief("books/debrief.html", books))
+debriefs.register("tickets", Debrief("tickets/debrief.html", tickets))

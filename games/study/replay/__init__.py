@@ -1,1 +1,0 @@
-"""Arranges a finished game's record for the replay and its coach."""
