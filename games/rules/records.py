@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from games.rules.refusal import Refusal
 
@@ -14,6 +14,8 @@ FORMAT = 1
 
 Record = dict[str, Any]
 Shape = TypeVar("Shape")
+# A list in a record. Reading stops at its first bad item, since an error for each could take gigabytes.
+Many = Annotated[tuple[Shape, ...], Field(fail_fast=True)]
 
 
 class Discrepancy(Exception):
@@ -25,7 +27,7 @@ def read(shape: type[Shape], record: Record) -> Shape:
     try:
         parsed: Shape = _adapter(shape).validate_json(json.dumps(record), strict=True)  # type: ignore[arg-type]
     except ValidationError as error:
-        first = error.errors()[0]
+        first = error.errors(include_input=False)[0]
         raise Discrepancy(f"{'.'.join(map(str, first['loc'])) or 'the record'}: {first['msg']}") from None
     except RecursionError:
         raise Discrepancy("the record is nested too deeply") from None

@@ -8,11 +8,14 @@ from typing import Any
 
 from games.rules.auction import record as auction
 from games.rules.books import record as books
+from games.rules.json_limits import check_depth, count_values
 from games.rules.records import FORMAT, Discrepancy, Record
 from games.rules.tickets import record as tickets
 
 MAX_RECORD_MEGABYTES = 4
 MAX_RECORD_BYTES = MAX_RECORD_MEGABYTES * 1024 * 1024
+# The largest record that the rules allow, a Books table full of orders, has about 60,000.
+MAX_RECORD_VALUES = 150_000
 LONGEST_MESSAGE = 500
 
 CHECKERS: dict[str, Callable[[Record], Iterator[str]]] = {
@@ -53,6 +56,8 @@ def _parse(data: bytes) -> Record:
         raise Discrepancy(f"the file is over {MAX_RECORD_MEGABYTES} MB, the most that a record may be")
     if not data.strip():
         raise Discrepancy("the file is empty")
+    if count_values(data) > MAX_RECORD_VALUES:
+        raise Discrepancy(f"the file holds over {MAX_RECORD_VALUES:,} values, more than any record does")
     try:
         record = json.loads(data, object_pairs_hook=_without_repeats)
     except UnicodeDecodeError:
@@ -63,6 +68,7 @@ def _parse(data: bytes) -> Record:
         raise Discrepancy("the file holds a number too long to read") from None
     if not isinstance(record, dict):
         raise Discrepancy("a record is one JSON object, and this file holds something else")
+    check_depth(record)
     return record
 
 

@@ -1,15 +1,19 @@
+import json
 from io import StringIO
 from itertools import permutations
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
+from games.markets import importing
 from games.markets.exporting import export_csv
 from games.markets.importing import store
 from games.markets.models import Closure, Market, Status
 from games.markets.samples import SAMPLES_FILE, load_samples
 from games.markets.taste import load_screen
-from tests.markets.builders import event, market, read, row, sheet
+from tests.markets.builders import HEADER, event, market, read, row, sheet
 
 pytestmark = pytest.mark.django_db
 
@@ -32,6 +36,7 @@ def test_the_command_says_what_it_did_and_a_second_run_changes_nothing(tmp_path)
     assert run(tmp_path, *files).splitlines() == [
         "Added 2, updated 0, retired 0, unchanged 0, skipped 1.",
         "  1 skipped: repeated, and the latest was used (such as “Will it rain?”)",
+        f"    {tmp_path / '1.csv'}: row 2",
         "  1 stored but not in play: moved under 2¢, or priced at 0¢ or 100¢",
     ]
     before = catalogue()
@@ -46,6 +51,47 @@ def test_one_bad_file_stores_nothing_from_any(tmp_path):
     with pytest.raises(CommandError, match="No such file"):
         call_command("import_markets", tmp_path / "0.csv", tmp_path / "missing.csv")
     assert not catalogue()
+
+
+def test_a_file_that_gives_no_market_fails_the_command_and_spares_the_others(tmp_path):
+    useless = json.dumps([market("7", outcomePrices=None), market("8", closed=True)])
+    with pytest.raises(CommandError, match=r"No market came from \S+1\.csv: .* other files were imported"):
+        run(tmp_path, sheet(row()), useless)
+    assert Market.objects.count() == 1
+    assert "newer data" in run(tmp_path, sheet(row(as_of="2025-01-01")))
+
+
+@pytest.mark.parametrize("source", ["", "Almanac"])
+def test_sheets_that_number_their_rows_alike_keep_their_own_markets(source):
+    rain, snow = sheet(row()), sheet(row(question="Will it snow?"))
+    for content in rain, snow, snow.replace("0.65", "0.7"), rain.replace("0.65", "0.6"):
+        store(read(content, source))
+    assert dict(Market.objects.values_list("question", "current")) == {
+        "Will it rain?": 60,
+        "Will it snow?": 70,
+    }
+    assert store(read(export_csv(Market.objects.all()))).unchanged == 2
+
+
+def test_an_id_that_is_a_name_keeps_its_market_through_a_rewording():
+    store(read(sheet(row("rain-in-lima"))))
+    assert store(read(sheet(row("rain-in-lima", "Will it rain at all?")))).reworded == 1
+    assert Market.objects.get().question == "Will it rain at all?"
+
+
+def test_a_sheet_can_close_a_stored_market():
+    store(read(sheet(row())))
+    store(read(sheet(row() + ",Settled", header=HEADER + ",status")))
+    assert Market.objects.get().status == Status.CLOSED
+
+
+def test_a_large_import_commits_in_portions_and_keeps_an_ids_news_together(monkeypatch):
+    monkeypatch.setattr(importing, "IDS_PER_TRANSACTION", 2)
+    content = sheet(row("1", price="0.7", as_of="2025-05-01"), *(row(key) for key in "23451"))
+    with CaptureQueriesContext(connection) as queries:
+        report = store(read(content))
+    assert sum(query["sql"].startswith("RELEASE") for query in queries) == 3
+    assert (len(report.added), Market.objects.get(key="1").current) == (5, 70)
 
 
 def test_a_dry_run_lists_the_markets_and_stores_none(tmp_path):

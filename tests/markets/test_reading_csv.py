@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.markets.reading import sheets
-from games.markets.reading.batch import BadFile, Reading
+from games.files.problems import BadFile
+from games.markets.reading import files
+from games.markets.reading.batch import Reading
 from games.markets.reading.files import MOST_BYTES, read_file
 from games.rules.spreadsheet import escape, unescape, write_csv
 from tests.markets.builders import HEADER, read, row, sheet
@@ -46,6 +47,8 @@ SEMICOLONS = HEADER.replace(",", ";")
         sheet("", ",,,,", row(), " ", HEADER),
         sheet(row(), header=HEADER.title().replace("_", " ")),
         sheet(row(price="65", earlier="40"), header=HEADER.replace("price", "price (¢)")),
+        sheet(row(price="65", earlier="40"), header=HEADER.replace("price", "price [in cents]")),
+        sheet(row(), header=HEADER.replace("price", "price (centre of the recent range)")),
         sheet(row(price="65", earlier="40")),
         sheet(row(price="65%", earlier="40 ¢")),
         sheet(row(price="$0.65", earlier=".4")),
@@ -106,13 +109,16 @@ def test_a_row_without_an_id_is_known_by_its_question():
         (sheet(row(volume="lots")), "row 2: volume “lots” is not an amount"),
         (sheet(row(volume="1e99")), "row 2: volume “1e99” is too large"),
         (sheet("1;Q?;World;65%;40%;1w;1.200;2025-04-30;9", header=SEMICOLONS), "thousands or decimals"),
-        (sheet(row(question="Rain, or not?")), "row 2 has more cells than the header"),
+        (sheet(row(question="Rain, or not?")), "row 2: it has more cells than the header"),
         (sheet(row(question='"Rain?'), row("2")), "row 2: a quote is opened and never closed"),
         (sheet(row(question="x" * 201)), "row 2: question “xxx.*” is longer than 200"),
         (sheet(row("5.56E+05")), "row 2: id “5.56E\\+05” has lost digits"),
         (sheet(row(), row(price="0.7")), "row 3: row 2 has the same id and date"),
         (CLEAN.replace("as_of", "when"), "row 1: the header has no column for as_of"),
         (CLEAN.replace("volume", "Question"), "row 1: the header has two columns for question"),
+        (sheet(row(), header=HEADER.replace("price", "price (%)")), "means cents, but every price"),
+        (sheet(row() + ",maybe", header=HEADER + ",status"), "row 2: status “maybe” is not one that we know"),
+        (CLEAN.replace("1w", "İ" * 40), "row 2: earlier_span .* is longer than 40"),
         (sheet(), "no markets under the header"),
         (row(), "no row is a header"),
         ("", "it is empty"),
@@ -128,6 +134,24 @@ def test_a_bad_file_is_refused_with_the_place_and_the_cause(content, message):
         read(content)
 
 
+def test_every_bad_row_is_reported_up_to_a_limit():
+    rows = [row("0", question="Rain, or not?"), row("1"), *(row(str(n), price="x") for n in range(2, 25))]
+    with pytest.raises(BadFile) as refusal:
+        read(sheet(*rows))
+    *listed, rest = refusal.value.problems
+    assert [problem.split(": ")[1] for problem in listed] == [f"row {n}" for n in [2, *range(4, 23)]]
+    assert rest == "markets.csv: other rows with problems: 4."
+
+
+@pytest.mark.parametrize(
+    ("item", "count", "message"),
+    [("{}", 300_000, "more than 500,000 values"), ('{"question": 1}', 25_001, "more than 25,000 markets")],
+)
+def test_too_much_json_is_refused_before_it_is_parsed(item, count, message):
+    with pytest.raises(BadFile, match=message):
+        read("[" + f"{item}," * count + "this would not parse")
+
+
 def test_a_file_past_the_size_limit_is_refused_without_reading_it_all():
     file = BytesIO(bytes(2 * MOST_BYTES))
     with pytest.raises(BadFile, match="over the limit of 10 MB"):
@@ -136,7 +160,7 @@ def test_a_file_past_the_size_limit_is_refused_without_reading_it_all():
 
 
 def test_too_many_rows_are_refused(monkeypatch):
-    monkeypatch.setattr(sheets, "MOST_MARKETS", 2)
+    monkeypatch.setattr(files, "MOST_MARKETS", 2)
     assert len(read(sheet(row("1"), row("2")))) == 2
     with pytest.raises(BadFile, match="more than 2 markets"):
         read(sheet(row("1"), row("2"), row("3")))

@@ -12,6 +12,13 @@ from tests.markets.builders import event, market, read
         {"events": [event(market())], "next_cursor": "a"},
         [event(market())],
         event(market()),
+        [{"events": [event(market())], "next_cursor": "a"}],
+        [event(market()) | {"tags": "All, World"}],
+        [event({key.upper(): value for key, value in market().items()})],
+        [event(market(updatedAt="2025-05-07 12:00:57", oneDayPriceChange=" "))],
+        "ID;Question;Outcomes;Outcome prices;One week price change;Closed;Volume;Updated at;Events\n"
+        "1.0;Will thing 1 happen?;['Yes', 'No'];['0.65', '0.35'];0,25;FALSE;1.200,40;07.05.2025 12:00:57;"
+        "[{'id': '9', 'tags': [{'slug': 'world'}], 'closed': False}]",
         [market(events=[{"id": 9, "tags": [{"label": "World"}]}])],
         [event(market(outcomes=["Yes", "No"], outcomePrices=[0.65, 0.35]))],
         [event(market(outcomes='["No", "Yes"]', outcomePrices='["0.35", "0.65"]', oneWeekPriceChange=-0.25))],
@@ -57,6 +64,10 @@ def test_the_first_span_with_a_usable_move_is_taken(week, month, day, expected):
         (["economy", "politics"], "Will Bitcoin rise?", "Macro"),
         (["pop-culture", "all"], "Q?", "Culture"),
         (["all"], "Will Spain win the FIFA World Cup?", "Sports"),
+        ([], "Will Eastvale win the 2025–26 Serie A?", "Sports"),
+        ([], "Will Northport lift the Carabao Cup?", "Sports"),
+        (["bundesliga"], "Q?", "Sports"),
+        ([], "Will the Arab League meet in May?", ""),
         ([], "Will it rain again?", ""),
     ],
 )
@@ -75,6 +86,8 @@ def test_tags_decide_the_category_and_then_words(tags, question, category):
         ({"outcomePrices": '["65", "35"]'}, "malformed outcomePrices"),
         ({"outcomePrices": '["0.6"]'}, "malformed outcomePrices"),
         ({"oneWeekPriceChange": "up"}, "malformed oneWeekPriceChange"),
+        ({"outcomes": "[" * 5000}, "malformed outcomes"),
+        ({"tags": "[" * 5000}, "malformed tags"),
         ({"id": None}, "malformed id"),
         ({"question": "\x00"}, "malformed question"),
         ({"question": "\ud800"}, "malformed question"),

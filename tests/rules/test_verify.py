@@ -5,8 +5,10 @@ from random import Random
 
 import pytest
 from django.core.management import call_command
+from pydantic import ValidationError
 
-from games.rules.verify import MAX_RECORD_BYTES, verify
+from games.rules.records import Discrepancy
+from games.rules.verify import CHECKERS, MAX_RECORD_BYTES, verify
 
 FOLDER = Path(__file__).parents[1] / "examples"
 GOOD = FOLDER / "auction-01.json"
@@ -42,6 +44,8 @@ def test_a_report_keeps_the_checks_passed_before_the_discrepancy():
         (b'{"id": "caf\xe9"}', "isn't UTF-8"),
         (b"[]", "one JSON object"),
         (b"[" * 100_000, "nested too deeply"),
+        (b'{"note": %s}' % (b"[" * 500 + b"]" * 500), "nested too deeply"),
+        (b"[%s{}]" % (b"{}," * 100_000), "over 150,000 values"),
         (b"9" * 100_000, "number too long"),
         (b" " * (MAX_RECORD_BYTES + 1), "over 4 MB"),
         (b'{"format": 2, "game": "auction"}', "format must be 1"),
@@ -73,6 +77,24 @@ def test_an_odd_value_anywhere_gets_one_printable_line(game):
         assert report.ok or report.discrepancy.isprintable()
         refused += not report.ok
     assert refused > 120
+
+
+@pytest.mark.parametrize("game", ["auction", "books", "tickets"])
+def test_bulk_anywhere_in_a_record_makes_only_a_few_errors(game):
+    """Each error takes kilobytes, so their number must not grow with the file."""
+    record, counts = json.loads((FOLDER / f"{game}-01.json").read_bytes()), []
+    record["windows"] = record.get("windows", [])[:1]
+    for holder, key in list(slots(record)):
+        if isinstance(kept := holder[key], list | dict):
+            holder[key] = [{}] * 200 if isinstance(kept, list) else {str(n): {} for n in range(200)}
+            try:
+                list(CHECKERS[game](record))
+            except Discrepancy as discrepancy:
+                if isinstance(discrepancy.__context__, ValidationError):
+                    counts.append(discrepancy.__context__.error_count())
+            holder[key] = kept
+    assert len(counts) > 10
+    assert max(counts) < 10
 
 
 def test_the_command_prints_ok_for_a_good_file():

@@ -11,8 +11,8 @@ from django.urls import URLPattern, path
 from games.auction.curating import store
 from games.auction.curating.forms import LotForm, UploadForm
 from games.auction.models import CuratedLot
+from games.files.text import tidy
 from games.markets.models import CATEGORIES, Market
-from games.markets.reading.batch import tidy
 from games.rules.money import dollars
 from games.staff.admin.pages import page, require, staff_player, viewable
 

@@ -7,8 +7,8 @@ from accounts.moderation import FreshForm
 from games.auction.curating.checks import LARGEST_SIZE, check_lot
 from games.auction.curating.reading import MOST_LOTS, MOST_MEGABYTES, Draft, read_lots, standard_category
 from games.auction.models import CuratedLot
+from games.files.text import tidy
 from games.markets.models import LABEL_LENGTH, QUESTION_LENGTH
-from games.markets.reading.batch import tidy
 from games.rules.auction.lot import HIGHEST_PRICE, LOT_SIZE, LOWEST_PRICE, Lot, Position
 from games.rules.money import Cents, dollars, parse_dollars
 from games.rules.refusal import Refusal

@@ -12,15 +12,18 @@ from django.core.exceptions import ValidationError
 from django.utils.text import Truncator, slugify
 
 from games.auction.curating.checks import LARGEST_SIZE, LONGEST_TITLE, check_lot
+from games.files.text import tidy
 from games.markets.models import CATEGORIES, LABEL_LENGTH, QUESTION_LENGTH
-from games.markets.reading.batch import tidy
 from games.rules.auction.bidding import MAX_BID
 from games.rules.auction.lot import HIGHEST_PRICE, LOT_SIZE, LOWEST_PRICE, Lot, Position, Side
+from games.rules.json_limits import check_depth, count_values
 from games.rules.money import Cents
 
 MOST_MEGABYTES = 1
 MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
 MOST_LOTS = 500
+# A lot has about 50.
+MOST_VALUES = 200 * MOST_LOTS
 PROBLEMS_SHOWN = 20
 # A program that works in floats writes 1 − 0.7 as 0.30000000000000004. This is in cents.
 _FLOAT_NOISE = Decimal("1e-6")
@@ -80,8 +83,13 @@ def _parse(content: bytes) -> Any:
         raise ValidationError(f"The file is over the limit of {MOST_MEGABYTES} MB. Split it in two.")
     if not content.strip():
         raise ValidationError("The file is empty.")
+    if count_values(content) > MOST_VALUES:
+        raise ValidationError(
+            f"The file holds over {MOST_VALUES:,} values, far more than {MOST_LOTS} lots do."
+        )
     try:
-        return json.loads(content, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=_Object)
+        document = json.loads(content, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=_Object)
+        check_depth(document)
     except UnicodeDecodeError:
         raise ValidationError("The file isn't UTF-8 text. Save it as UTF-8.") from None
     except json.JSONDecodeError as error:
@@ -92,6 +100,7 @@ def _parse(content: bytes) -> Any:
         ) from None
     except (RecursionError, InvalidOperation):
         raise ValidationError("The JSON is nested too deeply, or holds an impossible number.") from None
+    return document
 
 
 def _draft(entry: Any) -> Draft:

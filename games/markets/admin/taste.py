@@ -5,8 +5,8 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from games.files.text import tidy
 from games.markets.models import TastelessSubject
-from games.markets.reading.batch import tidy
 from games.markets.taste import rescreen
 
 

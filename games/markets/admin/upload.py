@@ -7,16 +7,17 @@ from uuid import uuid4
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from games.files.problems import BadFile
+from games.files.text import tidy
 from games.markets.admin.log import log_action, staff_id
 from games.markets.importing import preview, store
 from games.markets.models import LABEL_LENGTH, UNNAMED_SOURCE, Market, PendingUpload
-from games.markets.reading.batch import MOST_MARKETS, BadFile, tidy
+from games.markets.reading.batch import MOST_MARKETS
 from games.markets.reading.files import MOST_BYTES, MOST_MEGABYTES, read_file
-from games.markets.reading.sheets import OPTIONAL, REQUIRED
+from games.markets.reading.market_csv import LAYOUT
 
 PREVIEW_ROWS = 50
 
@@ -47,8 +48,9 @@ def upload_view(request: HttpRequest) -> HttpResponse:
         try:
             return _preview(request, form)
         except BadFile as error:
-            form.add_error("file", str(error))
-    return _page(request, "upload", "Upload markets", form=form, required=REQUIRED, optional=OPTIONAL)
+            form.add_error("file", forms.ValidationError(list(error.problems)))
+    columns = {"required": LAYOUT.required, "optional": LAYOUT.optional}
+    return _page(request, "upload", "Upload markets", form=form, **columns)
 
 
 def _preview(request: HttpRequest, form: UploadForm) -> HttpResponse:
@@ -68,19 +70,16 @@ def _decide(request: HttpRequest) -> HttpResponse:
     form = DecisionForm(request.POST)
     token = form.cleaned_data["token"] if form.is_valid() else None
     upload = PendingUpload.objects.filter(user_id=staff_id(request), token=token).first() if token else None
-    if upload is None:
+    # Of two requests with one token, only the one that deletes the row goes on.
+    if upload is None or not PendingUpload.objects.filter(pk=upload.pk, token=upload.token).delete()[0]:
         messages.warning(
             request, "That preview was already used, or replaced by a later one. Nothing changed."
         )
     elif "discard" in request.POST:
-        upload.delete()
         messages.info(request, f"{upload.name} was discarded.")
     else:
-        batch = read_file(upload.name, BytesIO(upload.content), upload.source)
-        with transaction.atomic():
-            report = store(batch)
-            log_action(request, Market, f"Import of {upload.name}", report.summary)
-            upload.delete()
+        report = store(read_file(upload.name, BytesIO(upload.content), upload.source))
+        log_action(request, Market, f"Import of {upload.name}", report.summary)
         messages.success(request, f"{upload.name}: {report.summary}")
     return redirect("admin:markets_market_changelist")
 

@@ -1,7 +1,6 @@
 """What every kind of input is read into."""
 
-import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -10,12 +9,15 @@ from games.rules.money import Cents
 
 MOST_MARKETS = 25_000
 MOST_VOLUME = 10**15
-# Invisible, but emoji and Persian need them.
-_JOINERS = "\u200c\u200d"
 
 
-class BadFile(Exception):
-    """Says where, why, and how to mend it."""
+@dataclass(frozen=True, slots=True, order=True)
+class Place:
+    """Where an item was read: a sheet's `row`, or the count of a `market` in a JSON file."""
+
+    file: str = ""
+    unit: str = "market"
+    number: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,6 +38,7 @@ class Reading:
     # A guess serves a new market, and never overwrites a stored one.
     category_guessed: bool = False
     date_guessed: bool = False
+    place: Place = field(default=Place(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +47,17 @@ class Closed:
     question: str
     as_of: datetime
     reason: str
+    place: Place = field(default=Place(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
     question: str
     reason: str
+    place: Place = field(default=Place(), compare=False)
+
+
+Item = Reading | Closed | Skipped
 
 
 @dataclass(slots=True)
@@ -57,7 +65,8 @@ class Batch:
     news: list[Reading | Closed] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
-    def add(self, item: Reading | Closed | Skipped) -> None:
+    def add(self, item: Item, place: Place) -> None:
+        item = replace(item, place=place)
         if isinstance(item, Skipped):
             self.skipped.append(item)
         else:
@@ -73,12 +82,3 @@ class Batch:
 
 def to_cents(dollars: Decimal) -> Cents:
     return int((dollars * 100).to_integral_value(ROUND_HALF_UP))
-
-
-def tidy(text: str) -> str:
-    """One line, with single spaces and no invisible characters."""
-    line = " ".join(unicodedata.normalize("NFC", text).split())
-    if line.isprintable():
-        return line
-    kept = (c for c in line if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-    return " ".join("".join(kept).split()).strip(_JOINERS + " ")

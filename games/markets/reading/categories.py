@@ -12,9 +12,25 @@ _TAGS = {
     "World": "world world-affairs geopolitics global-elections world-elections climate weather",
     "Politics": "politics us-politics us-current-affairs elections us-election midterms congress trump",
 }
+# By sport, starting with soccer.
+_COMPETITIONS = (
+    r"fifa|uefa|conmebol|concacaf|afcon|mls|nwsl|epl|efl|(?:premier|champions|europa|conference) league"
+    r"|(?:nations|saudi pro|super) league|premiership|la ?liga|liga mx|(?:primeira|k|j1?) (?:liga|league)"
+    r"|liga portugal|bundesliga|serie [ab]|ligue [12]|eredivisie|s[uü]per lig|superliga|allsvenskan"
+    r"|eliteserien|brasileir[aã]o|copa|coppa|coupe de|libertadores|sudamericana|pokal"
+    r"|euro 20\d\d|ballon d.or|golden boot|relegated",
+    r"nfl|cfl|[an]fc|super bowl|heisman|ncaa[bfw]?|college (?:football|basketball)|march madness|final four",
+    r"nba|wnba|euroleague|eurobasket|fiba|(?:eastern|western) conference|mvp",
+    r"mlb|npb|kbo|world series|[an]lcs|(?:american|national) league (?:pennant|east|west|central)|cy young",
+    r"nhl|khl|iihf|ipl|t20|the ashes|big bash|six nations|nrl|afl",
+    r"atp|wta|wimbledon|roland.garros|(?:australian|french|british|u\.?s\.?) open|grand slam",
+    r"pga|lpga|liv golf|the masters|f1|formula (?:1|one|e)|grand prix|nascar|indycar|indy 500|motogp|le mans",
+    r"ufc|tour de france|giro d.italia|vuelta|kentucky derby|(?:para|o)lympics?",
+    r"(?<!a )cup|championships?|playoffs?|soccer|football|basketball|baseball|hockey|tennis|golf"
+    r"|cricket|rugby",
+)
 _WORDS = {
-    "Sports": "fifa|world cup|nba|wnba|nfl|mlb|nhl|mls|uefa|super bowl|stanley cup|world series"
-    "|premier league|champions league|la liga|wimbledon|grand prix|f1|olympics?|pga|ufc|ballon d.or",
+    "Sports": "|".join(_COMPETITIONS),
     "Crypto": "bitcoin|btc|ethereum|eth|solana|xrp|dogecoin|crypto|airdrop|fdv|stablecoins?|token",
     "Tech": "ai|openai|anthropic|gpt|gemini|apple|iphone|google|microsoft|nvidia|tesla|spacex|starship",
     "Culture": "oscars?|grammys?|emmys?|eurovision|box office|album|movie|billboard|spotify|netflix|gta",
@@ -24,11 +40,12 @@ _WORDS = {
     "Politics": "president|presidential|senate|congress|governor|mayor|mayoral|election|midterms?"
     "|democrats?|democratic|republicans?|supreme court|trump",
 }
+_PATTERNS = {name: re.compile(rf"\b(?:{words})\b", re.IGNORECASE) for name, words in _WORDS.items()}
 
 
 def category_of_tags(tags: set[str]) -> str:
     return next((name for name, known in _TAGS.items() if tags.intersection(known.split())), "")
 
 
-def category_of_words(question: str) -> str:
-    return next((name for name, words in _WORDS.items() if re.search(rf"\b({words})\b", question, re.I)), "")
+def category_of_words(text: str) -> str:
+    return next((name for name, pattern in _PATTERNS.items() if pattern.search(text)), "")

@@ -1,6 +1,7 @@
 """Dates as people type them, without guessing between day and month."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
@@ -31,6 +32,11 @@ def read_date(text: str, day_first: bool | None) -> datetime:
     """In UTC, which is also assumed when the text names no zone."""
     if _SERIAL.fullmatch(text):
         return _SERIAL_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
+    with suppress(ValueError, ArithmeticError):
+        # Most files use ISO dates, which this reads many times faster than dateutil does.
+        if "W" not in text:  # A week is not a whole date.
+            moment = datetime.fromisoformat(text)
+            return moment.replace(tzinfo=moment.tzinfo or UTC, microsecond=0).astimezone(UTC)
     match = _NUMERIC.match(text)
     if match and day_first is None:
         first, second = int(match[1]), int(match[3])

@@ -22,6 +22,7 @@ _AMOUNTS = {
     )
     for mark, group in ((".", ","), (",", "."))
 }
+_CENTS_IN_A_HEADING = re.compile(r"[%¢]|(?<![a-z])(?:cents?|percent(?:age)?|pct)(?![a-z])|[(\[]c[)\]]", re.I)
 _CURRENCY = re.compile(r"^(?:us\$|\$|usd) ?| ?(?:\$|usd)$", re.IGNORECASE)
 
 
@@ -35,9 +36,24 @@ def _split_price(text: str) -> tuple[Decimal, Unit | None] | None:
     return number, "dollars" if match["dollars"] or match["dollars_after"] else None
 
 
+def heading_says_cents(heading: str) -> bool:
+    """By whole words only: “most recent” says nothing of cents."""
+    return bool(_CENTS_IN_A_HEADING.search(heading))
+
+
+def _bare_numbers(prices: list[str]) -> list[Decimal]:
+    return [split[0] for text in prices if (split := _split_price(text)) and split[1] is None]
+
+
+def look_like_dollars(prices: list[str]) -> bool:
+    """True if every price without a unit is under 1, which would be under a cent."""
+    bare = _bare_numbers(prices)
+    return any(bare) and all(number < 1 for number in bare)
+
+
 def bare_unit(prices: list[str]) -> Unit:
     """Numbers with no unit are cents only when all of them are too large to be dollars."""
-    bare = [split[0] for text in prices if (split := _split_price(text)) and split[1] is None]
+    bare = _bare_numbers(prices)
     return "cents" if bare and all(number > 1 for number in bare) else "dollars"
 
 
@@ -78,3 +94,13 @@ def read_volume(text: str, mark: str | None) -> int:
     if amount > MOST_VOLUME:
         raise ValueError("is too large")
     return round(amount)
+
+
+def read_change(text: str) -> Decimal:
+    """A rise or fall in a price, in dollars."""
+    falls = text.startswith(("-", "−", "–"))
+    split = _split_price(text[1:] if falls else text)
+    if split is None:
+        raise ValueError("is not a change of price. Write one like 0.07 or -0.07")
+    number, unit = split
+    return (-number if falls else number) / (100 if unit == "cents" else 1)

@@ -2,58 +2,72 @@
 
 import json
 import re
-from typing import IO
+from typing import IO, Any
 
 from django.utils import timezone
 
-from games.markets.reading.batch import MOST_MARKETS, BadFile, Batch
-from games.markets.reading.gamma import read_reply
-from games.markets.reading.market_csv import read_csv
+from games.files.problems import BadFile
+from games.files.sheets import read_sheet
+from games.files.text import decode
+from games.markets.reading import gamma_csv, market_csv
+from games.markets.reading.batch import MOST_MARKETS, Batch
+from games.markets.reading.gamma import TOO_MANY, read_reply
+from games.rules.json_limits import check_depth, count_values
 
 MOST_MEGABYTES = 10
 MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
+# Ten megabytes of Polymarket's replies hold about 350,000.
+MOST_VALUES = 500_000
 # A CSV file may begin with a bracket too, in a title such as “[Draft] Markets”.
 _JSON = re.compile(r"""\s*(?:\{|\[\s*(?:[]["{\d]|$))""")
+_NOT_SPACE = re.compile(r"\S")
 
 
 def read_file(name: str, file: IO[bytes], source: str = "") -> Batch:
     """`source` names where a CSV file's rows come from, for those that don't say."""
     try:
-        return _read(file.read(MOST_BYTES + 1), source)
+        return _read(name, file.read(MOST_BYTES + 1), source)
     except BadFile as error:
-        raise BadFile(f"{name}: {error}") from None
+        raise error.named(name) from None
 
 
-def _read(content: bytes, source: str) -> Batch:
+def _read(name: str, content: bytes, source: str) -> Batch:
     if len(content) > MOST_BYTES:
         raise BadFile(f"it is over the limit of {MOST_MEGABYTES} MB. Split it into smaller files.")
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise BadFile(
-            f"line {line} is not UTF-8 text. Save the file as “CSV UTF-8”, or UTF-8 JSON."
-        ) from None
-    if not text.strip():
-        raise BadFile("it is empty.")
-    return _read_json(text) if _JSON.match(text) else read_csv(text, source)
+    text = decode(content)
+    if _JSON.match(text):
+        _check_size(content)
+        return read_reply(_parse(text), timezone.now(), file=name)
+    sheet = read_sheet(text, [market_csv.LAYOUT, gamma_csv.LAYOUT], MOST_MARKETS, "markets")
+    if sheet.layout is gamma_csv.LAYOUT:
+        return gamma_csv.read_rows(sheet, name, timezone.now())
+    return market_csv.read_rows(sheet, name, source)
 
 
-def _read_json(text: str) -> Batch:
+def _check_size(content: bytes) -> None:
+    if content.count(b'"question"') > MOST_MARKETS:
+        raise BadFile(TOO_MANY)
+    if count_values(content) > MOST_VALUES:
+        raise BadFile(f"it holds more than {MOST_VALUES:,} values. Split it into smaller files.")
+
+
+def _parse(text: str) -> Any:
+    """One JSON document, or several in a row, as in JSON Lines. Several are read as one list."""
+    decoder, position = json.JSONDecoder(), 0
+    documents: list[Any] = []
     try:
-        reply = json.loads(text)
+        while start := _NOT_SPACE.search(text, position):
+            document, position = decoder.raw_decode(text, start.start())
+            documents.append(document)
+            if len(documents) > MOST_MARKETS:
+                raise BadFile(TOO_MANY)
+        check_depth(documents)
     except json.JSONDecodeError as error:
         raise BadFile(
             f"line {error.lineno}, column {error.colno}: the JSON is broken ({error.msg})."
         ) from None
     except (ValueError, RecursionError):
         raise BadFile("the JSON is nested too deeply, or holds a number that is too long.") from None
-    batch = read_reply(reply, timezone.now())
-    if len(batch) > MOST_MARKETS:
-        raise BadFile(f"it has more than {MOST_MARKETS:,} markets. Split it into smaller files.")
-    if batch.skipped and not batch.news and all(s.reason.startswith("malformed") for s in batch.skipped):
-        first = batch.skipped[0]
-        raise BadFile(
-            f"none of it reads as a Polymarket market. The first, “{first.question}”: {first.reason}."
-        )
-    return batch
+    if len(documents) == 1:
+        return documents[0]
+    return [item for each in documents for item in (each if isinstance(each, list) else [each])]

@@ -8,13 +8,14 @@ from games.rules.auction.bidding import (
     MIN_SEATS,
     STREET_NAMES,
     Auction,
+    Bid,
     Street,
     close_street,
     place_bid,
 )
 from games.rules.auction.lot import HIGHEST_PRICE, LOT_SIZE, LOWEST_PRICE, Lot, Position, fingerprint
 from games.rules.money import Cents, dollars
-from games.rules.records import FORMAT, Discrepancy, Record, blaming, expect, read
+from games.rules.records import FORMAT, Discrepancy, Many, Record, blaming, expect, read
 
 # No rule limits a size. This one only keeps a record's arithmetic printable.
 LARGEST_SIZE = 2**63 - 1
@@ -39,12 +40,12 @@ class _Recorded:
     format: int
     game: str
     id: str
-    seats: tuple[str, ...]
+    seats: Many[str]
     category: str
     range: tuple[Cents, Cents]
-    positions: tuple[Position, ...]
+    positions: Many[Position]
     proof: _Proof
-    streets: tuple[Street, ...]
+    streets: Many[Many[Bid]]
     result: _Result
 
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pydantic import Field
 
 from games.rules.books import play
 from games.rules.books.clearing import Clearing
@@ -12,7 +15,7 @@ from games.rules.polyzoa.breakers import BOOKS_LIMITS
 from games.rules.polyzoa.deck import BOOKS, Book, Card, Side
 from games.rules.polyzoa.proof import shuffle
 from games.rules.polyzoa.record import Replay, Stages
-from games.rules.records import Discrepancy, Record, blaming, expect, read
+from games.rules.records import Discrepancy, Many, Record, blaming, expect, read
 
 
 @dataclass(frozen=True)
@@ -27,14 +30,14 @@ class _Order:
 
 @dataclass(frozen=True)
 class _Window:
-    orders: tuple[_Order, ...]
-    prices: dict[Book, int]
+    orders: Many[_Order]
+    prices: Annotated[dict[Book, int], Field(fail_fast=True)]
     card: Card
 
 
 @dataclass(frozen=True)
 class _Body:
-    windows: tuple[_Window, ...]
+    windows: Many[_Window]
 
 
 def build(books: Books, names: Sequence[str]) -> Record:

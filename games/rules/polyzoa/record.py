@@ -8,7 +8,7 @@ from games.rules.polyzoa import proof as proofs
 from games.rules.polyzoa.breakers import Limits
 from games.rules.polyzoa.deck import Card, Cards
 from games.rules.polyzoa.table import WINDOWS, Ending, Table, close, end_review, new_table, with_secret
-from games.rules.records import FORMAT, Discrepancy, Record, blaming, expect, read
+from games.rules.records import FORMAT, Discrepancy, Many, Record, blaming, expect, read
 
 State = TypeVar("State")
 
@@ -33,7 +33,7 @@ class Replay(Generic[State]):
 class _Proof:
     commitment: str
     secret: str
-    entropy: tuple[str, ...]
+    entropy: Many[str]
     seed: str
     fingerprint: str
 
@@ -41,8 +41,8 @@ class _Proof:
 @dataclass(frozen=True)
 class _Result:
     status: Ending
-    stacks: tuple[int, ...]
-    places: tuple[int, ...] | None
+    stacks: Many[int]
+    places: Many[int] | None
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Heading:
     format: int
     game: str
     id: str
-    seats: tuple[str, ...]
+    seats: Many[str]
     proof: _Proof
     result: _Result
     limits: tuple[int, int] | None = None

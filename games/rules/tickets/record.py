@@ -9,7 +9,7 @@ from games.rules.polyzoa.deck import BOOKS, Book, Card, Side
 from games.rules.polyzoa.proof import shuffle
 from games.rules.polyzoa.record import Replay, Stages
 from games.rules.polyzoa.table import WINDOWS, Table
-from games.rules.records import Discrepancy, Record, blaming, expect, read
+from games.rules.records import Discrepancy, Many, Record, blaming, expect, read
 from games.rules.tickets import play
 from games.rules.tickets.board import BOARD_SIZE, Board, Question, opening_chance, price
 from games.rules.tickets.play import MAX_PLAYERS, MIN_PLAYERS, Round, Tickets
@@ -18,7 +18,7 @@ from games.rules.tickets.ticket import BuyTicket, CashOut
 
 @dataclass(frozen=True)
 class _Question:
-    any_of: tuple[Book, ...]
+    any_of: Many[Book]
     at_least: int
     within: int
     yes: int | None
@@ -43,16 +43,16 @@ class _CashOut:
 
 @dataclass(frozen=True)
 class _Window:
-    board: tuple[_Question, ...]
-    tickets: tuple[_Ticket, ...]
-    cash_outs: tuple[_CashOut, ...]
+    board: Many[_Question]
+    tickets: Many[_Ticket]
+    cash_outs: Many[_CashOut]
     card: Card
 
 
 @dataclass(frozen=True)
 class _Body:
     sage: int
-    windows: tuple[_Window, ...]
+    windows: Many[_Window]
 
 
 def build(tickets: Tickets, names: Sequence[str]) -> Record:
