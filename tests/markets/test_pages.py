@@ -73,6 +73,12 @@ def test_a_replaced_or_discarded_preview_imports_nothing(admin_client):
     assert not PendingUpload.objects.exists()
 
 
+def test_a_preview_lists_skipped_rows_and_says_when_no_market_is_left(admin_client):
+    page = upload(admin_client, sheet(*(row(key, as_of="2925-01-01") for key in "12"))).text
+    assert "m.csv: rows 2, 3" in page
+    assert "No market would come from this file" in page
+
+
 def test_a_bad_upload_names_the_row(admin_client):
     assert "m.csv: row 2: yes_price “x” is not a price" in upload(admin_client, sheet(row(price="x"))).text
     assert not PendingUpload.objects.exists()
