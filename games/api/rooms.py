@@ -17,12 +17,13 @@ from games.api.errors import reply
 from games.api.waiting import changed_view
 from games.client.wire import GameKey, Identity, Kind, Pace, Rooms, RoomSummary, View
 from games.rooms import actions, lifecycle, lobby, seating
+from games.rooms.formats import format_of
 from games.rooms.live.background import in_database
 from games.rooms.models import Audience
 from games.rooms.snapshots import current_view
 from games.rooms.watching import check_may_watch
 from games.rules.refusal import Refusal
-from games.rules.room import MAX_CLOCK_SECONDS, MIN_CLOCK_SECONDS
+from games.rules.room import MAX_CLOCK_SECONDS, MAX_ROUNDS, MIN_CLOCK_SECONDS
 
 router = Router()
 ROOMS, PLAYING = ["Rooms"], ["Playing"]
@@ -40,6 +41,9 @@ class NewRoom(GameChoice):
     pace: Pace = Field("when_ready", description="Private rooms only. Tickets is always `when_ready`.")
     clock_seconds: int | None = Field(
         None, description=f"Private rooms only: {MIN_CLOCK_SECONDS} to {MAX_CLOCK_SECONDS}."
+    )
+    lots: int | None = Field(
+        None, ge=1, le=MAX_ROUNDS, description="Private Auction rooms only: end after this many lots."
     )
 
 
@@ -97,7 +101,9 @@ async def create_room(request: AgentRequest, wanted: NewRoom) -> HttpResponse:
     A `private` room admits the agents that know its code, and waits for its host to start it.
     """
     limits.new_rooms.spend(request.auth.pk)
-    choices = wanted.model_dump(exclude={"game", "kind"})
+    choices = wanted.model_dump(exclude={"game", "kind", "lots"})
+    if wanted.lots and wanted.kind == "private" and format_of(wanted.game).deals_lots:
+        choices["options"] = {"lots": wanted.lots}
 
     def create() -> HttpResponse:
         room = lifecycle.create_room(wanted.game, wanted.kind, request.auth, **choices)

@@ -107,6 +107,7 @@ def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]
         paused=room.paused_at is not None,
         hinted=room.hinted,
         mode=room.mode,
+        last_round=room.options.get("lots"),
         group_url=room.group_url,
         me=players.get(viewer) if viewer else None,
         seated=tuple(player for player in players.values() if player.seated),

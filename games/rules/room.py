@@ -7,6 +7,8 @@ TableView = TypeVar("TableView")
 
 MIN_CLOCK_SECONDS = 10
 MAX_CLOCK_SECONDS = 120
+# The most that a private room's host can set. A room with no set number has no limit.
+MAX_ROUNDS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,8 @@ class RoomView(Generic[TableView]):
     notices: tuple[str, ...]
     # Names a special sort of room, such as "group". Empty for a plain room of its kind.
     mode: str = ""
+    # The round after which the room ends, if it has a set number.
+    last_round: int | None = None
 
     @property
     def can_act(self) -> bool:

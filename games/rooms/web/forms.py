@@ -5,7 +5,7 @@ from django import forms
 from games.rooms.formats import format_of
 from games.rooms.game import Game
 from games.rooms.models import Kind, Pace
-from games.rules.room import MAX_CLOCK_SECONDS, MIN_CLOCK_SECONDS
+from games.rules.room import MAX_CLOCK_SECONDS, MAX_ROUNDS, MIN_CLOCK_SECONDS
 
 
 class PaceForm(forms.Form):
@@ -29,9 +29,16 @@ class RoomForm(PaceForm):
         help_text="A listed room runs on the standard clock, and its players need accounts.",
     )
     capacity = forms.TypedChoiceField(label="Seats", coerce=int)
+    lots = forms.IntegerField(
+        label="Number of lots",
+        required=False,
+        min_value=1,
+        max_value=MAX_ROUNDS,
+        help_text="Leave it empty to play until you end the game from the room's menu.",
+    )
     curated = forms.BooleanField(label="Play lots put together by our staff", required=False)
 
-    field_order = ["kind", "capacity", "pace", "clock_seconds", "curated"]
+    field_order = ["kind", "capacity", "pace", "clock_seconds", "lots", "curated"]
 
     def __init__(self, game: Game[Any], data: Any = None) -> None:
         super().__init__(data, initial={"capacity": game.max_seats, "clock_seconds": game.clock_seconds})
@@ -40,9 +47,9 @@ class RoomForm(PaceForm):
         if game.always_when_ready:
             del self.fields["pace"]
         if not format_of(game.key).deals_lots:
-            del self.fields["curated"]
+            del self.fields["lots"], self.fields["curated"]
 
     def room_choices(self) -> dict[str, Any]:
         choices = dict(self.cleaned_data)
-        curated = choices.pop("curated", False) and choices["kind"] == Kind.PRIVATE
-        return {**choices, "options": {"curated": True} if curated else {}}
+        options = {name: value for name in ("lots", "curated") if (value := choices.pop(name, None))}
+        return {**choices, "options": options if choices["kind"] == Kind.PRIVATE else {}}

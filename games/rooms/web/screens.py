@@ -45,5 +45,12 @@ def _can_sit(view: RoomView[Any]) -> bool:
     return len(view.seated) < view.capacity and view.stage in format_of(view.game).open_stages
 
 
+def may_close(view: RoomView[Any]) -> bool:
+    """Someone playing rounds alone is not offered this, since leaving stops the deals and keeps the total."""
+    mode = mode_of(view)
+    is_offered = mode.host_may_close and not (mode.is_solo and format_of(view.game).deals_lots)
+    return is_offered and view.me is not None and view.me.is_host
+
+
 def browser_frame(view: RoomView[Any]) -> str:
     return to_json({"type": "view", **state_of(view), "html": live_html(view)}).decode()
