@@ -12,7 +12,7 @@ from accounts.players import bot_player
 from games.auction import archiving, dealing, lots, scoring
 from games.auction.models import Lot
 from games.bots.auction import STRATEGIES
-from games.rooms import phases, sql
+from games.rooms import phases
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.modes import mode_of
 from games.rooms.seating import seat_player, unseat
@@ -100,11 +100,10 @@ def close_street(room: Room, now: datetime) -> None:
     auction = bidding.close_street(lots.restore(lot))
     if not auction.result:
         lot.street += 1
-        sql.update(lot, ["street"])
+        lot.save(update_fields=["street"])
         _open_street(room, lot, now)
     elif _other_tables_are_bidding(lot):
-        lot.closed_at = lot.closed_at or now
-        lot.save(update_fields=["closed_at"])
+        Lot.objects.filter(pk=lot.pk, closed_at=None).update(closed_at=now)
         phases.lock(room, now + SERIES_CHECK)
     else:
         scoring.reveal(room, lot, auction, now)

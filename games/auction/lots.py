@@ -4,58 +4,70 @@ import uuid
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db import connection
 
 from games.archive.models import FinishedGame
 from games.auction.models import Bid, Hand, Lot, Position
-from games.rooms import sql
-from games.rooms.memory import remembered, until_it_changes
+from games.rooms.memory import cached_forever, cached_per_room_version
 from games.rooms.models import Room
+from games.rooms.statements import execute, fetch, select_from
 from games.rules.auction import bidding
 from games.rules.auction import lot as rules
 from games.rules.auction.bidding import Auction
 from games.rules.records import Record
 
+_LATEST_LOT = f"{select_from(Lot)} WHERE room_id = %s ORDER BY number DESC LIMIT 1"
+_SELECT_BIDS = "SELECT street, seat, amount, sequence FROM auction_bid WHERE lot_id = %s"
+_SAVE_BID = """
+    INSERT INTO auction_bid (lot_id, street, seat, amount, sequence, placed_at)
+    VALUES (%s, %s, %s, %s, %s, %s)
+    ON CONFLICT (lot_id, street, seat)
+    DO UPDATE SET amount = excluded.amount, sequence = excluded.sequence, placed_at = excluded.placed_at
+"""
 
-@remembered
+
+class BidRow(NamedTuple):
+    street: int
+    seat: int
+    amount: int
+    sequence: int
+
+
+@cached_forever
 def _positions(lot_id: uuid.UUID) -> tuple[rules.Position, ...]:
     return tuple(row.as_position() for row in Position.objects.filter(lot_id=lot_id).order_by("index"))
 
 
-@remembered
+@cached_forever
 def lineup(lot_id: uuid.UUID) -> tuple[int, ...]:
     """The players' ids, by seat."""
     return tuple(Hand.objects.filter(lot_id=lot_id).order_by("seat").values_list("player_id", flat=True))
 
 
-@sql.compiled
-def _latest(code: str) -> QuerySet[Lot]:
-    return Lot.objects.filter(room=code).order_by("-number")[:1]
-
-
 def latest_in(room: Room) -> Lot | None:
-    return next(iter(_latest(room.code)), None)
+    return next(iter(Lot.objects.raw(_LATEST_LOT, [room.code])), None)
 
 
-on_the_table = until_it_changes(latest_in)
+on_the_table = cached_per_room_version(latest_in)
 
 
 def live_in(room: Room) -> Lot:
-    [lot] = _latest(room.code)
+    lot = latest_in(room)
+    assert lot
     return lot
 
 
-@sql.compiled
-def _bids_on(lot_id: uuid.UUID) -> QuerySet[Bid]:
-    return Bid.objects.filter(lot=lot_id).defer("placed_at", "lot")
+def _bids_on(lot_id: uuid.UUID) -> list[BidRow]:
+    return [BidRow(*row) for row in fetch(_SELECT_BIDS, lot_id.hex)]
 
 
 def cards_of(lot: Lot) -> rules.Lot:
     return rules.Lot(lot.category, lot.low, lot.high, _positions(lot.pk))
 
 
-def restore(lot: Lot, bids: Iterable[Bid] | None = None) -> Auction:
+def restore(lot: Lot, bids: Iterable[Bid | BidRow] | None = None) -> Auction:
     """The lot as it stands. Pass its `bids` if they are already loaded."""
     return _replay(lot, cards_of(lot), len(lineup(lot.pk)), _bids_on(lot.pk) if bids is None else bids)
 
@@ -67,7 +79,7 @@ def restore_prefetched(lot: Lot) -> Auction:
     return _replay(lot, cards, len(lot.hands.all()), lot.bids.all())
 
 
-def _replay(lot: Lot, cards: rules.Lot, seats: int, bids: Iterable[Bid]) -> Auction:
+def _replay(lot: Lot, cards: rules.Lot, seats: int, bids: Iterable[Bid | BidRow]) -> Auction:
     auction = Auction(str(lot.pk), lot.salt, lot.fingerprint, cards, seats)
     rows = sorted(bids, key=lambda bid: bid.sequence)
     for street in range(1, lot.street + 1):
@@ -84,8 +96,8 @@ def place_bid(lot: Lot, seat: int, amount: int, now: datetime) -> None:
     if bidding.place_bid(before, seat, amount) is before:
         return
     sequence = max((bid.sequence for bid in bids), default=0) + 1
-    bid = Bid(lot_id=lot.pk, street=lot.street, seat=seat, amount=amount, sequence=sequence, placed_at=now)
-    sql.upsert([bid], unique=["lot", "street", "seat"])
+    placed_at = connection.ops.adapt_datetimefield_value(now)
+    execute(_SAVE_BID, lot.pk.hex, lot.street, seat, amount, sequence, placed_at)
 
 
 def record_of(lot: Lot) -> Record:

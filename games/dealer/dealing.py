@@ -9,11 +9,10 @@ from datetime import datetime, timedelta
 from typing import Protocol
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.views.decorators.debug import sensitive_variables
 
 from games.dealer.models import Deal, Release
-from games.rooms import sql
+from games.rooms.statements import fetch
 from games.rules.polyzoa import proof
 from games.rules.polyzoa.deck import Card
 
@@ -57,10 +56,12 @@ def release(table_id: UUID, clearing: ClearingRecord, now: datetime) -> Card:
     """The next card, in return for its window's clearing record."""
     if not clearing.is_committed():
         raise Withheld("A card is released only once its window's clearing has been committed.")
-    window = len(_releases(table_id)) + 1
+    window = _cards_released(table_id) + 1
     card = proof.shuffle(_live_seed(table_id))[window - 1]
     # The database refuses this row, and so the card, unless the clearing is this window's.
-    sql.insert(Release(clearing_id=clearing.pk, deal_id=table_id, window=window, card=card, released_at=now))
+    Release.objects.create(
+        clearing_id=clearing.pk, deal_id=table_id, window=window, card=card, released_at=now
+    )
     return card
 
 
@@ -76,18 +77,13 @@ def discard(table_id: UUID) -> None:
     Deal.objects.filter(pk=table_id, seed="").delete()
 
 
-@sql.compiled
-def _deals(table_id: UUID) -> QuerySet[Deal]:
-    return Deal.objects.filter(pk=table_id)
-
-
-@sql.compiled
-def _releases(table_id: UUID) -> QuerySet[Release]:
-    return Release.objects.filter(deal=table_id).only("pk")
+def _cards_released(table_id: UUID) -> int:
+    [(count,)] = fetch("SELECT COUNT(*) FROM dealer_release WHERE deal_id = %s", table_id.hex)
+    return int(count)
 
 
 def _live_seed(table_id: UUID) -> str:
-    [deal] = _deals(table_id)
-    if not deal.seed or deal.revealed_at:
+    [(seed, revealed_at)] = fetch("SELECT seed, revealed_at FROM dealer_deal WHERE id = %s", table_id.hex)
+    if not seed or revealed_at:
         raise Withheld("This deck isn't in play.")
-    return deal.seed
+    return str(seed)

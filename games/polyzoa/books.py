@@ -1,30 +1,32 @@
 """Moves a game of Books between its rows and the rules."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from typing import cast
-
-from django.db.models import QuerySet
 
 from games.bots.books import STRATEGIES
 from games.polyzoa import models
-from games.polyzoa.tables import Stored, clearing_rows
+from games.polyzoa.tables import Stored, clearing_of
 from games.polyzoa.variant import Variant
-from games.rooms import sql
-from games.rooms.memory import remembered
+from games.rooms.memory import cached_forever
 from games.rooms.models import Audience, Room
 from games.rooms.modes import mode_of
+from games.rooms.statements import execute, fetch
 from games.rules.books import analysis, play, record
 from games.rules.books.clearing import Clearing, clear
 from games.rules.books.orders import Command, Order
 from games.rules.books.play import Books
 from games.rules.books.view import BooksView, view
 from games.rules.polyzoa.analysis import HouseResult, Trip
-from games.rules.polyzoa.deck import Card, Cards, Side
+from games.rules.polyzoa.deck import Card, Cards
 from games.rules.polyzoa.table import Table
 from games.rules.records import Record
 
 SPARRING_BOTS = {"taker": "Taker", "maker": "Maker", "chaser": "Chaser"}
+_ORDERS_IN_WINDOW = "SELECT seat, book, side, price, quantity FROM polyzoa_order WHERE window_id = %s"
+_SAVE_ORDER = """
+    INSERT INTO polyzoa_order (window_id, seat, book, side, price, quantity) VALUES (%s, %s, %s, %s, %s, %s)
+    ON CONFLICT (window_id, seat, book, side)
+    DO UPDATE SET price = excluded.price, quantity = excluded.quantity
+"""
 
 
 class BooksVariant(Variant[Books]):
@@ -42,22 +44,19 @@ class BooksVariant(Variant[Books]):
         return view(state, seat)
 
     def act(self, stored: Stored, seat: int, commands: Sequence[Command]) -> None:
-        rows = _orders_from(stored.key(stored.table.window), seat)
-        before = after = Books(stored.table, _standing(stored, rows))
+        key = stored.key(stored.table.window)
+        orders = [Order(*row) for row in fetch(f"{_ORDERS_IN_WINDOW} AND seat = %s", key, seat)]
+        books = Books(stored.table, _standing(stored, orders))
         for command in commands:
-            after = play.apply(after, seat, command)
-        kept = {(order.book, order.side) for order in after.orders[seat]}
-        if cancelled := [row.pk for row in rows if (row.book, row.side) not in kept]:
-            models.Order.objects.filter(pk__in=cancelled).delete()
-        unchanged = set(before.orders[seat])
-        sql.upsert(
-            [
-                models.Order(window_id=stored.key(stored.table.window), **asdict(order))
-                for order in after.orders[seat]
-                if order not in unchanged
-            ],
-            unique=["window", "seat", "book", "side"],
-        )
+            books = play.apply(books, seat, command)
+        kept = {(order.book, order.side) for order in books.orders[seat]}
+        for order in orders:
+            if (order.book, order.side) not in kept:
+                models.Order.objects.filter(window=key, seat=seat, book=order.book, side=order.side).delete()
+        unchanged = set(orders)
+        for order in books.orders[seat]:
+            if order not in unchanged:
+                execute(_SAVE_ORDER, key, seat, order.book, order.side, order.price, order.quantity)
 
     def lock(self, stored: Stored) -> tuple[Table, Record]:
         locked = play.lock(Books(stored.table, _standing(stored, _open_orders(stored))))
@@ -73,22 +72,13 @@ class BooksVariant(Variant[Books]):
         return analysis.trip(whole)
 
 
-@sql.compiled
-def _orders_in(key: str) -> QuerySet[models.Order]:
-    return models.Order.objects.filter(window=key)
+def _open_orders(stored: Stored) -> list[Order]:
+    if stored.table.phase != "window":
+        return []
+    return [Order(*row) for row in fetch(_ORDERS_IN_WINDOW, stored.key(stored.table.window))]
 
 
-@sql.compiled
-def _orders_from(key: str, seat: int) -> QuerySet[models.Order]:
-    return models.Order.objects.filter(window=key, seat=seat)
-
-
-def _open_orders(stored: Stored) -> list[models.Order]:
-    return _orders_in(stored.key(stored.table.window)) if stored.table.phase == "window" else []
-
-
-def _standing(stored: Stored, rows: Sequence[models.Order]) -> tuple[tuple[Order, ...], ...]:
-    orders = [Order(row.seat, row.book, cast(Side, row.side), row.price, row.quantity) for row in rows]
+def _standing(stored: Stored, orders: Sequence[Order]) -> tuple[tuple[Order, ...], ...]:
     return tuple(tuple(order for order in orders if order.seat == seat) for seat in range(stored.table.seats))
 
 
@@ -104,11 +94,11 @@ def _clearings(stored: Stored, windows: range) -> tuple[Clearing, ...]:
 
 
 def _clearing(key: str, turned: Cards, seats: int) -> Clearing:
-    [row] = clearing_rows(key)
+    row = clearing_of(key)
     return clear(map(_recorded_order, row.record["orders"]), turned, seats)
 
 
-_settled_clearing = remembered(_clearing)
+_settled_clearing = cached_forever(_clearing)
 
 
 def _recorded_order(entry: Record) -> Order:

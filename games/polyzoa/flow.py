@@ -13,7 +13,7 @@ from games.polyzoa.models import Clearing, Participant, Table, Window
 from games.polyzoa.tables import Stored
 from games.polyzoa.tickets import SAGE
 from games.polyzoa.variant import Variant
-from games.rooms import phases, sql
+from games.rooms import phases
 from games.rooms.models import Room
 from games.rooms.seating import seat_player
 from games.rules.polyzoa import table as rules
@@ -48,13 +48,13 @@ def lock_window(variant: Variant[Any], room: Room, stored: Stored, now: datetime
     """Write the clearing record. The card is left to the next step, so that this one commits first."""
     table, record = variant.lock(stored)
     key = stored.key(table.window)
-    sql.insert(Clearing(window_id=key, record=record, cleared_at=now, room_version=room.version))
+    Clearing.objects.create(window_id=key, record=record, cleared_at=now, room_version=room.version)
     stored.save(table)
     phases.lock(room, now)
 
 
 def turn_card(variant: Variant[Any], room: Room, stored: Stored, now: datetime) -> None:
-    [clearing] = tables.clearing_rows(stored.key(stored.table.window))
+    clearing = tables.clearing_of(stored.key(stored.table.window))
     table = variant.settle(stored, dealing.release(stored.row.pk, clearing, now))
     if table.ended:
         _end(variant, room, stored, table, now)
@@ -90,7 +90,7 @@ def close(variant: Variant[Any], room: Room, stored: Stored, now: datetime) -> N
 def _open_window(variant: Variant[Any], room: Room, stored: Stored, now: datetime) -> None:
     row, window = stored.row, stored.table.window
     board = variant.post_board(stored)
-    sql.insert(Window(id=stored.key(window), table=row, number=window, board=board, opened_at=now))
+    Window.objects.create(id=stored.key(window), table=row, number=window, board=board, opened_at=now)
     phases.open_for_actions(room, now, dealing.lock_delay(row.pk, window))
     if only_wilds_left(stored.table.cards):
         lock_window(variant, room, stored, now)

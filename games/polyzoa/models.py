@@ -6,8 +6,8 @@ from django.db.models import Q
 
 from accounts.models import Player
 from games.dealer.keys import KEY_LENGTH, window_key_of
-from games.rooms import sql
 from games.rooms.models import Room
+from games.rooms.statements import fetch
 from games.rules.books.house import HIGHEST_PRICE, LOWEST_PRICE
 from games.rules.polyzoa.deck import SIDES
 from games.rules.polyzoa.proof import ENTROPY_DIGITS
@@ -16,6 +16,11 @@ from games.rules.tickets.ticket import STAKES
 
 SUSPICIOUS_CHANCE = 0.01
 SIDE_CHOICES = [(side, side.upper()) for side in SIDES]
+_ROOM_VERSION_OF_WINDOW = """
+    SELECT r.version FROM polyzoa_window w
+    JOIN polyzoa_table t ON t.id = w.table_id JOIN rooms_room r ON r.code = t.room_id
+    WHERE w.id = %s
+"""
 
 
 class Table(models.Model):
@@ -182,12 +187,8 @@ class Clearing(models.Model):
 
     def is_committed(self) -> bool:
         """A room's version rises as the last act of a step's transaction, so a higher one shows a commit."""
-        return bool(_rooms_past(self.pk, self.room_version))
-
-
-@sql.compiled
-def _rooms_past(window: str, version: int) -> models.QuerySet[Room]:
-    return Room.objects.filter(table__windows=window, version__gt=version).only("pk")
+        [(version,)] = fetch(_ROOM_VERSION_OF_WINDOW, self.pk)
+        return bool(version > self.room_version)
 
 
 class Incident(models.Model):

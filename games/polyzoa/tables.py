@@ -6,16 +6,17 @@ from datetime import datetime
 from typing import cast
 from uuid import UUID
 
-from django.db.models import QuerySet
-
 from games.dealer.keys import window_key
 from games.polyzoa.models import Clearing, Participant, Table
-from games.rooms import sql
-from games.rooms.memory import remembered, until_it_changes
+from games.rooms.memory import cached_forever, cached_per_room_version
 from games.rooms.models import Room, Stage
+from games.rooms.statements import select_from
 from games.rules.polyzoa import table as rules
 from games.rules.polyzoa.breakers import Limits
 from games.rules.polyzoa.proof import Proof
+
+_TABLE_IN_ROOM = f"{select_from(Table)} WHERE room_id = %s"
+_CLEARING_OF_WINDOW = f"{select_from(Clearing)} WHERE window_id = %s"
 
 
 @dataclass(slots=True)
@@ -40,55 +41,51 @@ class Stored:
         row = self.row
         row.phase, row.secret = table.phase, table.proof.secret or ""
         row.cards, row.history = list(table.cards), [list(stacks) for stacks in table.history]
-        sql.update(row, ["phase", "secret", "cards", "history", *also])
+        row.save(update_fields=["phase", "secret", "cards", "history", *also])
 
 
-@sql.compiled
-def _rows_in(code: str) -> QuerySet[Table]:
-    return Table.objects.filter(room=code)
-
-
-@sql.compiled
-def clearing_rows(key: str) -> QuerySet[Clearing]:
-    return Clearing.objects.filter(pk=key)
+def clearing_of(window: str) -> Clearing:
+    [clearing] = Clearing.objects.raw(_CLEARING_OF_WINDOW, [window])
+    return clearing
 
 
 def of_room(room: Room) -> Stored:
-    [row] = _rows_in(room.code)
-    return read(row)
+    stored = _read_from(room)
+    assert stored
+    return stored
 
 
 def _read_from(room: Room) -> Stored | None:
-    return next(map(read, _rows_in(room.code)), None)
+    return next(map(read, Table.objects.raw(_TABLE_IN_ROOM, [room.code])), None)
 
 
-_remembered = until_it_changes(_read_from)
+_cached = cached_per_room_version(_read_from)
 
 
 def as_it_stands(room: Room) -> Stored | None:
-    """For moves and views, which leave it as it is. None if the table was discarded before its start."""
-    # Entropy arrives sealed, with no rise in the version.
-    return _read_from(room) if room.stage == Stage.WAITING else _remembered(room)
+    """The table for a move or a view. None if it was discarded before its start."""
+    # Entropy arrives sealed, with no rise in the version, so a waiting table can't be cached.
+    return _read_from(room) if room.stage == Stage.WAITING else _cached(room)
 
 
-def _entropy(table_id: UUID) -> dict[int, str]:
-    return dict(
-        Participant.objects.filter(table=table_id).order_by("seat").values_list("player_id", "entropy")
-    )
+def _entropy(table_id: UUID) -> tuple[tuple[int, str], ...]:
+    """Each player's id and entropy, by seat."""
+    rows = Participant.objects.filter(table=table_id).order_by("seat")
+    return tuple(rows.values_list("player_id", "entropy"))
 
 
-@remembered
-def _fixed_entropy(table_id: UUID, started_at: datetime) -> dict[int, str]:
-    """`started_at` tells this start from any that was rolled back."""
+@cached_forever
+def _fixed_entropy(table_id: UUID, started_at: datetime) -> tuple[tuple[int, str], ...]:
+    """`started_at` is in the key, so that a start that was rolled back is never taken for this one."""
     return _entropy(table_id)
 
 
 def read(row: Table) -> Stored:
     """Before the start, the lineup is whoever is seated now."""
     if row.started_at:
-        entropy = _fixed_entropy(row.pk, row.started_at)
+        entropy = dict(_fixed_entropy(row.pk, row.started_at))
     else:
-        sent = _entropy(row.pk)
+        sent = dict(_entropy(row.pk))
         entropy = {seat.player_id: sent.get(seat.player_id, "") for seat in row.room.seated()}
     proof = Proof(row.commitment, tuple(entropy.values()), row.fingerprint)
     fresh = rules.new_table(str(row.pk), proof, Limits(row.card_limit, row.table_limit), row.sage)

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import cast
-from uuid import UUID
-
-from django.db.models import Q, QuerySet
+from itertools import chain
+from typing import NamedTuple
 
 from games.bots.tickets import STRATEGIES
 from games.polyzoa import models
 from games.polyzoa.tables import Stored
 from games.polyzoa.variant import Variant
-from games.rooms import sql
-from games.rooms.memory import remembered
+from games.rooms.memory import cached_forever
 from games.rooms.models import Room
+from games.rooms.statements import execute, fetch
 from games.rules.polyzoa.analysis import HouseResult, Trip
 from games.rules.polyzoa.deck import Card, Cards, Side
 from games.rules.polyzoa.table import Table
@@ -25,6 +23,29 @@ from games.rules.tickets.ticket import BuyTicket, Command, Ticket
 from games.rules.tickets.view import TicketsView, view
 
 SAGE = "sage"
+# A table's tickets that are undecided, or that ended in the given window or later, for a range of seats.
+_TICKETS_SINCE = """
+    SELECT w.number, t.seat, t.question, t.side, t.stake, t.status, t.gain, t.ended_in
+    FROM polyzoa_ticket t JOIN polyzoa_window w ON w.id = t.window_id
+    WHERE w.table_id = %s AND (t.ended_in IS NULL OR t.ended_in >= %s) AND t.seat BETWEEN %s AND %s
+    ORDER BY t.seat, w.number, t.question
+"""
+_SAVE_TICKETS = """
+    INSERT INTO polyzoa_ticket (window_id, seat, question, side, stake, status, gain, ended_in) VALUES {rows}
+    ON CONFLICT (window_id, seat, question) DO UPDATE SET side = excluded.side, stake = excluded.stake,
+        status = excluded.status, gain = excluded.gain, ended_in = excluded.ended_in
+"""
+
+
+class _Row(NamedTuple):
+    window: int
+    seat: int
+    question: int
+    side: Side
+    stake: int
+    status: str
+    gain: int
+    ended_in: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +65,7 @@ class TicketsVariant(Variant[Tickets]):
 
     def restore(self, stored: Stored, *, whole: bool = False) -> Tickets:
         table, windows = stored.table, stored.locked_windows(whole)
-        boards, held = _read(stored, _tickets_since(stored.row.pk, windows.start), windows)
+        boards, held = _read(stored, _tickets_since(stored, windows.start, range(table.seats)), windows)
         rounds = tuple(_round(window, boards[window], held) for window in windows)
         return Tickets(table, boards.get(table.window, ()), _hands(table, held), rounds)
 
@@ -54,7 +75,7 @@ class TicketsVariant(Variant[Tickets]):
     def act(self, stored: Stored, seat: int, commands: Sequence[Command]) -> None:
         table = stored.table
         coming = len(table.cards) + 1
-        boards, held = _read(stored, _seats_tickets_since(stored.row.pk, coming, seat))
+        boards, held = _read(stored, _tickets_since(stored, coming, range(seat, seat + 1)))
         tickets = Tickets(table, boards[table.window], _hands(table, held))
         before = tickets.hands[seat]
         for command in commands:
@@ -95,51 +116,32 @@ class TicketsVariant(Variant[Tickets]):
 
 def _write(stored: Stored, tickets: Iterable[Ticket]) -> None:
     coming = len(stored.table.cards) + 1
-    sql.upsert(
-        [
-            models.Ticket(
-                window_id=stored.key(ticket.window),
-                seat=ticket.seat,
-                question=ticket.question,
-                side=ticket.side,
-                stake=ticket.stake,
-                status=ticket.status,
-                gain=ticket.gain,
-                ended_in=None if ticket.status == "open" else coming,
-            )
-            for ticket in tickets
-        ],
-        unique=["window", "seat", "question"],
-    )
+    rows = [
+        (
+            *(stored.key(ticket.window), ticket.seat, ticket.question, ticket.side, ticket.stake),
+            *(ticket.status, ticket.gain, None if ticket.status == "open" else coming),
+        )
+        for ticket in tickets
+    ]
+    if rows:
+        places = ", ".join(["(%s, %s, %s, %s, %s, %s, %s, %s)"] * len(rows))
+        execute(_SAVE_TICKETS.format(rows=places), *chain.from_iterable(rows))
 
 
-def _since(table_id: UUID, window: int) -> QuerySet[models.Ticket]:
-    """Those undecided, or that ended in this window or later."""
-    rows = models.Ticket.objects.filter(Q(ended_in=None) | Q(ended_in__gte=window), window__table=table_id)
-    return (
-        rows.select_related("window")
-        .defer("window__board", "window__opened_at", "window__table")
-        .order_by("seat", "window__number", "question")
-    )
-
-
-_tickets_since = sql.compiled(_since)
-
-
-@sql.compiled
-def _seats_tickets_since(table_id: UUID, window: int, seat: int) -> QuerySet[models.Ticket]:
-    return _since(table_id, window).filter(seat=seat)
+def _tickets_since(stored: Stored, window: int, seats: range) -> list[_Row]:
+    rows = fetch(_TICKETS_SINCE, stored.row.pk.hex, window, seats.start, seats.stop - 1)
+    return [_Row(*row) for row in rows]
 
 
 def _read(
-    stored: Stored, rows: Sequence[models.Ticket], windows: Iterable[int] = ()
+    stored: Stored, rows: Sequence[_Row], windows: Iterable[int] = ()
 ) -> tuple[dict[int, Board], list[_Held]]:
     """The tickets in these rows, and the boards of their windows, of `windows` and of the latest."""
     cards = stored.table.cards
-    boards = _boards(stored, {stored.table.window, *windows, *(row.window.number for row in rows)})
+    boards = _boards(stored, {stored.table.window, *windows, *(row.window for row in rows)})
     held = []
     for row in rows:
-        window, command = row.window.number, BuyTicket(row.question, cast(Side, row.side), row.stake)
+        window, command = row.window, BuyTicket(row.question, row.side, row.stake)
         bought = ticket = play.new_ticket(row.seat, window, boards[window], command)
         cashed = row.status == models.Ticket.Status.CASHED_OUT
         last_seen = len(cards) if row.ended_in is None else row.ended_in - cashed
@@ -157,7 +159,7 @@ def _boards(stored: Stored, windows: set[int]) -> dict[int, Board]:
     }
 
 
-@remembered
+@cached_forever
 def _board(key: str, turned: Cards) -> Board:
     """A board follows from its table and the turned cards, so it would be the same after a rollback."""
     posted = models.Window.objects.values_list("board", flat=True).get(pk=key)

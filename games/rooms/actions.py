@@ -1,29 +1,30 @@
 """The one way in: every move by a person or an agent goes through `act`."""
 
-from copy import copy
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db import DEFAULT_DB_ALIAS, transaction
 from django.utils import timezone
 
-from games.rooms import metrics, phases, sql
+from games.rooms import metrics, phases
 from games.rooms.clock import advance
 from games.rooms.commands import parse_command
 from games.rooms.game import game_named
 from games.rooms.locking import locked
-from games.rooms.memory import until_it_changes
+from games.rooms.memory import cached_per_room_version
 from games.rooms.models import Pace, Room, Seat, Stage
 from games.rooms.news import Push, announce
+from games.rooms.statements import execute
 from games.rules.refusal import Refusal
 from games.rules.room import DismissHints, Ready
+
+_SEAT_FIELDS = [field.attname for field in Seat._meta.concrete_fields]
 
 
 def act(code: str, player_id: int, phase: int, command: Any) -> None:
     """Commit a command, given as its dataclass or as a JSON object, or raise a Refusal and change nothing."""
-    with metrics.ACTION_SECONDS.time(), locked(code, durable=True) as room:
+    with metrics.ACTION_SECONDS.time(), locked(code, durable=True, sealed=True) as room:
         # Read under the lock, so that nothing can count after the step that closed its phase.
         now = timezone.now()
         game = game_named(room.game)
@@ -32,30 +33,28 @@ def act(code: str, player_id: int, phase: int, command: Any) -> None:
         seat = _acting_seat(room, player_id)
         _check_in_time(room, phase, now)
         if isinstance(command, Ready):
-            _set_ready(room, copy(seat), command.ready, now)
+            _set_ready(room, seat, command.ready, now)
         elif isinstance(command, DismissHints):
             _dismiss_hints(room, now)
         else:
             game.act(room, seat, command, now)
-            _note_move(room, seat)
+            _note_move(room, seat.pk)
         transaction.on_commit(partial(announce, Push(room=code, player=player_id)))
     if room.due_at and room.due_at <= now:
         advance(code)
 
 
-@sql.compiled
-def _seats_held(code: str) -> QuerySet[Seat]:
-    return Seat.objects.filter(room=code, seated=True)
-
-
-@until_it_changes
-def _seats_by_player(room: Room) -> dict[int, Seat]:
-    return {seat.player_id: seat for seat in _seats_held(room.code)}
+@cached_per_room_version
+def _seat_rows(room: Room) -> dict[int, tuple[Any, ...]]:
+    """By player. Plain tuples, since a move needs only one of them as a Seat."""
+    rows = Seat.objects.filter(room=room.code, seated=True).values_list(*_SEAT_FIELDS)
+    return {row[_SEAT_FIELDS.index("player_id")]: row for row in rows}
 
 
 def _acting_seat(room: Room, player_id: int) -> Seat:
-    if not (seat := _seats_by_player(room).get(player_id)):
+    if not (row := _seat_rows(room).get(player_id)):
         raise Refusal("not_seated", "You have no seat in this room.")
+    seat = Seat.from_db(DEFAULT_DB_ALIAS, _SEAT_FIELDS, row)
     if not seat.dealt_in and room.stage != Stage.WAITING:
         raise Refusal("not_dealt_in", "You are watching this one, and will be dealt into the next.")
     return seat
@@ -70,11 +69,10 @@ def _check_in_time(room: Room, phase: int, now: datetime) -> None:
         raise Refusal("too_late", "Time was up, so that didn't count.")
 
 
-def _note_move(room: Room, seat: Seat) -> None:
-    """The remembered seat may have missed another process's note, but noting it twice is harmless."""
-    if seat.acted_phase != room.phase:
-        sql.update(Seat(pk=seat.pk, acted_phase=room.phase), ["acted_phase"])
-        transaction.on_commit(partial(setattr, seat, "acted_phase", room.phase))
+@cached_per_room_version
+def _note_move(room: Room, seat_id: int) -> None:
+    """Cached, so that only a seat's first move in a phase costs this statement."""
+    execute("UPDATE rooms_seat SET acted_phase = %s WHERE id = %s", room.phase, seat_id)
 
 
 def _set_ready(room: Room, seat: Seat, ready: bool, now: datetime) -> None:
@@ -85,7 +83,7 @@ def _set_ready(room: Room, seat: Seat, ready: bool, now: datetime) -> None:
     if ready != (seat.ready_phase == room.phase) or seat.missed_phase is not None:
         room.mark_changed()
     seat.ready_phase, seat.acted_phase, seat.missed_phase = room.phase if ready else None, room.phase, None
-    sql.update(seat, ["ready_phase", "acted_phase", "missed_phase"])
+    seat.save(update_fields=["ready_phase", "acted_phase", "missed_phase"])
     phases.end_if_all_ready(room, now)
 
 

@@ -1,41 +1,46 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+"""A room's lock. Every change to a room, its seats or its game is made inside `locked`."""
 
-from django.db import transaction
-from django.db.models import QuerySet
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from typing import Any
+
+from django.db import connection, transaction
 from django.utils import timezone
 
-from games.rooms import sql
 from games.rooms.models import Room, Stage
 from games.rooms.news import Push, announce
+from games.rooms.statements import select_from
 from games.rules.refusal import Refusal
 
 _FIELDS = [field.attname for field in Room._meta.concrete_fields]
 _UNSEEN_FIELDS = {"due_at", "retry_at"}
+_SELECT_ROOM = f"{select_from(Room)} WHERE code = %s"
 
 
 def no_such_room() -> Refusal:
     return Refusal("no_such_room", "There is no such room. The link may be mistyped, or the room long gone.")
 
 
-@sql.compiled
-def _lock(code: str) -> QuerySet[Room]:
-    return Room.objects.select_for_update(no_key=True).filter(pk=code)
+def read_room(code: str, locking: str = "") -> Room | None:
+    return next(iter(Room.objects.raw(_SELECT_ROOM + locking, [code])), None)
 
 
 @contextmanager
-def locked(code: str, *, durable: bool = False) -> Iterator[Room]:
-    """Hold a room's lock for one transaction, save what changed, and announce any public change after commit.
+def locked(code: str, *, durable: bool = False, sealed: bool = False) -> Iterator[Room]:
+    """Hold a room's lock for one transaction, and save the room at the end.
 
-    Changes are found by comparison, so give `options` a new dict rather than changing it in place.
+    If the room changed, or any other row was written, the exit raises the room's version. That empties the
+    caches and, after the commit, refreshes every viewer. With `sealed`, other rows don't count, since a rise
+    would show rivals that a seat has moved.
+
+    The room's changes are found by comparison, so give `options` a new dict rather than changing it in place.
     """
     with transaction.atomic(durable=durable):
-        if not (found := _lock(code)):
-            raise no_such_room()
-        [room] = found
+        room = _lock(code)
         before = {name: getattr(room, name) for name in _FIELDS}
-        yield room
+        with nullcontext() if sealed else connection.execute_wrapper(partial(_note_writes, room)):
+            yield room
         changed = {name for name, value in before.items() if getattr(room, name) != value}
         if room.has_news or changed - _UNSEEN_FIELDS:
             room.version += 1
@@ -43,7 +48,25 @@ def locked(code: str, *, durable: bool = False) -> Iterator[Room]:
             if not _is_passing(room):
                 transaction.on_commit(partial(announce, Push(room=room.code)))
         if changed:
-            sql.update(room, changed)
+            room.save(update_fields=changed)
+
+
+def _lock(code: str) -> Room:
+    # SQLite has no row locks: its transaction already holds the whole database.
+    room = read_room(code, " FOR NO KEY UPDATE" if connection.vendor == "postgresql" else "")
+    if room is None:
+        raise no_such_room()
+    return room
+
+
+def _note_writes(
+    room: Room, execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]
+) -> Any:
+    result = execute(sql, params, many, context)
+    verb = sql.lstrip()[:6].upper()
+    if verb == "INSERT" or (verb in ("UPDATE", "DELETE") and context["cursor"].rowcount):
+        room.mark_changed()
+    return result
 
 
 def _is_passing(room: Room) -> bool:

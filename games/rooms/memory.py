@@ -1,14 +1,16 @@
-"""What a process may remember: what can no longer change, and what changes only with a room's version."""
+"""Two caches in each process's memory, which save a move most of its queries."""
 
-from collections.abc import Callable
+import pickle
+from collections.abc import Callable, Hashable
 from functools import lru_cache, partial, wraps
-from typing import Any, TypeVar, cast
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from django.db import transaction
 
 from games.rooms.models import Room
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
 # Enough for every game in play on a busy server.
@@ -17,29 +19,36 @@ ANSWERS_KEPT = 2048
 _caches: list[Any] = []
 
 
-def remembered(function: Function) -> Function:
-    """For what is fixed for good, such as a dealt lot's cards."""
+def cached_forever(function: Function) -> Function:
+    """For an immutable value that can never change again, such as a dealt lot's cards."""
     _caches.append(cached := lru_cache(ANSWERS_KEPT)(function))
     return cast(Function, cached)
 
 
-def until_it_changes(read: Callable[[Room], Answer]) -> Callable[[Room], Answer]:
-    """For what only a public change can alter, such as the street that a lot is on. Never for sealed moves.
+@cached_forever
+def _answers_for(code: str, version: int) -> dict[Hashable, bytes]:
+    return {}
 
-    Threads share the answer, so leave it as it is. A step alters rows before the version rises, and so must
-    read for itself.
+
+def cached_per_room_version(
+    read: Callable[Concatenate[Room, Arguments], Answer],
+) -> Callable[Concatenate[Room, Arguments], Answer]:
+    """For what only a public change can alter, such as the street that a lot is on. Not for sealed moves.
+
+    The answer is stored frozen, as a pickle, so every caller gets a copy of its own and may change it.
     """
-    latest: Callable[[str], dict[str, Any]] = remembered(lambda code: {})
 
     @wraps(read)
-    def recall(room: Room) -> Answer:
-        memo, version = latest(room.code), room.version
-        known, answer = memo.get("entry", (None, None))
-        if known != version:
-            answer = read(room)
-            # A version that is rolled back will be used again, for something else.
-            transaction.on_commit(partial(memo.update, entry=(version, answer)))
-        return cast(Answer, answer)
+    def recall(room: Room, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        if room.has_news:  # Rows have changed under this lock, and the version rises only at its exit.
+            return read(room, *args, **kwargs)
+        answers, key = _answers_for(room.code, room.version), (read, args, *kwargs.items())
+        if frozen := answers.get(key):
+            return cast(Answer, pickle.loads(frozen))
+        answer = read(room, *args, **kwargs)
+        # Cache only after commit: after a rollback, the same version number can describe different rows.
+        transaction.on_commit(partial(answers.setdefault, key, pickle.dumps(answer)))
+        return answer
 
     return recall
 

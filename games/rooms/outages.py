@@ -3,9 +3,8 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 
-from games.rooms import sql
 from games.rooms.models import Pulse, Room, Stage
 from games.rooms.phases import HELD_CLOCK
 
@@ -20,13 +19,8 @@ def stamp(source: str, now: datetime) -> None:
     )
 
 
-@sql.compiled
-def _pulses(source: str) -> QuerySet[Pulse]:
-    return Pulse.objects.filter(source=source)
-
-
 def last_stamp(source: str) -> datetime | None:
-    return next((pulse.at for pulse in _pulses(source)), None)
+    return Pulse.objects.filter(source=source).values_list("at", flat=True).first()
 
 
 def note_web_is_up(now: datetime) -> None:

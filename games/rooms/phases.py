@@ -2,13 +2,12 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import QuerySet
-
-from games.rooms import sql
 from games.rooms.models import Pace, Room, Seat, Stage
+from games.rooms.statements import select_from
 
 # A first game's clock is held, but even that may not run forever unattended.
 HELD_CLOCK = timedelta(minutes=15)
+_SEATS_DEALT_IN = f"{select_from(Seat)} WHERE room_id = %s AND dealt_in ORDER BY number"
 
 
 def open_for_actions(room: Room, now: datetime, lock_delay: timedelta = timedelta()) -> None:
@@ -60,13 +59,8 @@ def move_clock(room: Room, by: timedelta) -> None:
         room.due_at += by
 
 
-@sql.compiled
-def _dealt_in(code: str) -> QuerySet[Seat]:
-    return Seat.objects.filter(room=code, dealt_in=True).order_by("number")
-
-
 def in_play(room: Room) -> list[Seat]:
-    return _dealt_in(room.code)
+    return list(Seat.objects.raw(_SEATS_DEALT_IN, [room.code]))
 
 
 def note_absences(room: Room) -> None:
@@ -75,7 +69,7 @@ def note_absences(room: Room) -> None:
         missed_phase = room.phase if seat.acted_phase < room.phase and not seat.strategy else None
         if missed_phase != seat.missed_phase:
             seat.missed_phase = missed_phase
-            sql.update(seat, ["missed_phase"])
+            seat.save(update_fields=["missed_phase"])
 
 
 def end_if_all_ready(room: Room, now: datetime) -> None:

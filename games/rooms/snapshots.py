@@ -1,25 +1,20 @@
 """The one way out: pages, pushes and the API show a room only through `view`."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from games.rooms import sql
 from games.rooms.game import Loaded, game_named
-from games.rooms.locking import no_such_room
+from games.rooms.locking import no_such_room, read_room
 from games.rooms.models import Room, Seat, Stage
+from games.rooms.statements import fetch
 from games.rules.room import PlayerView, RoomView, Total
 
 SEATS_SHOWN = 16
-_SEAT_FIELDS = (
-    *("player__name", "player__kind", "number", "seated", "dealt_in"),
-    *("ready_phase", "missed_phase", "total", "rounds", "wins"),
-)
 MILLISECOND = timedelta(milliseconds=1)
 
 
@@ -32,55 +27,45 @@ class Snapshot:
     loaded: Loaded[Any] | None
 
 
-@sql.compiled
-def _rooms(code: str) -> QuerySet[Room]:
-    return Room.objects.filter(pk=code)
-
-
-@sql.compiled
-def _unchanged(code: str, version: int) -> QuerySet[Room]:
-    return Room.objects.filter(pk=code, version=version).only("pk")
-
-
-@sql.compiled
-def _leading_seats(code: str) -> QuerySet[Seat]:
-    """Everyone seated, and the best of those who have left. Each also tells the room's version."""
-    seats = Seat.objects.filter(room=code).select_related("player").annotate(version=F("room__version"))
-    return seats.only(*_SEAT_FIELDS).order_by("-seated", "-total", "pk")[:SEATS_SHOWN]
-
-
 def load(code: str) -> Snapshot:
     """Read without the lock, and read again if a step committed in the meantime."""
     while True:
-        if not (found := code.isalnum() and _rooms(code)):
+        if not (room := code.isalnum() and read_room(code)):
             raise no_such_room()
-        [room] = found
-        try:
-            loaded = game_named(room.game).load(room)
-        except Exception:
-            # Rows from either side of a step need not fit together.
-            if _unchanged(code, room.version):
-                raise
-            continue
-        seats = _leading_seats(code)
-        if seats and seats[0].version != room.version:  # type: ignore[attr-defined]
-            continue
-        if missing := set(loaded.lineup if loaded else ()) - {seat.player_id for seat in seats}:
-            seats += room.seats.filter(player__in=missing).select_related("player")
-        return Snapshot(
-            room, {seat.player_id: seat for seat in sorted(seats, key=attrgetter("number"))}, loaded
-        )
+        if snapshot := _complete(room):
+            return snapshot
 
 
 def reload(earlier: Snapshot) -> Snapshot:
     """As `load`, but while the room's version stands only the sealed moves need reading again."""
-    room = earlier.room
-    # Rows from after a step may not fit the earlier room. Any other fault, `load` meets again.
-    with suppress(Exception):
+    return _complete(earlier.room, earlier.seats) or load(earlier.room.code)
+
+
+def _complete(room: Room, seats: dict[int, Seat] | None = None) -> Snapshot | None:
+    """The snapshot of this version of the room, or None if the room has moved on."""
+    try:
         loaded = game_named(room.game).load(room)
-        if _unchanged(room.code, room.version):
-            return replace(earlier, loaded=loaded)
-    return load(room.code)
+    except Exception:
+        # Rows from before and after a step need not fit together. Any other fault is a real one.
+        if _is_current(room):
+            raise
+        return None
+    if seats is None:
+        seats = _seats(room, loaded.lineup if loaded else ())
+    return Snapshot(room, seats, loaded) if _is_current(room) else None
+
+
+def _is_current(room: Room) -> bool:
+    return fetch("SELECT version FROM rooms_room WHERE code = %s", room.code) == [(room.version,)]
+
+
+def _seats(room: Room, lineup: Sequence[int]) -> dict[int, Seat]:
+    """Everyone seated or in the game on the table, and the best of those who have left."""
+    rows = Seat.objects.filter(room=room.code).select_related("player")
+    seats = list(rows.order_by("-seated", "-total", "pk")[:SEATS_SHOWN])
+    if missing := set(lineup) - {seat.player_id for seat in seats}:
+        seats += rows.filter(player__in=missing)
+    return {seat.player_id: seat for seat in sorted(seats, key=attrgetter("number"))}
 
 
 def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]:

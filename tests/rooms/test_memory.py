@@ -6,9 +6,10 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
+from games.auction.game import AuctionGame
 from games.rooms import seating, snapshots
 from games.rooms.locking import locked
-from games.rooms.memory import forget_all, until_it_changes
+from games.rooms.memory import cached_per_room_version, forget_all
 from games.rooms.models import Seat
 from tests.polyzoa.tables import buy, order
 from tests.support.play import bid, fresh, guest, private_room, refused, run_out, seen_by, send
@@ -31,17 +32,56 @@ def change(room):
 
 def test_an_answer_is_kept_until_the_version_rises():
     room, reads = private_room(guest(), start=False), iter("abc")
-    recall = until_it_changes(lambda _: next(reads))
+    recall = cached_per_room_version(lambda _: next(reads))
     assert [recall(room), recall(fresh(room)), recall(change(room))] == ["a", "a", "b"]
 
 
 def test_an_answer_from_a_version_that_was_rolled_back_is_not_kept():
     room, reads = private_room(guest(), start=False), iter("abc")
-    recall = until_it_changes(lambda _: next(reads))
+    recall = cached_per_room_version(lambda _: next(reads))
     with suppress(ZeroDivisionError), transaction.atomic():
         assert recall(change(room)) == "a"
         raise ZeroDivisionError
     assert recall(change(room)) == "b"
+
+
+def test_no_caller_can_spoil_a_cached_answer():
+    room = private_room(guest(), start=False)
+    recall = cached_per_room_version(lambda room: list(room.seats.all()))
+    for _ in range(2):
+        recall(room)[0].total = 99
+    assert recall(room)[0].total == 0
+
+
+def test_a_writer_who_says_nothing_still_raises_the_version_and_reads_its_own_write():
+    room = private_room(guest(), start=False)
+    total = cached_per_room_version(lambda room: room.seats.get().total)
+    assert total(room) == 0
+    with locked(room.code) as held:
+        held.seats.update(total=5)
+        assert total(held) == 5
+    assert (fresh(room).version, total(fresh(room))) == (room.version + 1, 5)
+
+
+def test_reading_or_a_sealed_write_leaves_the_version():
+    room = private_room(guest(), start=False)
+    with locked(room.code) as held:
+        held.seats.filter(total=1).update(total=held.seats.count())
+    with locked(room.code, sealed=True) as held:
+        held.seats.update(acted_phase=1)
+    assert fresh(room).version == room.version
+
+
+def test_a_fault_in_loading_is_raised_unless_the_room_has_moved_on(monkeypatch):
+    room = private_room(guest(), guest())
+    snapshot, load = snapshots.load(room.code), AuctionGame.load
+    monkeypatch.setattr(
+        AuctionGame, "load", lambda game, read: 1 / 0 if read.version == room.version else load(game, read)
+    )
+    with pytest.raises(ZeroDivisionError):
+        snapshots.reload(snapshot)
+    change(room)
+    assert snapshots.reload(snapshot).room.version == room.version + 1
 
 
 @pytest.mark.parametrize("game", MOVES)
