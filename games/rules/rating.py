@@ -5,7 +5,7 @@ margin and that prediction. The share never depends on the result, so the update
 and adding risk to one's play gains nothing. docs/ratings.md has the method and its figures.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import sqrt
 
@@ -85,3 +85,17 @@ def updated(rating: Rating, margin: Cents, rivals: Sequence[Rival]) -> Rating:
         variance += (share * exposure * rival.rating.deviation) ** 2
     gain = total_weight / len(rivals) * exposure * rating.deviation**2 / variance
     return Rating(rating.value + gain * surprise, rating.deviation * sqrt(1 - gain * exposure))
+
+
+def after_a_lot(
+    ratings: Sequence[Rating], margins: Sequence[Cents], weight: Callable[[int, int], float]
+) -> list[Rating]:
+    """Every seat's new rating. `weight(seat, other)` is what a lot between those two seats weighs."""
+    seats = range(len(ratings))
+
+    def rivals_of(seat: int) -> list[Rival]:
+        return [
+            Rival(ratings[other], margins[other], weight(seat, other)) for other in seats if other != seat
+        ]
+
+    return [updated(ratings[seat], margins[seat], rivals_of(seat)) for seat in seats]

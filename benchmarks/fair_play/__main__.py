@@ -1,0 +1,107 @@
+"""Prints the figures in docs/ratings.md: `python -m benchmarks.fair_play [boards] [report] [ratings]`."""
+
+import os
+import sys
+from itertools import combinations_with_replacement, pairwise
+from math import sqrt
+from random import Random
+from statistics import fmean, stdev
+
+import django
+
+# The sample catalogue is read through a model, which can't be imported until Django is set up.
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+django.setup()
+
+from benchmarks.fair_play import boards, players, ratings, report  # noqa: E402
+from games.bots.auction import STRATEGIES  # noqa: E402
+from games.bots.rings import RINGS  # noqa: E402
+
+STANDARD = {name: STRATEGIES[name] for name in ("novice", "steady", "sharp")}
+SEASONS = 12
+LOTS_A_SEASON = 1000
+
+
+def dollars(cents: float) -> str:
+    return f"${cents / 100:.0f}"
+
+
+def with_interval(values: list[float]) -> str:
+    return f"{fmean(values):.0f} ± {2 * stdev(values) / sqrt(len(values)):.0f}"
+
+
+def show_boards() -> None:
+    print("A table's gain for each of 3,000 lots in a day: profit, after the floor, after every rule")
+    for name, (strategy, seats) in {**RINGS, "two honest Sharps": (STANDARD["sharp"], 2)}.items():
+        print(f"  {name}:", *map(dollars, boards.gain_per_lot([strategy] * seats, 3000)))
+    print("Honest heads-up wins that the floor touched, of 2,000 lots")
+    for pair in combinations_with_replacement(STANDARD, 2):
+        print(f"  {' and '.join(pair)}: {boards.share_trimmed([STANDARD[name] for name in pair], 2000):.1%}")
+
+
+def show_report() -> None:
+    print("Rings flagged within 30 lots, of 200")
+    for name, (strategy, seats) in RINGS.items():
+        print(f"  {name}: {report.share_flagged([strategy] * seats, 200):.1%}")
+    honest = {**STANDARD, **players.TIMID, "reckless": players.reckless}
+    for trials, lots in ((60, 30), (8, 200)):
+        shares = {
+            pair: report.share_flagged([honest[name] for name in pair], trials, lots)
+            for pair in combinations_with_replacement(honest, 2)
+        }
+        print(
+            f"Honest pairs flagged within {lots} lots, of {trials * len(shares):,}: {fmean(shares.values()):.2%}"
+        )
+        for pair, share in shares.items():
+            if share:
+                print(f"  {' and '.join(pair)}: {share:.1%}")
+
+
+def show_ratings() -> None:
+    spreads = ratings.heads_up(STANDARD["sharp"], STANDARD["steady"], 12_000)
+    for measure, spread in zip(("profit", "luck-free margin"), spreads, strict=True):
+        print(
+            f"Sharp's lead over Steady by {measure}: ${spread.mean / 100:.2f} a lot, deviation "
+            f"{dollars(spread.deviation)}, {spread.lots_to_tell:.0f} lots to tell them apart"
+        )
+    show_seasons()
+    print("Points that a settled player gains from 200 lots in a ring, mean of 10")
+    for name, (strategy, seats) in RINGS.items():
+        gains = [
+            ratings.ring_gain(strategy, seats, range(start, start + 200)) for start in range(0, 2000, 200)
+        ]
+        print(f"  {name}: {with_interval(gains)}")
+
+
+def show_seasons() -> None:
+    strategies = {**STRATEGIES, "gambler": players.gambler, "passer": players.passer}
+    field = [(name, copy) for name in STRATEGIES for copy in range(3)] + [("gambler", 0), ("passer", 0)]
+    starts = range(0, SEASONS * LOTS_A_SEASON, LOTS_A_SEASON)
+    seasons = [ratings.season(strategies, field, range(start, start + LOTS_A_SEASON)) for start in starts]
+    finals = [ratings.ratings_after(season) for season in seasons]
+    means = {
+        style: [fmean(final[name].value for name in field if name[0] == style) for final in finals]
+        for style in strategies
+    }
+    print(f"Ratings after {LOTS_A_SEASON:,} lots among {len(field)} players, mean of {SEASONS} seasons")
+    for style, values in means.items():
+        print(f"  {style}: {with_interval(values)}")
+    for weaker, stronger in pairwise(STRATEGIES):
+        right = sum(high > low for low, high in zip(means[weaker], means[stronger], strict=True))
+        print(f"  {stronger} finished above {weaker} in {right} seasons")
+    print(f"  mean deviation: {fmean(rating.deviation for final in finals for rating in final.values()):.0f}")
+    rng, gambler = Random(0), ("steady", 0)
+    gains = [
+        ratings.ratings_after(ratings.with_side_bets(season, gambler, rng))[gambler].value
+        - final[gambler].value
+        for season, final in zip(seasons, finals, strict=True)
+        for _ in range(20)
+    ]
+    print(f"Points gained by a $200 coin toss on every lot, mean of {len(gains)}: {with_interval(gains)}")
+
+
+PARTS = {"boards": show_boards, "report": show_report, "ratings": show_ratings}
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()
