@@ -15,13 +15,13 @@ from django.db import transaction
 from django.db.models import Count, Q, Sum
 
 from accounts.models import Player
-from games.rules.auction import scores
-from games.rules.auction.scores import Counted
+from games.rules import counting
+from games.rules.counting import Counted
 from leaderboards import bands
 from leaderboards.models import PUBLIC_POOLS, Entry, EntryQuerySet, Pool, Rule, Total
 from leaderboards.periods import CAREER, Period
 
-UNCONTESTED_GAINS_A_DAY = scores.UNCONTESTED_GAINS_A_DAY
+UNCONTESTED_GAINS_A_DAY = counting.UNCONTESTED_GAINS_A_DAY
 _PLAYERS_PER_REBUILD_STEP = 200
 
 
@@ -87,7 +87,7 @@ def enter_lot(
             Entry(lot_id=lot_id, player_id=pk, pool=pool, revealed_at=revealed_at, profit=0)
             for pk in player_ids
         ]
-        siblings = scores.seats_sharing_an_owner([players[pk].owner_id for pk in player_ids])
+        siblings = counting.seats_sharing_an_owner([players[pk].owner_id for pk in player_ids])
         for seat, entry in enumerate(entries):
             if entry.player_id == winner_id:
                 entry.won, entry.profit = 1, profit
@@ -168,7 +168,7 @@ def _apply_rules(entry: Entry, floored: int, *, contested: bool, shares_an_owner
     """Move whatever doesn't count out of a new entry's `profit`."""
     entry.uncontested_gain = entry.profit > 0 and not contested and not shares_an_owner
     lots, uncontested = _so_far_today(entry) if entry.uncontested_gain else (0, 0)
-    counted = scores.count(
+    counted = counting.count(
         entry.profit,
         floored,
         contested=contested,

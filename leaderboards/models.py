@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Player
-from games.rules.auction import scores
+from games.rules import counting
 
 
 class Pool(models.TextChoices):
@@ -85,10 +85,10 @@ class Entry(models.Model):
         raise AppendOnly
 
     @property
-    def counted(self) -> scores.Counted:
+    def counted(self) -> counting.Counted:
         # Entries from version 0.1 name no rule, since it had only this one.
         rule = self.rule or ("uncontested" if self.withheld else "")
-        return scores.Counted(self.profit, cast(scores.Rule, rule))
+        return counting.Counted(self.profit, cast(counting.Rule, rule))
 
 
 class Total(models.Model):

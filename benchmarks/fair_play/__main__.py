@@ -49,9 +49,8 @@ def show_report() -> None:
             pair: report.share_flagged([honest[name] for name in pair], trials, lots)
             for pair in combinations_with_replacement(honest, 2)
         }
-        print(
-            f"Honest pairs flagged within {lots} lots, of {trials * len(shares):,}: {fmean(shares.values()):.2%}"
-        )
+        overall = fmean(shares.values())
+        print(f"Honest pairs flagged within {lots} lots, of {trials * len(shares):,}: {overall:.2%}")
         for pair, share in shares.items():
             if share:
                 print(f"  {' and '.join(pair)}: {share:.1%}")

@@ -4,9 +4,11 @@ from statistics import fmean
 
 from benchmarks.fair_play.players import play
 from games.bots.auction import Strategy
+from games.rules import counting
 from games.rules.auction import scores
 from games.rules.auction.bidding import Auction
-from games.rules.auction.scores import Counted, result_of
+from games.rules.auction.scores import result_of
+from games.rules.counting import Counted
 
 
 def one_day(table: list[Strategy], lots: range) -> list[tuple[Auction, Counted]]:
@@ -18,7 +20,7 @@ def one_day(table: list[Strategy], lots: range) -> list[tuple[Auction, Counted]]
         result, contested = result_of(auction), scores.is_contested(auction)
         counted = Counted(0)
         if result.winner is not None:
-            counted = scores.count(
+            counted = counting.count(
                 result.profit,
                 scores.floored_profit(auction),
                 contested=contested,

@@ -5,6 +5,7 @@ from django.core.management import call_command
 
 from games.auction import lots, scoring
 from games.polyzoa.models import Table
+from games.rules import counting
 from games.rules.auction import scores
 from leaderboards import ledger
 from leaderboards.boards import player_line
@@ -30,7 +31,7 @@ def test_missing_lots_are_entered_once_under_the_rule_against_farming(monkeypatc
         room = public_room(ana, ben)
         first, second = play_lot(room, {ana: 1}), play_lot(run_out(room), {ana: 1})
     private_lot(ana, ben)
-    monkeypatch.setattr(scores, "UNCONTESTED_GAINS_A_DAY", 1)
+    monkeypatch.setattr(counting, "UNCONTESTED_GAINS_A_DAY", 1)
     assert rebuild().splitlines()[:2] == [
         f"Lot {lot.pk} was missing from the ledger." for lot in (first, second)
     ]

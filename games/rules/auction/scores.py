@@ -1,42 +1,15 @@
-"""How much of a lot's profit counts on the ranked and agents' boards.
+"""Par, the floor under a gain's price, and uncontested lots: what `counting` needs to know of a lot."""
 
-Three rules keep players from handing each other gains:
-
-1. A gain counts as if the price had been at least 80% of par.
-2. Only a limited number of uncontested gains count in a day.
-3. A lot does not count for agents of one owner who sat in it together.
-"""
-
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
-from typing import Literal
 
 from games.rules.auction.bidding import Auction, Result
 from games.rules.auction.lot import LOT_SIZE
+from games.rules.counting import Counted
 from games.rules.money import Cents, dollars
 
 FLOOR_SHARE = Fraction(4, 5)
-UNCONTESTED_GAINS_A_DAY = 10
-LOTS_PER_UNCONTESTED_GAIN = 10
 SAME_OWNER_NOTE = "Agents of one owner sat together, so this lot doesn't count for them on the leaderboards."
-
-# Which rule changed what counted. It is empty when the whole profit counted.
-Rule = Literal["", "floor", "uncontested", "same_owner"]
-
-
-@dataclass(frozen=True, slots=True)
-class Counted:
-    """The part of a profit that counts, and the rule that made it differ."""
-
-    amount: Cents
-    rule: Rule = ""
-
-    @property
-    def is_excluded(self) -> bool:
-        """Whether the result was left out altogether, and not merely trimmed."""
-        return self.rule in ("uncontested", "same_owner")
 
 
 def result_of(auction: Auction) -> Result:
@@ -77,36 +50,6 @@ def is_contested(auction: Auction) -> bool:
     """Whether a rival bid the range's bottom or more on the street that decided the lot."""
     winner = result_of(auction).winner
     return any(bid.seat != winner and bid.amount >= auction.lot.low for bid in auction.closed[-1])
-
-
-def uncontested_allowance(lots_played: int) -> int:
-    """How many uncontested gains count in a UTC day in which a player has played this many lots."""
-    return max(UNCONTESTED_GAINS_A_DAY, lots_played // LOTS_PER_UNCONTESTED_GAIN)
-
-
-def seats_sharing_an_owner(owners: Sequence[Hashable | None]) -> set[int]:
-    """Rule 3. `owners` has each seat's owner, which is None for a person."""
-    return {seat for seat, owner in enumerate(owners) if owner is not None and owners.count(owner) > 1}
-
-
-def count(
-    profit: Cents,
-    floored: Cents,
-    *,
-    contested: bool,
-    shares_an_owner: bool = False,
-    lots_today: int = 1,
-    uncontested_today: int = 0,
-) -> Counted:
-    """What a winner's profit counts for under all three rules. `floored` is that profit under rule 1.
-
-    `lots_today` includes this lot. `uncontested_today` is how many uncontested gains have already counted.
-    """
-    if shares_an_owner:
-        return Counted(0, "same_owner")
-    if profit > 0 and not contested and uncontested_today >= uncontested_allowance(lots_today):
-        return Counted(0, "uncontested")
-    return Counted(floored, "" if floored == profit else "floor")
 
 
 def explain(auction: Auction, counted: Counted) -> str:

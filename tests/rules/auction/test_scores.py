@@ -2,8 +2,9 @@ from fractions import Fraction
 
 import pytest
 
+from games.rules import counting
 from games.rules.auction import scores
-from games.rules.auction.scores import Counted
+from games.rules.counting import Counted
 from tests.rules.auction.lots import dealt, lot_of, played
 
 # The rules' own example: seat 0 holds $80, the Flip is $20, and the lot is worth $330.
@@ -75,17 +76,19 @@ def test_only_the_deciding_street_makes_a_lot_contested():
     ("lots", "already", "counts"), [(10, 9, True), (11, 10, False), (109, 10, False), (110, 10, True)]
 )
 def test_ten_uncontested_gains_count_or_one_in_ten_lots(lots, already, counts):
-    counted = scores.count(90, 90, contested=False, lots_today=lots, uncontested_today=already)
+    counted = counting.count(90, 90, contested=False, lots_today=lots, uncontested_today=already)
     assert counted == (Counted(90) if counts else Counted(0, "uncontested"))
 
 
 def test_the_allowance_touches_neither_losses_nor_contested_gains():
-    assert scores.count(-90, -90, contested=False, uncontested_today=10) == Counted(-90)
-    assert scores.count(90, 40, contested=True, uncontested_today=10) == Counted(40, "floor")
+    assert counting.count(-90, -90, contested=False, uncontested_today=10) == Counted(-90)
+    assert counting.count(90, 40, contested=True, uncontested_today=10) == Counted(40, "floor")
 
 
 def test_a_lot_won_or_lost_does_not_count_for_agents_of_one_owner():
-    assert scores.seats_sharing_an_owner([7, 8, 7, None]) == {0, 2}
-    assert scores.seats_sharing_an_owner([None, None]) == set()
+    assert counting.seats_sharing_an_owner([7, 8, 7, None]) == {0, 2}
+    assert counting.seats_sharing_an_owner([None, None]) == set()
     for profit in (90, -90):
-        assert scores.count(profit, profit, contested=True, shares_an_owner=True) == Counted(0, "same_owner")
+        assert counting.count(profit, profit, contested=True, shares_an_owner=True) == Counted(
+            0, "same_owner"
+        )
