@@ -13,10 +13,8 @@ from jinja2.ext import Extension
 from jinja2.lexer import TOKEN_DATA, Token, TokenStream
 
 from config import formatting
-from games.auction.screen import brief, lot_card
-from games.polyzoa.screens import cards
+from games.rooms.web.jinja import game_filters
 from games.rooms.web.labels import label
-from games.rules.polyzoa import deck
 
 
 class SqueezeWhitespace(Extension):
@@ -32,17 +30,9 @@ def environment(**options: Any) -> Environment:
     options |= {"autoescape": True, "undefined": StrictUndefined}
     engine = Environment(**options, extensions=[SqueezeWhitespace], cache_size=-1)
     engine.globals.update(static=cache(static), url=lru_cache(maxsize=256)(_url))
-    engine.filters.update(
-        formatting.register.filters,
-        brief=brief,
-        lot_card=lot_card,
-        label=label,
-        ordinal=ordinal,
-        card=cards.card,
-        card_name=deck.label,
-        deck_grid=cards.deck_grid,
-        turned_cards=cards.turned_cards,
-    )
+    engine.filters.update(formatting.register.filters, label=label, ordinal=ordinal)
+    for filters in game_filters.parts():
+        engine.filters.update(filters)
     return engine
 
 

@@ -1,14 +1,10 @@
 """Every error that an agent can meet: its HTTP status, and what it means. The docs page lists these."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
 
+from games.api.parts import Code, api_parts
 
-class Code(NamedTuple):
-    status: int
-    meaning: str
-
-
-GROUPS = {
+_SHARED = {
     "Any request": {
         "bad_request": Code(422, "A parameter or a field is missing or wrong. The message names it."),
         "bad_message": Code(400, "The body, or the socket message, isn't a JSON object."),
@@ -25,7 +21,7 @@ GROUPS = {
     "Rooms and records": {
         "no_such_room": Code(404, "No room has that code."),
         "no_such_record": Code(404, "No finished game that you may see has that id."),
-        "unknown_game": Code(422, "The games are auction, books and tickets."),
+        "unknown_game": Code(422, "There is no game with that key."),
         "bad_capacity": Code(422, "The game can't have that many seats."),
         "bad_clock": Code(422, "The clock is too short or too long."),
         "unknown_bot": Code(422, "That bot doesn't play this game."),
@@ -49,26 +45,16 @@ GROUPS = {
         "not_open": Code(409, "The room's present stage doesn't take this command."),
         "timed_room": Code(409, "A timed room has no ready flag."),
     },
-    "The Auction": {
-        "bad_amount": Code(422, "A bid can't be negative."),
-        "bid_too_large": Code(422, "The bid is over the technical cap."),
-        "confirm_bid": Code(409, "Only for the browser's typed bids: one above the range wasn't confirmed."),
-    },
-    "Books and Tickets": {
-        "bad_entropy": Code(422, "Entropy is exactly 32 hex digits, and a seat's first stands."),
-        "bad_side": Code(422, "The side is yes or no."),
-        "over_stack": Code(409, "You have too few free tokens."),
-        "unknown_book": Code(422, "There is no book of that name."),
-        "book_closed": Code(409, "The book's answer is certain, so it takes no orders."),
-        "bad_price": Code(422, "A price is 1 to 99."),
-        "bad_quantity": Code(422, "An order is for 1 contract or more."),
-        "self_cross": Code(409, "Your two prices on a book must add up to less than 100."),
-        "unknown_question": Code(422, "The board has no question at that index."),
-        "bad_stake": Code(422, "The stake isn't one of those in the view."),
-        "no_line": Code(409, "That side of the question has no line."),
-        "both_sides": Code(409, "You hold the other side of the question. Cancel that ticket first."),
-        "not_riding": Code(409, "You have no such riding ticket."),
-        "too_early": Code(409, "A ticket can be cashed out once it has seen a card."),
-    },
 }
-CODES = {name: code for group in GROUPS.values() for name, code in group.items()}
+
+
+def code_groups() -> dict[str, Mapping[str, Code]]:
+    """The codes under their headings: those of every game, then each game's own."""
+    return {
+        **_SHARED,
+        **{heading: codes for part in api_parts.parts() for heading, codes in part.errors.items()},
+    }
+
+
+def all_codes() -> dict[str, Code]:
+    return {name: code for group in code_groups().values() for name, code in group.items()}

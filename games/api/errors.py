@@ -15,7 +15,7 @@ from django.views.decorators.csrf import csrf_exempt
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from pydantic_core import to_json
 
-from games.api.codes import CODES
+from games.api.codes import all_codes
 from games.client.wire import Error
 from games.rules.refusal import Refusal
 
@@ -42,7 +42,8 @@ def reply(value: object, status: int = HTTPStatus.OK) -> HttpResponse:
 
 def refuse(refusal: Refusal) -> HttpResponse:
     seconds = refusal.seconds if isinstance(refusal, TryLater) else None
-    status = CODES[refusal.code].status if refusal.code in CODES else HTTPStatus.CONFLICT
+    known = all_codes().get(refusal.code)
+    status = known.status if known else HTTPStatus.CONFLICT
     response = reply(Error(refusal.code, refusal.message, seconds), status)
     if seconds:
         response["Retry-After"] = str(seconds)

@@ -35,7 +35,7 @@ def guide(request: HttpRequest) -> HttpResponse:
         "site_url": site_url,
         "socket_url": site_url.replace("http", "ws", 1),
         "reference": reference(),
-        "error_groups": codes.GROUPS,
+        "error_groups": codes.code_groups(),
         "limits": {name: getattr(settings, name) for name in LIMITS},
         "seat_kept_seconds": PUBLIC_SEAT_KEPT.seconds,
     }

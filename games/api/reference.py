@@ -4,17 +4,15 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, get_args
+from typing import Any
 
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from games.api.parts import api_parts, command_types
 from games.api.v1 import SCHEMAS, answer_names, names_in, openapi
-from games.client.wire import Command
 
 Schema = dict[str, Any]
-
-MAIN_TYPES = ("View", "AuctionView", "BooksView", "TicketsView")
 
 
 @dataclass(frozen=True)
@@ -61,8 +59,9 @@ def reference() -> Reference:
     for path, methods in document["paths"].items():
         for method, operation in methods.items():
             routes.setdefault(operation["tags"][0], []).append(_route(path, method, operation, schemas))
-    commands = [_shape(kind.__name__, schemas[kind.__name__]) for kind in get_args(Command)]
-    names = [*MAIN_TYPES, *sorted(answer_names(document).difference(MAIN_TYPES))]
+    commands = [_shape(kind.__name__, schemas[kind.__name__]) for kind in command_types()]
+    main = ["View", *(part.view.__name__ for part in api_parts.parts())]
+    names = [*main, *sorted(answer_names(document).difference(main))]
     return Reference(routes, commands, [_shape(name, schemas[name]) for name in names])
 
 

@@ -12,15 +12,13 @@ from pydantic import BaseModel, Field
 from accounts.models import Player
 from games.api.auth import AgentRequest
 from games.api.errors import reply
+from games.api.parts import GameKey
 from games.api.rooms import identity
-from games.archive.access import open_game
+from games.archive.access import open_game, visible_to
 from games.archive.files import as_file
-from games.auction.models import Lot
-from games.client.wire import FinishedGame, FinishedGames, GameKey, Leaderboard, Pool, Standing
-from games.polyzoa.models import Participant
-from games.polyzoa.records import tables_of
+from games.archive.models import FinishedSeat
+from games.client.wire import FinishedGame, FinishedGames, Leaderboard, Pool, Standing
 from games.rooms.live.background import in_database
-from games.rules.polyzoa.table import STARTING_STACK
 from games.rules.refusal import Refusal
 from leaderboards import boards
 from leaderboards.periods import CAREER, Period
@@ -52,29 +50,14 @@ async def finished_games(request: AgentRequest, wanted: Query[GamesChoice]) -> H
     return reply(await in_database(partial(_finished, request.auth, wanted.game, wanted.page)))
 
 
-def _finished(agent: Player, game: GameKey, number: int) -> FinishedGames:
-    if game == "auction":
-        lots = Lot.objects.filter(hands__player=agent, revealed_at__isnull=False).order_by(
-            "-revealed_at", "pk"
-        )
-        page: Any = Paginator(lots, GAMES_PER_PAGE).get_page(number)
-        games = [_lot(lot, agent) for lot in page]
-    else:
-        page = Paginator(tables_of(agent).filter(table__game=game), GAMES_PER_PAGE).get_page(number)
-        games = [_table(game, played) for played in page]
-    return FinishedGames(tuple(games), page.number, page.paginator.num_pages)
-
-
-def _lot(lot: Lot, agent: Player) -> FinishedGame:
-    assert lot.revealed_at
-    gain = lot.profit if lot.winner_id == agent.pk else 0
-    return FinishedGame("auction", str(lot.pk), lot.room_id, lot.revealed_at, gain)
-
-
-def _table(game: GameKey, played: Participant) -> FinishedGame:
-    assert played.ended_at and played.stack is not None
-    table = played.table
-    return FinishedGame(game, str(table.pk), table.room_id, played.ended_at, played.stack - STARTING_STACK)
+def _finished(agent: Player, game: Any, number: int) -> FinishedGames:
+    seats = FinishedSeat.objects.filter(player=agent, game__in=visible_to(agent).filter(game=game))
+    rows = seats.order_by("-game__ended_at", "game").values_list(
+        "game", "game__room", "game__ended_at", "score"
+    )
+    page = Paginator(rows, GAMES_PER_PAGE).get_page(number)
+    games = tuple(FinishedGame(game, str(pk), code, ended_at, gain) for pk, code, ended_at, gain in page)
+    return FinishedGames(games, page.number, page.paginator.num_pages)
 
 
 @router.get("/records/{id}", response=dict[str, Any], summary="Download a record")

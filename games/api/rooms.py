@@ -14,8 +14,9 @@ from accounts.models import Player
 from games.api import limits
 from games.api.auth import AgentRequest, agent_with, token_in
 from games.api.errors import reply
+from games.api.parts import GameKey
 from games.api.waiting import changed_view
-from games.client.wire import GameKey, Identity, Kind, Pace, Rooms, RoomSummary, View
+from games.client.wire import Identity, Kind, Pace, Rooms, RoomSummary, View
 from games.rooms import actions, lifecycle, lobby, seating
 from games.rooms.formats import format_of
 from games.rooms.live.background import in_database

@@ -2,7 +2,8 @@
 
 import json
 import re
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import Any
 
 from ninja import NinjaAPI
@@ -12,7 +13,8 @@ from pydantic import TypeAdapter
 from games.api import results, rooms
 from games.api.auth import AgentToken
 from games.api.errors import answer_exception
-from games.client.wire import Command, Error
+from games.api.parts import api_parts, command_types, game_keys
+from games.client.wire import Error
 
 SCHEMAS = "#/components/schemas/"
 
@@ -45,6 +47,7 @@ def openapi() -> dict[str, Any]:
             answers = {str(status): response for status, response in operation["responses"].items()}
             operation["responses"] = {**answers, "4XX": error, "5XX": error}
     document["paths"]["/api/v1/rooms/{code}/commands"]["post"]["requestBody"]["content"] = _json("Command")
+    _list_every_game(document)
     # A default is for whoever builds the dataclass. An answer always has every field.
     for name in answer_names(document):
         schemas[name]["required"] = list(schemas[name]["properties"])
@@ -65,8 +68,30 @@ def answer_names(document: dict[str, Any]) -> set[str]:
     return set(found)
 
 
+def _list_every_game(document: dict[str, Any]) -> None:
+    """The client's types name only the games that it ships with, so the registry has the last word."""
+    schemas = document["components"]["schemas"]
+    parameters = [
+        parameter
+        for methods in document["paths"].values()
+        for each in methods.values()
+        for parameter in each["parameters"]
+    ]
+    fields = [schema.get("properties", {}).get("game") for schema in schemas.values()]
+    for field in [*fields, *(parameter["schema"] for parameter in parameters if parameter["name"] == "game")]:
+        if field and "const" not in field:
+            field["enum"] = game_keys()
+    tables = schemas["View"]["properties"]["table"]["anyOf"][0]
+    for game, part in api_parts.all():
+        if game.key not in tables["discriminator"]["mapping"]:
+            view = TypeAdapter(part.view).json_schema(ref_template=SCHEMAS + "{model}")
+            schemas |= {**view.pop("$defs", {}), part.view.__name__: view}
+            tables["discriminator"]["mapping"][game.key] = SCHEMAS + part.view.__name__
+            tables["oneOf"].append({"$ref": SCHEMAS + part.view.__name__})
+
+
 def _command_schemas() -> dict[str, Any]:
-    commands: dict[str, Any] = TypeAdapter(Command).json_schema()["$defs"]
+    commands: dict[str, Any] = TypeAdapter(reduce(or_, command_types())).json_schema()["$defs"]
     for command in commands.values():
         fields = command["properties"]
         tag = {"type": "string", "const": fields.pop("type")["const"]}

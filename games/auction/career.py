@@ -12,12 +12,12 @@ from django.db.models import QuerySet
 from accounts.models import Player
 from games.auction import appraisal
 from games.auction.models import Lot
+from games.study.profile import CHART_POINTS
 
 FEWEST_LOTS_FOR_A_TREND = 20
 MOST_RECENT_LOTS = 200
 # A change smaller than this many standard errors could well be noise.
 CLEAR_CHANGE = 2
-CHART_POINTS = 36
 
 
 class Outcome(NamedTuple):

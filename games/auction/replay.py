@@ -28,8 +28,8 @@ class AuctionReplay(CoachedReplay):
 
     def scene(self, index: int) -> dict[str, Any]:
         if index == self.auction.street:
-            return {"scene": "study/auction/reveal.html", **self._revealed()}
-        return {"scene": "study/auction/street.html", **self._street(index + 1)}
+            return {"scene": "auction/replay/reveal.html", **self._revealed()}
+        return {"scene": "auction/replay/street.html", **self._street(index + 1)}
 
     def coach(self, seat: int) -> dict[str, Any]:
         review = auction_coach.review(self.auction, seat)
@@ -37,7 +37,7 @@ class AuctionReplay(CoachedReplay):
         if self.auction.street < len(STREET_NAMES):
             luck.append(("Shared cards", review.luck.shared))
         return {
-            "scene": "study/auction/coach.html",
+            "scene": "auction/replay/coach.html",
             **self._revealed(),
             "review": review,
             "last": review.streets[-1],

@@ -12,14 +12,11 @@ from games.rooms.web.labels import labelled
 from games.rules.auction.bidding import EARLY_WIN_GAP, LAST_STREET, STREET_NAMES
 from games.rules.auction.lot import Position
 from games.rules.auction.view import AuctionView, Card
-from games.rules.money import dollars
+from games.rules.money import brief, dollars
 from games.rules.room import RoomView
 
 # Markers closer than this, in percent of the bar, would cover each other.
 MARKER_WIDTH = 5.5
-# From this many cents up, a bid is too long for a column or an axis.
-LONG_BID = 100_000_00
-UNITS = (("B", 1_000_000_000_00), ("M", 1_000_000_00), ("K", 1_000_00))
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,15 +67,6 @@ class Verdict:
     cards: list[ShownCard]
     winner: str | None
     is_early: bool
-
-
-def brief(cents: int, signed: bool = False) -> str:
-    """Exact, unless the amount is far beyond any lot's worth: then "$999.9M", rounded down."""
-    if abs(cents) < LONG_BID:
-        return dollars(cents, signed=signed)
-    letter, unit = next((letter, unit) for letter, unit in UNITS if abs(cents) >= unit)
-    sign = "−" if cents < 0 else "+" if signed else ""
-    return f"{sign}${abs(cents) * 10 // unit / 10:g}{letter}"
 
 
 @lru_cache(maxsize=2048)

@@ -23,15 +23,15 @@ class Concern(Generic[Part]):
     def __init__(self, module: str) -> None:
         self._module = module
         self._parts: dict[str, Part] = {}
-        self._discovered = False
+        self._looked_for: set[str] = set()
 
     def register(self, game_key: str, part: Part) -> None:
         self._parts[game_key] = part
 
     def get(self, game_key: str) -> Part | None:
-        if not self._discovered:
+        if game_key not in self._looked_for:
             autodiscover_modules(self._module)
-            self._discovered = True
+            self._looked_for.add(game_key)
         return self._parts.get(game_key)
 
     def all(self) -> list[tuple[Game[Any], Part]]:

@@ -8,6 +8,9 @@ Cents = int
 
 _AMOUNT = re.compile(r"(?P<whole>[0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.(?P<cents>[0-9]{0,2}))?")
 _LONGEST_AMOUNT = 40
+# From this many cents up, an amount is too long for a column or an axis.
+LONG_AMOUNT = 100_000_00
+UNITS = (("B", 1_000_000_000_00), ("M", 1_000_000_00), ("K", 1_000_00))
 
 
 def dollars(amount: Cents, *, signed: bool = False) -> str:
@@ -40,3 +43,12 @@ def parse_dollars(typed: str) -> Cents:
             f"“{text}” could be read more than one way. Use a point and up to two digits for cents: 1250.50.",
         )
     raise Refusal("bad_amount", f"“{text}” isn't an amount. Type a number, such as 250 or 99.50.")
+
+
+def brief(cents: int, signed: bool = False) -> str:
+    """Exact, unless the amount is far beyond any lot's worth: then "$999.9M", rounded down."""
+    if abs(cents) < LONG_AMOUNT:
+        return dollars(cents, signed=signed)
+    letter, unit = next((letter, unit) for letter, unit in UNITS if abs(cents) >= unit)
+    sign = "−" if cents < 0 else "+" if signed else ""
+    return f"{sign}${abs(cents) * 10 // unit / 10:g}{letter}"

@@ -8,28 +8,27 @@ from django.contrib.auth.models import Group, Permission
 from django.db import DEFAULT_DB_ALIAS, transaction
 from django.db.models import Q
 
+from games.staff.parts import staff_parts
+
 STAFF_GROUP = "Staff"
 _EVERYTHING = "view add change delete"
 _JOB = {
     "accounts.player": "view change",
     "admin.logentry": "view",
-    "auction.bid": "view",
-    "auction.curatedlot": _EVERYTHING,
-    "auction.hand": "view",
-    "auction.lot": "view",
-    "auction.position": "view",
     "groups.group": "view",
     "leaderboards.entry": "view add",
     "markets.feedrun": "view",
     "markets.market": _EVERYTHING,
     "markets.tastelesssubject": _EVERYTHING,
-    "polyzoa.incident": "view change",
-    "polyzoa.table": "view",
     "rooms.room": "view change",
     "rooms.seat": "view",
     "staff.boosting": "view",
     "staff.telemetry": "view",
 }
+
+
+def _job() -> dict[str, str]:
+    return _JOB | {label: verbs for part in staff_parts.parts() for label, verbs in part.permissions.items()}
 
 
 def staff_group(using: str = DEFAULT_DB_ALIAS) -> Group:
@@ -38,7 +37,7 @@ def staff_group(using: str = DEFAULT_DB_ALIAS) -> Group:
         group, is_new = Group.objects.using(using).get_or_create(name=STAFF_GROUP)
         if is_new:
             wanted = Q()
-            for label, verbs in _JOB.items():
+            for label, verbs in _job().items():
                 app, model = label.split(".")
                 codenames = [f"{verb}_{model}" for verb in verbs.split()]
                 wanted |= Q(content_type__app_label=app, codename__in=codenames)
@@ -48,11 +47,11 @@ def staff_group(using: str = DEFAULT_DB_ALIAS) -> Group:
 
 def create_staff_group(using: str, **kwargs: Any) -> None:
     try:
-        for label in _JOB:
+        for label in _job():
             kwargs.get("apps", apps).get_model(label)
     except LookupError:
         return  # Only part of the site has been migrated.
     # Django makes each app's permissions in turn, and this app's turn comes first.
-    for app in {label.split(".")[0] for label in _JOB}:
+    for app in {label.split(".")[0] for label in _job()}:
         create_permissions(apps.get_app_config(app), verbosity=0, using=using)
     staff_group(using)

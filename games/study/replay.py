@@ -16,6 +16,8 @@ EVERYTHING = "all"
 
 @dataclass(frozen=True, slots=True)
 class Step:
+    """`card` is the HTML of the card that this step turned, in a game that steps card by card."""
+
     key: str
     label: str
     card: str | None = None

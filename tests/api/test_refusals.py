@@ -5,7 +5,7 @@ import pytest
 from django.db import OperationalError
 
 from games.api import limits, rooms
-from games.api.codes import CODES
+from games.api.codes import all_codes
 from games.api.errors import TryLater
 from tests.api.agents import ROOT, agent
 
@@ -25,9 +25,11 @@ def test_the_guide_lists_exactly_the_codes_that_an_agent_can_meet(client, db):
         for node in ast.walk(ast.parse(source.read_bytes()))
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("Refusal", "TryLater")
     }
-    assert raised - NOT_FOR_AGENTS == set(CODES), "List each in games/api/codes.py, or in NOT_FOR_AGENTS"
+    assert raised - NOT_FOR_AGENTS == set(all_codes()), (
+        "List each in games/api/codes.py, or in NOT_FOR_AGENTS"
+    )
     page = client.get("/agents/").text
-    assert [code for code in CODES if f'id="error-{code}"' not in page] == []
+    assert [code for code in all_codes() if f'id="error-{code}"' not in page] == []
 
 
 @pytest.mark.parametrize(("fault", "code"), [(KeyError, "server_error"), (OperationalError, "unavailable")])
@@ -37,7 +39,7 @@ def test_a_fault_of_ours_keeps_the_shape_and_its_details(client, transactional_d
 
     monkeypatch.setattr(rooms, "current_view", failing)
     answer = client.get("/api/v1/rooms/any", headers=agent().headers)
-    assert (answer.status_code, answer.json()["code"]) == (CODES[code].status, code)
+    assert (answer.status_code, answer.json()["code"]) == (all_codes()[code].status, code)
     assert "sealed" not in answer.text
 
 

@@ -5,7 +5,10 @@ import time_machine
 from django.utils import timezone
 
 from games.auction.models import Lot
+from games.auction.staffing import lots_per_day
 from games.polyzoa.models import Table
+from games.polyzoa.telemetry import house as house_at
+from games.polyzoa.telemetry import tables_per_day
 from games.rooms import clock, lifecycle
 from games.staff import telemetry
 from tests.staff.scenes import void_table
@@ -45,10 +48,10 @@ def test_days_the_house_and_the_void_rate(traveller, desk):
         lifecycle.close(room := private_room(ann, game="books").code)
     Table.objects.filter(room=room).update(ended_at=NOON - timedelta(days=30))
 
-    lots, tables = telemetry.lots_per_day(NOON), telemetry.tables_per_day(NOON)
+    lots, tables = lots_per_day(NOON), tables_per_day(NOON)
     assert [point.text for point in lots.lines[0].segments[-1]] == ["Lots, 30 Mar: 1", "Lots, 31 Mar: 2"]
     assert [line.last for line in tables.lines] == ["2", "0"]
-    house = telemetry.house("books", NOON)
+    house = house_at("books", NOON)
     assert (house.tables, house.void_percent) == (2, 50)
     assert (house.result, house.expected) == pytest.approx(
         (voided.house_result / 2, voided.house_expected / 2)

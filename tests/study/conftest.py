@@ -22,6 +22,7 @@ def replay(client, db, monkeypatch):
         game = FinishedGame(
             id=record["id"], game=record["game"], room=Room(kind="public"), ended_at=timezone.now()
         )
+        game.status = record["result"].get("status", "finished")
         game.players, game.record = players, record
         monkeypatch.setattr(replay_views, "open_game", lambda *_: game)
         return client.get(f"/games/{record['id']}/", query)

@@ -116,7 +116,7 @@ def test_pages_list_every_lot_once_in_a_fixed_number_of_queries(client, markets,
             client.get("/me/")
         queries.add(len(made))
     assert len(queries) == 1
-    pages = [client.get("/me/", {"lots": number}).context["lots"] for number in ("junk", 2, 99)]
+    pages = [client.get("/me/", {"lots": number}).context["lists"][0]["page"] for number in ("junk", 2, 99)]
     assert [lot.pk for page in pages for lot in page] == played[::-1]
 
 

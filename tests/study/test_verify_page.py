@@ -7,11 +7,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games.dealer.models import Deal
+from games.polyzoa import proof
 from games.rules.polyzoa.deck import face
 from games.rules.verify import MAX_RECORD_BYTES
-from games.study import checking
-from tests.study.games import books_table, example, public_lot, words
-from tests.support.play import guest, member, private_room
+from tests.study.games import books_table, example, play_lot, private_lot, public_lot, words
+from tests.support.play import guest, member, private_room, run_out
 
 pytestmark = pytest.mark.django_db
 BOOKS = example("books-01")
@@ -102,6 +102,76 @@ def test_the_lines_of_shell_print_the_fingerprint_and_the_deck(client, tmp_path)
 
 
 def test_a_records_id_stays_text_in_the_shell(tmp_path):
-    deal = checking.Deal("it's $(touch made); `touch made`", "0" * 64)
+    deal = proof.Deal("it's $(touch made); `touch made`", "0" * 64)
     assert run(deal.shell, tmp_path).startswith(f"fingerprint {deal.fingerprint}\n")
     assert not list(tmp_path.iterdir())
+
+
+def download(client, game):
+    return client.get(f"/games/{game.pk}.json").json()
+
+
+def verdict(client, record):
+    return words(upload(client, json.dumps(record).encode()))
+
+
+def test_a_consistent_but_altered_copy_is_told_from_the_real_one(client, markets):
+    ana, ben = member("Ana"), member("Ben")
+    record = download(client, public_lot(ana, ben, amount=10_000))
+    assert "match this site's own record" in verdict(client, {**record, "note": "mine"})
+
+    record["streets"][0][0]["amount"] -= 500
+    record["result"]["profit"] += 500
+    text = verdict(client, record)
+    assert "This isn't the game that was played here" in text
+    assert "The first difference is at streets.0.0.amount" in text
+    assert "checks out" not in text
+
+
+def test_a_copy_with_other_names_is_told_who_played(client, markets):
+    record = download(client, public_lot(member("Ana"), member("Ben")))
+    text = verdict(client, {**record, "seats": ["Ben", "Ana"]})
+    assert "The play checks out, but the names differ" in text
+    assert "the players are Ana, Ben." in text
+    assert "The first difference is at seats" in verdict(client, {**record, "seats": ["Ana", "Ben", "Cy"]})
+
+
+def test_a_table_matches_in_any_form_that_the_format_allows(client):
+    ana = member()
+    client.force_login(ana.user)
+    record = download(client, books_table(ana, guest()))
+    record["windows"][0]["orders"].reverse()
+    limits = record.pop("limits")
+    assert "match this site's own record" in verdict(client, record)
+    assert "difference is at limits.0" in verdict(client, {**record, "limits": [limits[0] + 1, limits[1]]})
+
+
+def test_an_outsider_learns_nothing_of_a_private_game(client, markets):
+    ana = member()
+    lot = private_lot(ana, guest())
+    client.force_login(ana.user)
+    record = download(client, lot)
+    client.logout()
+
+    def answers():
+        return verdict(client, record), words(client.get("/verify/", {"id": lot.room_id}))
+
+    while_held = answers()
+    assert "checked only against itself" in while_held[0]
+    assert "no finished game that you can see" in while_held[1]
+    lot.room.finished_games.all().delete()
+    assert answers() == while_held
+
+
+def test_a_rooms_link_checks_its_latest_game_and_lists_the_others(client, markets):
+    ana, ben = member(), member()
+    client.force_login(ana.user)
+    room = private_room(ana, ben)
+    link = f"https://example.test{room.get_absolute_url()}?from=chat"
+    assert "once it has ended" in words(client.get("/verify/", {"id": link}))
+    first, second = play_lot(room, {ana: 10_000}), play_lot(run_out(room), {ben: 10_000})
+    for pasted in link, room.code.upper():
+        page = client.get("/verify/", {"id": pasted})
+        assert "The record checks out" in page.text
+        assert page.context["game"].pk == second.pk
+        assert f"?id={first.pk}" in page.text

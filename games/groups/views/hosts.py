@@ -122,7 +122,7 @@ def screen(request: HttpRequest, group: Group, template: str = "groups/screen.ht
 
 @host_view
 def debrief(request: HttpRequest, group: Group) -> HttpResponse:
-    context = {"group": group, **{name.split("/")[0]: figures for name, figures in sections(group)}}
+    context = {"group": group, "sections": sections(group), "exports": results.exports.parts()}
     return render(request, "groups/debrief.html", context)
 
 

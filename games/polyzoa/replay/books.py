@@ -26,7 +26,7 @@ class BooksReplay(TableReplay):
         prices = {trade.book: trade.price for trade in clearing.trades}
         judged = () if seat is None else analysis.breakdown(self.books, seat).fills
         return {
-            "scene": "study/books/window.html",
+            "scene": "books/replay/window.html",
             "trades": [
                 {
                     "trade": trade,
@@ -60,7 +60,7 @@ class BooksReplay(TableReplay):
             ("Luck", verdict["luck"]),
         ]
         return {
-            "scene": "study/books/coach.html",
+            "scene": "books/replay/coach.html",
             **verdict,
             "spread": spread,
             "from_players": from_players,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from accounts.models import Player
+from games.polyzoa.screens.cards import card as card_html
 from games.rooms.web import charts
 from games.rules.money import tokens
 from games.rules.polyzoa.analysis import Split
@@ -39,7 +40,8 @@ class TableReplay(CoachedReplay):
 
     def steps(self) -> list[Step]:
         cards = enumerate(self.table.cards[:WINDOWS], 1)
-        return [*(Step(str(number), f"Card {number}", card) for number, card in cards), Step("end", "End")]
+        turns = [Step(str(number), f"Card {number}", card_html(card)) for number, card in cards]
+        return [*turns, Step("end", "End")]
 
     def scene(self, index: int) -> dict[str, Any]:
         table = self.table
@@ -101,7 +103,7 @@ class TableReplay(CoachedReplay):
             for seat, name in enumerate(self.viewpoint.names)
         ]
         return {
-            "scene": "study/table/end.html",
+            "scene": "polyzoa/replay/end.html",
             "table": table,
             "standings": sorted(standings, key=lambda line: -line.stack),
             "chart": charts.line_chart(

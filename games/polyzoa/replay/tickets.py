@@ -42,7 +42,7 @@ class TicketsReplay(TableReplay):
         riding = [ticket for hand in self.replay.windows[index].turned.hands for ticket in hand.riding]
         graded = () if seat is None else breakdown(self.tickets, seat).tickets
         return {
-            "scene": "study/tickets/window.html",
+            "scene": "tickets/replay/window.html",
             "board": board,
             "held": self._owned([*round_.cashed, *round_.decided, *riding]),
             "graded": [each for each in graded if each.ticket.window == round_.window],
@@ -58,7 +58,7 @@ class TicketsReplay(TableReplay):
         ]
         grades = [each.odds.grade for each in mine.tickets]
         return {
-            "scene": "study/tickets/coach.html",
+            "scene": "tickets/replay/coach.html",
             **self.verdict(seat),
             "graded": mine.tickets,
             "grades": [(grade, grades.count(grade)) for grade in ("good", "fair", "bad")],

@@ -1,12 +1,17 @@
 """The `.jinja` templates, which draw what is pushed. `config/jinja.py` sets up their engine."""
 
-from collections.abc import Callable
-from typing import cast
+from collections.abc import Callable, Mapping
+from typing import Any, cast
 
 from django.template import engines
 from django.template.backends.jinja2 import Jinja2
 from jinja2 import Template
 from markupsafe import Markup
+
+from games.rooms.concerns import Concern
+
+# Each game's own filters, by name. Every template can use them.
+game_filters = Concern[Mapping[str, Callable[..., Any]]]("jinja_filters")
 
 
 def template(name: str) -> Template:

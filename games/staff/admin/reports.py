@@ -9,6 +9,7 @@ from games.rooms.admin import ReadOnly
 from games.staff import telemetry
 from games.staff.admin.pages import page, require
 from games.staff.models import Telemetry
+from games.staff.parts import staff_parts
 
 
 class Report(ReadOnly, admin.ModelAdmin[Any]):
@@ -35,6 +36,6 @@ class TelemetryAdmin(Report):
             "days": telemetry.DAYS,
             "games": telemetry.games_now(now),
             "clock": telemetry.clock_now(now),
-            "per_day": [telemetry.lots_per_day(now), telemetry.tables_per_day(now)],
-            "houses": [telemetry.house(game, now) for game in telemetry.POLYZOA_GAMES],
+            "per_day": [chart for part in staff_parts.parts() if (chart := part.games_per_day(now))],
+            "game_panels": [part.telemetry_panels(now) for part in staff_parts.parts()],
         }

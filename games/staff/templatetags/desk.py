@@ -8,9 +8,9 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from games.markets.admin.feed import feed_context
-from games.polyzoa.models import Incident
 from games.staff import telemetry
 from games.staff.log import staff_name
+from games.staff.parts import staff_parts
 
 register = template.Library()
 register.filter(staff_name)
@@ -20,7 +20,6 @@ _OTHER = "Other"
 # The admin's pages by task rather than by app, each with its name and what it is for.
 _TASKS = {
     "Oversight": {
-        "polyzoa.Incident": ("Incidents", "Judge a void table"),
         "staff.Telemetry": ("Telemetry", "Play, the house and the clock"),
         "admin.LogEntry": ("Staff log", "Who did what, and why"),
     },
@@ -30,14 +29,11 @@ _TASKS = {
         "rooms.Room": ("Rooms", "Find one, or close it"),
     },
     "Lots and markets": {
-        "auction.CuratedLot": ("Curated lots", "Pick or upload lots"),
         "markets.Market": ("Markets", "Upload, retire or export"),
         "markets.FeedRun": ("Feed runs", "How each refresh went"),
         "markets.TastelessSubject": ("Tasteless subjects", "What stays out of play"),
     },
     "Records": {
-        "auction.Lot": ("Finished lots", "Look one up, or strike it"),
-        "polyzoa.Table": ("Ended tables", "Books and Tickets"),
         "leaderboards.Entry": ("Ledger", "Every score and reversal"),
         "groups.Group": ("Groups", "Classes and clubs"),
     },
@@ -46,6 +42,15 @@ _TASKS = {
         "auth.Group": ("Permission groups", "What staff may do"),
     },
 }
+
+
+def _tasks() -> dict[str, dict[str, tuple[str, str]]]:
+    """Within each task, the games' pages come first."""
+    tasks: dict[str, dict[str, tuple[str, str]]] = {task: {} for task in _TASKS}
+    for pages in (*(part.pages for part in staff_parts.parts()), _TASKS):
+        for task, members in pages.items():
+            tasks.setdefault(task, {}).update(members)
+    return tasks
 
 
 @register.filter
@@ -60,7 +65,7 @@ def by_task(app_list: list[dict[str, Any]]) -> list[tuple[str, list[dict[str, An
             for label, (name, purpose) in members.items()
             if label in pages
         ]
-        for task, members in _TASKS.items()
+        for task, members in _tasks().items()
     }
     tasks[_OTHER] = list(pages.values())
     return [(task, members) for task, members in tasks.items() if members]
@@ -68,18 +73,17 @@ def by_task(app_list: list[dict[str, Any]]) -> list[tuple[str, list[dict[str, An
 
 @register.filter
 def page_name(opts: "Options[Any]") -> str:
-    names = (members[opts.label][0] for members in _TASKS.values() if opts.label in members)
+    names = (members[opts.label][0] for members in _tasks().values() if opts.label in members)
     return next(names, str(opts.verbose_name_plural).capitalize())
 
 
 @register.simple_tag
 def desk_state(request: HttpRequest) -> dict[str, Any]:
     now = timezone.now()
-    incidents = Incident.objects.filter(closed_at=None).select_related("table").order_by("chance")
     games = telemetry.games_now(now)
     return feed_context(request) | {
-        "open_incidents": incidents.count(),
-        "incidents": incidents[:LINES_ON_THE_DESK],
+        "game_tiles": [part.tiles(request) for part in staff_parts.parts()],
+        "shortcuts": [shortcut for part in staff_parts.parts() for shortcut in part.shortcuts(request)],
         "rooms": sum(game.playing for game in games),
         "players": sum(game.people + game.agents for game in games),
         "clock": telemetry.clock_now(now),

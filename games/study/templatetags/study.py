@@ -3,7 +3,6 @@ from fractions import Fraction
 from django import template
 
 from games.rules import money
-from games.rules.auction.bidding import STREET_NAMES
 
 register = template.Library()
 
@@ -12,11 +11,6 @@ register = template.Library()
 def about(cents: int) -> str:
     """An estimate, to the dollar: cents would claim more than is known."""
     return money.dollars(round(cents, -2))
-
-
-@register.filter
-def street_name(street: int) -> str:
-    return STREET_NAMES[street]
 
 
 @register.filter

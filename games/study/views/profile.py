@@ -1,10 +1,9 @@
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import dateformat
@@ -13,19 +12,18 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Player
 from accounts.visitors import current_player
-from games.auction.career import CHART_POINTS, FEWEST_LOTS_FOR_A_TREND, Career, career_of
-from games.auction.models import Hand
-from games.auction.screen import brief
-from games.polyzoa.models import Participant
+from games.archive.access import visible_to
+from games.archive.models import FinishedGameQuerySet, FinishedSeat
+from games.rooms.game import all_games
 from games.rooms.web import charts
-from games.study import archive
+from games.study.profile import CHART_POINTS, History, Visit, histories, money_chart, summaries
 from leaderboards import boards
 from leaderboards.history import career_profit
 from leaderboards.models import Pool
 from leaderboards.periods import CAREER
 
 GAMES_A_PAGE = 10
-MOST_LABELS = 4
+OTHER_GAMES = History()
 
 
 @require_safe
@@ -49,29 +47,56 @@ def player(request: HttpRequest, player_id: int) -> HttpResponse:
 
 def _profile(request: HttpRequest, player: Player, visitor: Player | None) -> HttpResponse:
     """A private game adds to no list or figure that an outsider sees."""
-    lots = archive.visible_lots(visitor).filter(hands__player=player)
-    tables = archive.visible_tables(visitor).filter(participants__player=player)
-    career = career_of(player, lots)
-
-    hands = Prefetch("hands", Hand.objects.select_related("player").order_by("seat"))
-    participants = Prefetch("participants", Participant.objects.select_related("player").order_by("seat"))
-    listed_lots = (
-        lots.select_related("room", "appraisal").prefetch_related(hands).order_by("-revealed_at", "pk")
-    )
-    listed_tables = tables.select_related("room").prefetch_related(participants).order_by("-ended_at", "pk")
+    games = visible_to(visitor).filter(pk__in=FinishedSeat.objects.filter(player=player).values("game"))
+    is_me = player == visitor
     context = {
         "player": player,
-        "is_me": player == visitor,
+        "is_me": is_me,
         "agents": player.household().exclude(pk=player.pk).order_by("name"),
-        "career": career,
-        "luck_chart": _luck_chart(career),
-        "lots_to_a_trend": FEWEST_LOTS_FOR_A_TREND - career.played,
+        "summaries": [
+            summarise(Visit(player, is_me, games.filter(game=game.key)))
+            for game, summarise in summaries.all()
+        ],
         "pools": _pools(player),
         "finishes": boards.monthly_finishes(player),
-        "lots": Paginator(listed_lots, GAMES_A_PAGE).get_page(request.GET.get("lots")),
-        "tables": Paginator(listed_tables, GAMES_A_PAGE).get_page(request.GET.get("tables")),
+        "lists": _lists(request, player, games),
     }
     return render(request, "study/profile/page.html", context)
+
+
+def _lists(request: HttpRequest, player: Player, games: FinishedGameQuerySet) -> list[dict[str, Any]]:
+    """One page of each history that holds any of these games."""
+    keys = defaultdict(list)
+    for game in all_games():
+        keys[histories.get(game.key) or OTHER_GAMES].append(game.key)
+    latest_first = (
+        games.select_related("room").with_players().defer("record_json").order_by("-ended_at", "pk")
+    )
+    lists = []
+    for history, game_keys in keys.items():
+        paginator = Paginator(latest_first.filter(game__in=game_keys), GAMES_A_PAGE)
+        if not (page := paginator.get_page(request.GET.get(history.key))):
+            continue
+        details = history.details(page)
+        entries = [
+            {
+                "game": game,
+                "mine": game.seats.all()[game.players.index(player)],
+                "heading": history.heading(game, details.get(game.pk)),
+                "details": details.get(game.pk),
+            }
+            for game in page
+        ]
+        numbers = {"newer": page.number - 1, "older": page.number + 1, "oldest": paginator.num_pages}
+        links = {name: _page_link(request, history, number) for name, number in numbers.items()}
+        lists.append({"history": history, "page": page, "entries": entries, "links": links})
+    return lists
+
+
+def _page_link(request: HttpRequest, history: History, number: int) -> str:
+    query = request.GET.copy()
+    query[history.key] = str(number)
+    return f"?{query.urlencode()}#{history.key}"
 
 
 def _pools(player: Player) -> list[dict[str, Any]]:
@@ -81,7 +106,9 @@ def _pools(player: Player) -> list[dict[str, Any]]:
             points = career_profit(player, pool, CHART_POINTS)
             labels = ["Start", *_when([point.at for point in points])]
             profit = charts.Line("Profit", [0, *(point.profit for point in points)])
-            pools.append({"line": line, "chart": _chart(f"{pool.label} profit over time", labels, [profit])})
+            pools.append(
+                {"line": line, "chart": money_chart(f"{pool.label} profit over time", labels, [profit])}
+            )
     return pools
 
 
@@ -90,19 +117,3 @@ def _when(moments: Sequence[datetime]) -> list[str]:
     first, last = moments[0], moments[-1]
     pattern = "H:i" if first.date() == last.date() else "j M" if (last - first).days < 365 else "M Y"
     return [dateformat.format(moment, pattern) for moment in moments]
-
-
-def _luck_chart(career: Career) -> charts.Chart:
-    counts, skill, luck = zip(*career.running, strict=True)
-    labels = [f"Lot {count:,}" if count else "Start" for count in counts]
-    return _chart(
-        "Skill and luck so far, lot by lot",
-        labels,
-        [charts.Line("Skill", skill, 0), charts.Line("Luck", luck, 1)],
-    )
-
-
-def _chart(title: str, labels: Sequence[str], lines: Sequence[charts.Line]) -> charts.Chart:
-    chart = charts.line_chart(title, labels, lines, lambda cents: brief(round(cents)))
-    # These labels are wide, so a phone has room for few.
-    return replace(chart, labels=chart.labels[::2]) if len(chart.labels) > MOST_LABELS else chart

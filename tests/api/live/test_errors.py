@@ -1,6 +1,6 @@
 import json
 
-from games.api.codes import CODES
+from games.api.codes import all_codes
 from tests.api.agents import agent, frame
 from tests.support.play import private_room
 
@@ -44,7 +44,7 @@ def test_every_error_has_one_shape(site, ada, http):
             path,
             body[:60],
         )
-        assert answer.status_code == CODES[expected].status and words in error["message"], error
+        assert answer.status_code == all_codes()[expected].status and words in error["message"], error
 
 
 def test_the_socket_answers_commands_as_http_does(site, ada, http):

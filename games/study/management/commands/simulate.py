@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from games.bots.tournament import Deal
-from games.study.management.simulation.lineup import GAMES, SimulationError
+from games.study.management.simulation.lineup import SimulationError, simulated_games
 from games.study.management.simulation.report import report
 from games.study.management.simulation.running import Plan, entrants, run
 
@@ -18,9 +18,9 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        bots = "; ".join(f"{name}: {', '.join(game.bots)}" for name, game in GAMES.items())
+        bots = "; ".join(f"{name}: {', '.join(game.bots)}" for name, game in simulated_games().items())
         cores = min(os.cpu_count() or 1, MOST_JOBS)
-        parser.add_argument("game", choices=GAMES)
+        parser.add_argument("game", choices=simulated_games())
         parser.add_argument("--games", type=int, default=1000, metavar="N", help="games in all (1000)")
         parser.add_argument(
             "--strategy",
@@ -61,7 +61,7 @@ class Command(BaseCommand):
             raise CommandError("Interrupted.", returncode=130) from None
 
     def _simulate(self, plan: Plan, jobs: int, *, show_progress: bool) -> None:
-        game, seated = GAMES[plan.game], entrants(plan)
+        game, seated = simulated_games()[plan.game], entrants(plan)
         deals: list[Deal] = []
         done = 0
         for batch in run(plan, seated, jobs):

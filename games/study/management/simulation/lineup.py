@@ -4,13 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from games.bots import auction, auction_offline, books, books_offline, tickets, tickets_offline
 from games.bots.tournament import Entrant, Play, Strategy
 from games.client.strategy_files import NoStrategy, load_strategy
-from games.markets.samples import sample_quotes
-from games.rules.auction import bidding
-from games.rules.books import play as books_rules
-from games.rules.tickets import play as tickets_rules
+from games.rooms.concerns import Concern
 
 USUAL_SEATS = 4
 
@@ -34,36 +30,12 @@ class Game:
     house: tuple[str, ...] = ()
 
 
-GAMES = {
-    "auction": Game(
-        play=auction_offline.player(sample_quotes()),
-        bots=auction.STRATEGIES,
-        usual=("novice", "steady", "sharp"),
-        seats=range(bidding.MIN_SEATS, bidding.MAX_SEATS + 1),
-        noun="lot",
-        unit="dollars",
-        per_unit=100,
-    ),
-    "books": Game(
-        play=books_offline.play,
-        bots=books.STRATEGIES,
-        usual=("taker", "taker", "chaser", "maker"),
-        seats=range(books_rules.MIN_SEATS, books_rules.MAX_SEATS + 1),
-        noun="table",
-        unit="tokens",
-        can_void=True,
-    ),
-    "tickets": Game(
-        play=tickets_offline.play,
-        bots=tickets.STRATEGIES,
-        usual=("random",),
-        seats=range(tickets_rules.MIN_PLAYERS, tickets_rules.MAX_PLAYERS + 1),
-        noun="table",
-        unit="tokens",
-        can_void=True,
-        house=(tickets_rules.SAGE_NAME,),
-    ),
-}
+simulations = Concern[Game]("simulation")
+
+
+def simulated_games() -> dict[str, Game]:
+    """Each game that has registered itself in its `simulation.py`, by its key."""
+    return {game.key: simulation for game, simulation in simulations.all()}
 
 
 def line_up(game: Game, files: Sequence[Path], bots: Sequence[str]) -> list[Entrant]:

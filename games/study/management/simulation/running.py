@@ -13,7 +13,7 @@ import django
 
 from games.bots.tournament import Deal, Entrant, games_per_deal, play_game
 from games.rules.records import Record
-from games.study.management.simulation.lineup import GAMES, SimulationError, line_up
+from games.study.management.simulation.lineup import SimulationError, line_up, simulated_games
 
 BATCHES = 100
 LARGEST_BATCH = 200
@@ -33,7 +33,7 @@ class Plan:
 
 def entrants(plan: Plan) -> list[Entrant]:
     random.seed(plan.seed)
-    return line_up(GAMES[plan.game], plan.files, plan.bots)
+    return line_up(simulated_games()[plan.game], plan.files, plan.bots)
 
 
 def run(plan: Plan, seated: list[Entrant], jobs: int) -> Iterator[list[Deal]]:
@@ -65,7 +65,7 @@ def _play_batch(plan: Plan, seated: list[Entrant], batch: range) -> list[Deal]:
 
 
 def _play_deal(plan: Plan, seated: list[Entrant], number: int) -> Deal:
-    game = GAMES[plan.game]
+    game = simulated_games()[plan.game]
     seats = len(seated) + len(game.house)
     deal = Deal(scores=[0] * seats, wins=[0] * seats)
     # A user's strategy may well call `random.random()`, and should still be repeatable.

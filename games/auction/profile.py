@@ -1,0 +1,50 @@
+"""The Auction on a player's profile: their career, and the list of their lots."""
+
+from collections.abc import Mapping, Sequence
+from uuid import UUID
+
+from django.template.loader import render_to_string
+
+from games.archive.models import FinishedGame
+from games.auction.career import FEWEST_LOTS_FOR_A_TREND, Career, career_of
+from games.auction.models import Lot
+from games.rooms.web import charts
+from games.study.profile import History, Visit, histories, money_chart, summaries
+
+
+class LotHistory(History):
+    key = "lots"
+    title = "Auction lots"
+    result_template = "auction/profile/result.html"
+
+    def details(self, games: Sequence[FinishedGame]) -> Mapping[UUID, Lot]:
+        return Lot.objects.select_related("appraisal").in_bulk([game.pk for game in games])
+
+    def heading(self, game: FinishedGame, details: Lot) -> str:
+        return details.category
+
+
+def summarise(visit: Visit) -> str:
+    career = career_of(visit.player, Lot.objects.filter(pk__in=visit.games.values("pk")))
+    context = {
+        "player": visit.player,
+        "is_me": visit.is_me,
+        "career": career,
+        "luck_chart": _luck_chart(career),
+        "lots_to_a_trend": FEWEST_LOTS_FOR_A_TREND - career.played,
+    }
+    return render_to_string("auction/profile/career.html", context) if career.played else ""
+
+
+def _luck_chart(career: Career) -> charts.Chart:
+    counts, skill, luck = zip(*career.running, strict=True)
+    labels = [f"Lot {count:,}" if count else "Start" for count in counts]
+    return money_chart(
+        "Skill and luck so far, lot by lot",
+        labels,
+        [charts.Line("Skill", skill, 0), charts.Line("Luck", luck, 1)],
+    )
+
+
+histories.register("auction", LotHistory())
+summaries.register("auction", summarise)
