@@ -1,6 +1,6 @@
 """Logins, guests, agents and mail."""
 
-from config.settings.environment import env
+from config.settings.environment import env, text
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["accounts.login.Backend"]
@@ -46,6 +46,6 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password_from_key": "200/m/ip",
 }
 
-vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://"))
+vars().update(env.email_url_config(text("EMAIL_URL") or "consolemail://"))
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = SERVER_EMAIL = env.str("BURNCARD_EMAIL_FROM", "Burncard <burncard@localhost>")
+DEFAULT_FROM_EMAIL = SERVER_EMAIL = text("BURNCARD_EMAIL_FROM", "Burncard <burncard@localhost>")

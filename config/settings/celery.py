@@ -1,9 +1,13 @@
 """The broker and workers. Tasks are only hints: the database says what is due."""
 
+import ssl
+
 from config.settings.services import REDIS_URL
 
 # Without a URL Celery would look for RabbitMQ on this machine.
 CELERY_BROKER_URL = REDIS_URL or "memory://"
+# Without this Celery accepts any certificate. Options in the address, such as ?ssl_ca_certs=, replace it.
+CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED} if REDIS_URL.startswith("rediss:") else None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CHANNEL_ERROR_RETRY = True

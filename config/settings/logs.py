@@ -1,7 +1,7 @@
-from config.settings.environment import env
+from config.settings.environment import text
 from config.settings.services import REDIS_URL
 
-_FORMAT = env.str("BURNCARD_LOG_FORMAT", "json" if REDIS_URL else "text")
+_FORMAT = text("BURNCARD_LOG_FORMAT", "json" if REDIS_URL else "text")
 
 LOGGING = {
     "version": 1,
@@ -15,7 +15,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         **{
-            package: {"level": env.str("BURNCARD_LOG_LEVEL", "INFO").upper()}
+            package: {"level": text("BURNCARD_LOG_LEVEL", "INFO").upper()}
             for package in ("accounts", "config", "games", "leaderboards")
         },
     },

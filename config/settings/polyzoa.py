@@ -2,19 +2,19 @@
 
 from django.core.exceptions import ImproperlyConfigured
 
-from config.settings.environment import env
+from config.settings.environment import text
 from games.rules.polyzoa.breakers import BOOKS_LIMITS, TICKETS_LIMITS, Limits
 
 _LARGEST_LIMIT = 10**9
 
 
 def _limit(name: str, standard: int) -> int:
-    text = env.str(name, "").strip() or str(standard)
-    if not text.isdecimal() or int(text) > _LARGEST_LIMIT:
+    value = text(name).strip() or str(standard)
+    if not value.isdecimal() or int(value) > _LARGEST_LIMIT:
         raise ImproperlyConfigured(
-            f"{name} must be a whole number of tokens, such as {standard}, not {text}."
+            f"{name} must be a whole number of tokens, such as {standard}, not {value}."
         )
-    return int(text)
+    return int(value)
 
 
 def _limits(game: str, standard: Limits) -> tuple[int, int]:

@@ -4,11 +4,13 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
-from config.settings.environment import DATA_DIR, env
+from config.settings.environment import DATA_DIR, env, text
+
+SECRET_KEY_FILE = DATA_DIR / "secret_key"
 
 
 def _generated_key() -> str:
-    path = DATA_DIR / "secret_key"
+    path = SECRET_KEY_FILE
     with FileLock(DATA_DIR / "secret_key.lock"):
         path.touch(mode=0o600)
         if not path.read_text().strip():
@@ -16,10 +18,12 @@ def _generated_key() -> str:
         return path.read_text().strip()
 
 
-SECRET_KEY = env.str("SECRET_KEY", "") or _generated_key()
+SECRET_KEY = text("SECRET_KEY") or _generated_key()
+# Older releases ignored a key that starts with $, so their sessions are signed with the generated one.
+SECRET_KEY_FALLBACKS = [_generated_key()] if SECRET_KEY.startswith("$") and SECRET_KEY_FILE.exists() else []
 
 # Where other people reach the site, for links that are passed on. Empty means "as this request did".
-SITE_URL = env.str("BURNCARD_SITE_URL", "").strip().rstrip("/")
+SITE_URL = text("BURNCARD_SITE_URL").strip().rstrip("/")
 _site = urlsplit(SITE_URL)
 if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
     raise ImproperlyConfigured(f"BURNCARD_SITE_URL must look like https://play.example.com, not {SITE_URL}.")
@@ -34,11 +38,12 @@ SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if HTTPS else None
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
 SECURE_HSTS_SECONDS = env.int("BURNCARD_HSTS_SECONDS", 365 * 24 * 3600) if HTTPS else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = HTTPS and env.bool("BURNCARD_HSTS_SUBDOMAINS", True)
+SECURE_HSTS_PRELOAD = SECURE_HSTS_INCLUDE_SUBDOMAINS and env.bool("BURNCARD_HSTS_PRELOAD", True)
 # Browsers ignore this header on a plain-HTTP network address, and report it as an error.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
 
-METRICS_TOKEN = env.str("BURNCARD_METRICS_TOKEN", "")
+METRICS_TOKEN = text("BURNCARD_METRICS_TOKEN")
 
 MAX_REQUEST_BYTES = env.int("BURNCARD_MAX_REQUEST_MB", 16) * 1024 * 1024
 MAX_SOCKET_FRAME_BYTES = 64 * 1024

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 
-from config.settings.environment import DATA_DIR, DEMO, env
+from config.settings.environment import DATA_DIR, DEMO, env, text
 
-DATABASE_URL = "" if DEMO else env.str("DATABASE_URL", "")
-REDIS_URL = "" if DEMO else env.str("REDIS_URL", "")
+DATABASE_URL = "" if DEMO else text("DATABASE_URL")
+REDIS_URL = "" if DEMO else text("REDIS_URL")
 EMBEDDED_DATABASE = DATA_DIR / "burncard.sqlite3"
 
 _TIMEOUT_SECONDS = 5
@@ -29,11 +29,14 @@ if _database.get("ENGINE", "").endswith("sqlite3"):
 elif _database.get("ENGINE", "").endswith("postgresql"):
     _database["ENGINE"] = "config.postgres"
     DATABASE_THREADS = env.int("BURNCARD_DATABASE_THREADS", 2)
+    # In transaction mode each transaction may get another connection, which has none of our cursors or plans.
+    _behind_pooler = env.bool("BURNCARD_PGBOUNCER", False)
+    _database["DISABLE_SERVER_SIDE_CURSORS"] = _behind_pooler
     _database["OPTIONS"] = {
         "connect_timeout": _TIMEOUT_SECONDS,
         # The statements of a move are then planned once for each connection.
         "server_side_binding": True,
-        "prepare_threshold": 5,
+        "prepare_threshold": None if _behind_pooler else 5,
         "pool": {
             "min_size": DATABASE_THREADS,
             "max_size": DATABASE_THREADS + _SPARE_CONNECTIONS,

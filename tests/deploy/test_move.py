@@ -1,19 +1,18 @@
-"""Moving from the embedded database to PostgreSQL, and restoring a dump of it."""
+"""Moving from the embedded database to PostgreSQL, and restoring a backup of it."""
 
 import json
-import subprocess
 
 import psycopg
 import pytest
 
-from config.stack import postgres
 from config.stack.site import StackError
 
 pytestmark = pytest.mark.postgres
 
 
 def shell(stack, code):
-    return stack.manage("shell", "--no-imports", "--command", f"from tests.deploy.scenes import *; {code}")
+    imports = "from django.conf import settings; from tests.deploy.scenes import *"
+    return stack.manage("shell", "--no-imports", "--command", f"{imports}; {code}")
 
 
 def test_every_row_survives_the_move_and_a_restore(stack):
@@ -28,14 +27,18 @@ def test_every_row_survives_the_move_and_a_restore(stack):
     with pytest.raises(StackError, match="already has players"):
         stack.manage("move_to_postgres")
 
-    dump, restored = stack.folder / "burncard.dump", url.removesuffix("postgres") + "restored"
-    subprocess.run([postgres.programs() / "pg_dump", "--format=custom", f"--file={dump}", url], check=True)
+    backup, key = str(stack.folder / "backup"), shell(stack, "print(settings.SECRET_KEY)")
+    stack.manage("backup", backup)
+    with pytest.raises(StackError, match="already holds data"):
+        stack.manage("restore", backup)
     with psycopg.connect(url, autocommit=True) as server:
         server.execute("CREATE DATABASE restored")
-    restore = [postgres.programs() / "pg_restore", "--no-owner", "--single-transaction"]
-    subprocess.run([*restore, f"--dbname={restored}", dump], check=True)
+    stack.env["DATABASE_URL"] = url.removesuffix("postgres") + "restored"
+    stack.env["BURNCARD_DATA"] = str(stack.folder / "restored")
+    stack.manage("restore", backup)
 
-    stack.env["DATABASE_URL"] = restored
-    after, newcomer = shell(stack, "print_every_row(); print(new_guest().pk)").splitlines()
+    code = "print_every_row(); print(new_guest().pk); print(settings.SECRET_KEY)"
+    after, newcomer, same_key = shell(stack, code).split("\n", 2)
+    assert same_key == key
     assert json.loads(after) == before
     assert int(newcomer) > max(json.loads(player)["id"] for player in before["accounts.Player"])

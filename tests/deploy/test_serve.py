@@ -5,13 +5,17 @@ import signal
 import socket
 import sqlite3
 import stat
+import sys
 from contextlib import closing
+from functools import partial
 from pathlib import Path
+from subprocess import check_output
 
 import pytest
 from django.core.management import CommandError, call_command
 from ifaddr import IP, Adapter
 
+from config.management.commands.prepare import remove_outdated_static_files
 from config.server import addresses
 from config.stack.process import HOST, free_port
 from config.stack.site import BURNCARD, Stack, StackError
@@ -92,6 +96,40 @@ def test_a_backup_taken_while_serving_is_whole_and_never_overwrites(served, tmp_
     with closing(sqlite3.connect(copy)) as database:
         assert database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         assert database.execute("SELECT count(*) FROM markets_market").fetchone()[0] >= 200
+
+
+def test_a_restored_backup_serves_the_same_visitors(served, http, tmp_path):
+    page = http.get(f"{served.url}/accounts/signup/").text
+    form = dict(re.findall(r'type="hidden"\s+name="(\w+)"\s+value="([^"]*)"', page))
+    form |= {"name": "Keeper", "email": "keeper@example.test", "password1": "a long password 1"}
+    assert http.post(f"{served.url}/accounts/signup/", data=form).status_code == 302
+    served.manage("backup", backup := str(tmp_path / "backup"))
+    with pytest.raises(StackError, match="already holds data"):
+        served.manage("restore", backup)
+    with Stack() as restored:
+        with pytest.raises(StackError, match="is not a backup"):
+            restored.manage("restore", __file__)
+        restored.manage("restore", backup)
+        web = restored.web()
+        restored.start()
+        assert "Keeper" in http.get(web.url).text
+
+
+def test_static_files_left_by_a_newer_version_are_replaced(served, settings):
+    settings.STATIC_ROOT = served.data / "static"
+    newer, same = settings.STATIC_ROOT / "css/base.css", settings.STATIC_ROOT / "css/tokens.css"
+    newer.write_text("/* from a later version */")
+    remove_outdated_static_files()
+    assert same.exists()
+    call_command("collectstatic", interactive=False, verbosity=0)
+    assert newer.read_bytes() == (settings.ASSETS_DIR / "static/css/base.css").read_bytes()
+
+
+def test_a_secret_key_may_start_with_a_dollar_sign_and_the_key_used_before_still_verifies(stack):
+    code = "from config import settings as s; print(s.SECRET_KEY, *s.SECRET_KEY_FALLBACKS)"
+    keys = partial(check_output, [sys.executable, "-c", code], text=True)
+    generated = keys(env=stack.env).strip()
+    assert keys(env=stack.env | {"SECRET_KEY": "$HOME"}).split() == ["$HOME", generated]
 
 
 def test_it_survives_kill_9_with_its_key_and_stops_cleanly_on_ctrl_c(served, http, monkeypatch):

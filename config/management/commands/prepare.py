@@ -1,6 +1,8 @@
+import filecmp
 from typing import Any
 
 from django.conf import settings
+from django.contrib.staticfiles import finders
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from filelock import FileLock
@@ -24,4 +26,18 @@ class Command(BaseCommand):
         with FileLock(settings.DATA_DIR / "prepare.lock"):
             call_command("migrate", interactive=False, verbosity=max(options["verbosity"] - 1, 0))
             load_samples()
+            remove_outdated_static_files()
             call_command("collectstatic", interactive=False, verbosity=0)
+
+
+def remove_outdated_static_files() -> None:
+    """`collectstatic` compares dates, so after going back a version it would keep the newer files.
+
+    Its own `--clear` would also take files from under a server that is running.
+    """
+    for finder in finders.get_finders():
+        for name, storage in finder.list([]):
+            collected = settings.STATIC_ROOT / name
+            if collected.exists() and not filecmp.cmp(collected, storage.path(name), shallow=False):
+                collected.unlink()
+                collected.with_name(f"{collected.name}.gz").unlink(missing_ok=True)
