@@ -11,6 +11,7 @@ from django.http.request import split_domain_port, validate_host
 from django.urls import re_path
 
 from games.api import routing as api_routing
+from games.groups import socket as group_socket
 from games.rooms.live import routing as room_routing
 from games.rooms.live import runtime
 
@@ -23,7 +24,11 @@ AGENTS_PREFIX = "/api/"
 def site(pages: Application) -> Application:
     deny: Application = WebsocketDenier.as_asgi()
     unknown = re_path("", cast(Any, deny))
-    browser_routes: list[Any] = [*room_routing.websocket_urlpatterns, unknown]
+    browser_routes: list[Any] = [
+        *room_routing.websocket_urlpatterns,
+        *group_socket.websocket_urlpatterns,
+        unknown,
+    ]
     agent_routes: list[Any] = [*api_routing.websocket_urlpatterns, unknown]
     browsers = cast(Application, AuthMiddlewareStack(URLRouter(browser_routes)))
     agents: Application = URLRouter(agent_routes)

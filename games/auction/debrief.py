@@ -12,7 +12,7 @@ HIGHEST_BID_SHOWN = 1.6
 
 
 def figures(bids: Sequence[BidRow]) -> dict[str, Any] | None:
-    wins = [row for row in bids if row.won]
+    wins = [row for row in bids if row.won and not row.is_bot]
     if not wins:
         return None
     highest = float(max(row.true_value for row in wins)) * HIGHEST_BID_SHOWN
@@ -33,6 +33,7 @@ def figures(bids: Sequence[BidRow]) -> dict[str, Any] | None:
     ]
     return {
         "cursed": Share("", sum(map(cursed, wins)), len(wins)),
+        "won_by_bots": sum(row.won and row.is_bot for row in bids),
         "mean_profit": round(100 * sum(row.profit for row in wins) / len(wins)),
         "scatter": scatter(dots, money),
         "by_round": shares(wins, lambda row: row.round, "Round {}", cursed),

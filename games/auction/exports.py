@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
+from accounts.models import Player
 from games.archive.models import FinishedGame
 from games.auction.archiving import as_recorded
 from games.groups.results import Export, Origin, Row, exports
@@ -11,7 +12,10 @@ from games.groups.results import Export, Origin, Row, exports
 
 @dataclass(frozen=True, slots=True)
 class BidRow(Row):
-    """Money is in dollars. A seat that placed no bid has `bid` None. `won` marks the winning bid itself."""
+    """Money is in dollars. A seat that placed no bid has `bid` None. `won` marks the winning bid itself.
+
+    `is_bot` marks the rows of a stand-in bot, and `won_by_bot` every row of a lot that one won.
+    """
 
     table_size: int
     lot: int
@@ -23,12 +27,15 @@ class BidRow(Row):
     true_value: Decimal
     won: int
     profit: Decimal
+    is_bot: int
+    won_by_bot: int
 
 
 def bid_rows(origin: Origin, game: FinishedGame) -> Iterator[BidRow]:
     auction = as_recorded(game.record)
     lot, result = auction.lot, auction.result
     assert result
+    bots = [player.kind == Player.Kind.BOT for player in game.players]
     for street, bids in enumerate(auction.closed, start=1):
         amounts = {bid.seat: _dollars(bid.amount) for bid in bids}
         for seat, player in enumerate(game.players):
@@ -46,6 +53,8 @@ def bid_rows(origin: Origin, game: FinishedGame) -> Iterator[BidRow]:
                 true_value=_dollars(result.true_value),
                 won=int(won),
                 profit=_dollars(result.profit if won else 0),
+                is_bot=int(bots[seat]),
+                won_by_bot=int(result.winner is not None and bots[result.winner]),
             )
 
 

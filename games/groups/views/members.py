@@ -14,9 +14,10 @@ from accounts.visitors import current_player, ensure_player
 from games.groups import membership, rounds
 from games.groups.models import Group, Member
 from games.groups.views import hosts
-from games.groups.views.shared import find_group, group_view, is_host, recent_standings
+from games.groups.views.shared import find_group, group_view, is_host
+from games.groups.waiting import overview_of
 from games.rooms.game import game_named
-from games.rooms.models import Room, Stage
+from games.rooms.models import Room
 
 
 def enter_code(request: HttpRequest) -> HttpResponse:
@@ -37,12 +38,12 @@ def group(request: HttpRequest, group: Group) -> HttpResponse:
 
 @group_view
 def status(request: HttpRequest, group: Group) -> HttpResponse:
+    """The waiting page's content, for a caller that polls. The page itself uses `groups.socket`."""
     context = _context(request, group)
     if not context["is_in"]:
         return HttpResponseClientRedirect(group.get_absolute_url())
-    return hosts.to_new_table(request, context["table"]) or render(
-        request, "groups/member.html#status", context
-    )
+    moved = hosts.to_new_table(request, _table_of(group, current_player(request)))
+    return moved or render(request, "groups/member.html#status", context)
 
 
 @group_view
@@ -88,25 +89,7 @@ def _table_of(group: Group, player: Player | None) -> Room | None:
 
 def _context(request: HttpRequest, group: Group) -> dict[str, Any]:
     player = current_player(request)
-    status = group.status_of(player)
-    context = {
-        "group": group,
-        "game": game_named(group.game),
-        "status": status,
-        "is_in": status == Member.Status.IN,
-    }
-    if not (player and context["is_in"]):
-        return context
-    round_ = group.latest_round()
-    board = recent_standings(group)
-    return {
-        **context,
-        "me": player,
-        "round": round_,
-        "is_running": round_ is not None and round_.rooms().exclude(stage=Stage.ENDED).exists(),
-        "table": hosts.live_table(group, player),
-        "size": group.members.filter(status=Member.Status.IN).count(),
-        "host_is_away": rounds.host_is_away(group),
-        "standings": board,
-        "rows": [row for index, row in enumerate(board.rows) if index < 10 or row.player_id == player.pk],
-    }
+    overview = overview_of(group)
+    if player and player.pk in overview.members:
+        return {"group": group, "is_in": True, **overview.context_for(player.pk)}
+    return {"group": group, "is_in": False, "game": game_named(group.game), "status": group.status_of(player)}

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -15,13 +14,10 @@ from django.views.decorators.cache import never_cache
 from accounts.players import note_seen
 from accounts.throttle import Throttle
 from accounts.visitors import address_of, current_player
-from games.groups import standings
 from games.groups.models import Group
 from games.rooms.web.views import View, refusals_shown
 
 SEEN_EVERY = timedelta(seconds=15)
-# Every phone in the room asks for the same standings.
-STANDINGS_SECONDS = 2
 # A code is short enough to guess. This leaves a whole class on one address room for slips.
 wrong_codes = Throttle("group-codes", most=200, minutes=10)
 
@@ -80,10 +76,3 @@ def host_view(view: View) -> View:
         return view(request, group, **kwargs)
 
     return guarded
-
-
-def recent_standings(group: Group) -> standings.Standings:
-    key = f"group-standings:{group.code}:{group.finished_at is not None}"
-    found = cache.get_or_set(key, lambda: standings.standings(group), STANDINGS_SECONDS)
-    assert isinstance(found, standings.Standings)
-    return found

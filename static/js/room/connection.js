@@ -23,9 +23,9 @@ export class Connection {
   #retry;
   #refusal = null;
 
-  // onStatus gets "live", "reconnecting", or "refused" and the reason.
-  constructor(code, { onView, onStatus = () => {} }) {
-    this.url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws/rooms/${code}/`;
+  // onStatus gets "live", "reconnecting", or "refused" and the reason. A group's socket has a path of its own.
+  constructor(code, { onView, onStatus = () => {}, path = `/ws/rooms/${code}/` }) {
+    this.url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
     this.onView = onView;
     this.onStatus = onStatus;
     this.#open();
