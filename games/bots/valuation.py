@@ -4,6 +4,7 @@ The lot maker draws each card's value from one normal curve and keeps the lot if
 So, given some cards, the true value follows a normal curve cut off at the range's ends.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import erfc, exp, pi, sqrt
 from statistics import NormalDist
@@ -45,16 +46,20 @@ class Belief:
 
     def mean(self, shift: float = 0) -> float:
         """The expected value, if the unseen cards total `shift` more than typical ones would."""
+        return self.within_range(self.centre + shift, self.spread)[1]
+
+    def within_range(self, centre: float, spread: float) -> tuple[float, float]:
+        """For any normal curve: the chance that it falls in the range, and its mean when it does."""
         if self._is_flat():
-            return (self.low + self.high) / 2
-        centre = self.centre + shift
-        bottom, top = (self.low - centre) / self.spread, (self.high - centre) / self.spread
+            middle = (self.low + self.high) / 2
+            return bell((middle - centre) / spread) * (self.high - self.low + 1) / spread, middle
+        bottom, top = (self.low - centre) / spread, (self.high - centre) / spread
         # Chances near 0 are precise and those near 1 are not, so measure from the nearer tail.
         if bottom > 0:
             mass = chance_below(-bottom) - chance_below(-top)
         else:
             mass = chance_below(top) - chance_below(bottom)
-        return centre + self.spread * (bell(bottom) - bell(top)) / mass
+        return mass, centre + spread * (bell(bottom) - bell(top)) / mass
 
     def quantile(self, share: float) -> float:
         if self._is_flat():
@@ -69,14 +74,19 @@ class Belief:
 
 def believe(view: AuctionView) -> Belief:
     """The belief of a seat, or a watcher, while the bidding is open."""
-    mean = (view.low + view.high) / (2 * LOT_SIZE)
-    surprises = [card.position.value - mean for card in view.cards if card.position]
+    return believe_cards(view.low, view.high, [card.position.value for card in view.cards if card.position])
+
+
+def believe_cards(low: int, high: int, values: Sequence[float]) -> Belief:
+    """The belief of someone who knows the range, and has seen cards with these values."""
+    mean = (low + high) / (2 * LOT_SIZE)
+    surprises = [value - mean for value in values]
     typical_surprise = sqrt(sum([each * each for each in surprises]) / (len(surprises) or 1))
     deviation = max(
         abs(mean) * _CARD_DEVIATION,
-        (view.high - view.low) * LEAST_DEVIATION_PER_WIDTH,
+        (high - low) * LEAST_DEVIATION_PER_WIDTH,
         typical_surprise / MOST_TYPICAL_SURPRISE,
         1,
     )
     centre = LOT_SIZE * mean + sum(surprises)
-    return Belief(view.low, view.high, centre, deviation * sqrt(LOT_SIZE - len(surprises)), mean, deviation)
+    return Belief(low, high, centre, deviation * sqrt(LOT_SIZE - len(surprises)), mean, deviation)
