@@ -9,7 +9,7 @@ import time
 from itertools import cycle, islice
 from statistics import fmean
 
-from games.bots.auction import STRATEGIES
+from games.bots.auction import novice, sharp, steady
 from games.bots.auction_coach import review
 from games.bots.auction_offline import bid_out
 from games.bots.calibration import calibrate
@@ -18,6 +18,7 @@ from games.rules.auction.lot import Lot, Position
 from games.rules.auction.quality import Quality, measure
 
 HELD_AT_LEAST, HELD_AT_MOST = 0.77, 0.83
+BOTS = (novice, steady, sharp)
 SIZES = MAX_SEATS - MIN_SEATS + 1
 
 
@@ -29,8 +30,8 @@ def read_lot(line: str) -> Lot:
 
 def play(index: int, lot: Lot) -> Auction:
     """Tables of every size in turn, with the bots taking turns to sit first."""
-    first, extra = divmod(index % (len(STRATEGIES) * SIZES), SIZES)
-    strategies = list(islice(cycle(STRATEGIES.values()), first, first + MIN_SEATS + extra))
+    first, extra = divmod(index % (len(BOTS) * SIZES), SIZES)
+    strategies = list(islice(cycle(BOTS), first, first + MIN_SEATS + extra))
     return bid_out(Auction(str(index), "", "", lot, len(strategies)), strategies, [])
 
 

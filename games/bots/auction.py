@@ -1,8 +1,9 @@
-"""The Auction's three bots, weakest first."""
+"""The Auction's four bots, weakest first."""
 
 from collections.abc import Callable
-from hashlib import blake2s
 
+from games.bots.dice import secret_roll
+from games.bots.master import master
 from games.bots.rivals import if_it_wins, read_rivals
 from games.bots.valuation import believe
 from games.rules.auction.bidding import LAST_STREET, MAX_BID, PlaceBid
@@ -50,13 +51,11 @@ def sharp(view: AuctionView) -> list[PlaceBid]:
 
 
 def _bid(view: AuctionView, aim: float, *, wobble: float, step: Cents) -> list[PlaceBid]:
-    """A round bid near `aim`, never above the range. The private card seeds the wobble, to keep it secret."""
-    mine = view.seen[0]
-    roll = blake2s(f"{view.id}:{view.street}:{mine.market}:{mine.size}".encode()).digest()[0] / 255
-    amount = aim * (1 + wobble * (2 * roll - 1))
+    """A round bid near `aim`, never above the range."""
+    amount = aim * (1 + wobble * (2 * (secret_roll(view) / 255) - 1))
     # A curated lot may be worth only a few dollars, too little for round figures.
     step = step if amount >= 5 * step else 1
     return [PlaceBid(max(0, min(step * round(amount / step), view.high, MAX_BID)))]
 
 
-STRATEGIES: dict[str, Strategy] = {"novice": novice, "steady": steady, "sharp": sharp}
+STRATEGIES: dict[str, Strategy] = {"novice": novice, "steady": steady, "sharp": sharp, "master": master}

@@ -1,12 +1,12 @@
 """What one seat could have known about a finished lot, and how much of its result was luck. In cents."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from games.bots.rivals import if_it_wins, read_rivals
 from games.bots.valuation import believe
 from games.rules.auction.bidding import Auction, Result
-from games.rules.auction.view import AuctionView, view
+from games.rules.auction.view import AuctionView, view_on
 from games.rules.money import Cents
 
 INTERVAL = 0.8
@@ -71,10 +71,7 @@ def review(auction: Auction, seat: int) -> Review:
         raise ValueError("A lot can't be reviewed until its bidding is over.")
     if not 0 <= seat < auction.seats:
         raise ValueError(f"This lot has no seat {seat}.")
-    views = [
-        view(replace(auction, closed=auction.closed[:index], result=None), seat)
-        for index in range(result.street)
-    ]
+    views = [view_on(auction, seat, street) for street in range(1, result.street + 1)]
     streets = tuple(_review_street(auction, seen) for seen in views)
     if result.winner != seat:
         missed = _standing(views[-1], result.price + 1, _worth(views[-1], result.price + 1)) == "under"

@@ -33,12 +33,14 @@ class Rival:
     """In cents: how far its card seems above a typical one, and its likely bid on this street.
 
     `tell` is how much better the card is when that bid comes in one `bid_deviation` higher.
+    `card_variance` is the doubt that remains about the card.
     """
 
     card_surplus: float
     bid: float
     bid_deviation: float
     tell: float
+    card_variance: float = 0.0
 
 
 def read_rivals(view: AuctionView, belief: Belief, lowest_lean: float = LOWEST_LEAN) -> list[Rival]:
@@ -78,4 +80,5 @@ def _rival(leans: list[float], typical: float, share: float, unit: float) -> Riv
         bid=share * (typical + lean * unit),
         bid_deviation=share * deviation * unit,
         tell=_CARD_PER_LEAN * doubt / deviation * unit,
+        card_variance=(1 - _CARD_PER_LEAN**2 * (_LEAN_VARIANCE - doubt)) * unit**2,
     )

@@ -3,13 +3,15 @@ from statistics import fmean
 
 import pytest
 
-from games.bots.auction import STRATEGIES, sharp
+from games.bots.auction import novice, sharp, steady
 from games.bots.auction_offline import bid_out, deal
 from games.bots.valuation import believe
 from games.markets.samples import sample_quotes
 from games.rules.auction.bidding import PlaceBid
 from games.rules.auction.view import view
 from tests.rules.auction.lots import dealt, lot_of, played
+
+STANDARD = [novice, steady, sharp]
 
 
 def play_many(strategies, count):
@@ -25,7 +27,7 @@ def mean_profit(auctions, seat):
 
 @pytest.fixture(scope="module")
 def auctions():
-    return play_many(list(STRATEGIES.values()), 1500)
+    return play_many(STANDARD, 1500)
 
 
 def test_sharp_makes_a_profit_and_the_strengths_are_in_order(auctions):
@@ -40,7 +42,7 @@ def test_bids_are_whole_dollars_and_most_lots_reach_the_river(auctions):
     assert fmean(each.result.street == 3 for each in auctions) > 0.7
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES.values())
+@pytest.mark.parametrize("strategy", STANDARD)
 def test_a_better_card_raises_the_bid(strategy):
     poor, good = (dealt(lot=lot_of(mine, *[40_00] * 6)) for mine in (-20_00, 110_00))
     assert strategy(view(poor, 0))[0].amount < strategy(view(good, 0))[0].amount

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.bots.auction import STRATEGIES
+from games.bots.auction import novice, sharp, steady
 from games.bots.auction_coach import Luck, review
 from games.bots.auction_offline import bid_out, deal
 from games.bots.calibration import calibrate
@@ -21,7 +21,7 @@ UNKIND_BURN = lot_of(*[40_00] * 5, -5_00, -5_00)
 @pytest.fixture(scope="module")
 def auctions():
     catalogue, rng = sample_quotes(), Random(1)
-    return [bid_out(deal(catalogue, 3, rng), list(STRATEGIES.values()), []) for _ in range(2000)]
+    return [bid_out(deal(catalogue, 3, rng), [novice, steady, sharp], []) for _ in range(2000)]
 
 
 def test_the_interval_holds_four_in_five_and_the_estimate_beats_the_midpoint(auctions):
@@ -117,7 +117,7 @@ def test_any_curated_lot_gets_figures_inside_its_range(values, below, above, sea
     for street in coached.streets:
         assert lot.low <= street.low <= street.estimate <= street.high <= lot.high
         assert not street.bid or lot.low <= street.worth_if_won <= lot.high
-    bid_out(dealt(3, lot), list(STRATEGIES.values()), faults := [])
+    bid_out(dealt(3, lot), [novice, steady, sharp], faults := [])
     assert faults == []
 
 

@@ -64,6 +64,11 @@ def view(auction: Auction, seat: int | None) -> AuctionView:
     )
 
 
+def view_on(auction: Auction, seat: int | None, street: int) -> AuctionView:
+    """What the seat saw when this street opened, however far the lot has gone since."""
+    return view(auction.with_bids(auction.closed[: street - 1], (), None), seat)
+
+
 def _cards(auction: Auction, seat: int | None) -> tuple[Card, ...]:
     cards = list(_face_down(auction.seats))
     for index in _turned(auction, seat):

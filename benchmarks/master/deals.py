@@ -1,0 +1,50 @@
+"""Real lots from the sample markets, played by the real rules."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from math import sqrt
+from random import Random
+from statistics import fmean, stdev
+
+import django
+
+from games.bots.auction import Strategy
+from games.bots.auction_offline import bid_out, deal
+from games.bots.offline import Fault
+from games.rules.auction.bidding import MAX_SEATS, MIN_SEATS, Auction
+
+SIZES = range(MIN_SEATS, MAX_SEATS + 1)
+
+
+def deal_lots(count: int, seed: str) -> list[Auction]:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    django.setup()
+    from games.markets.samples import sample_quotes
+
+    catalogue, rng = sample_quotes(), Random(seed)
+    return [deal(catalogue, MIN_SEATS, rng) for _ in range(count)]
+
+
+def play(lot: Auction, table: Sequence[Strategy]) -> Auction:
+    """The lot, finished. Seat 0 bids first, and so takes any tie."""
+    faults: list[Fault] = []
+    auction = bid_out(replace(lot, seats=len(table)), table, faults)
+    if faults:
+        raise RuntimeError(faults)
+    return auction
+
+
+def profit(auction: Auction, seat: int = 0) -> int:
+    assert auction.result
+    return auction.result.profit if auction.result.winner == seat else 0
+
+
+def interval(samples: Sequence[float]) -> tuple[float, float]:
+    """The mean, and half of its 95% interval."""
+    return fmean(samples), 1.96 * stdev(samples) / sqrt(len(samples))
+
+
+def in_dollars(cents: Sequence[float]) -> str:
+    mean, margin = interval(cents)
+    return f"{mean / 100:+.2f} ± {margin / 100:.2f}"

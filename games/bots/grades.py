@@ -1,0 +1,59 @@
+"""The scale and the words that grade a decision in any game.
+
+A decision's cost is the expected result of the best choice less that of the choice made. Each game has a
+yardstick, the cost beyond which a decision is a blunder, so that one scale fits dollars and tokens alike.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Literal
+
+Grade = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
+
+GRADES: tuple[Grade, ...] = ("best", "good", "inaccuracy", "mistake", "blunder")
+# The most that each grade may cost, in yardsticks. Costs within "best" are too small to tell apart.
+LIMITS: dict[Grade, float] = {"best": 0.05, "good": 0.15, "inaccuracy": 0.4, "mistake": 1.0}
+# Chosen so that one blunder in three decisions halves the accuracy.
+STRICTNESS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Habit:
+    """A kind of error that players repeat: its name, and how to stop."""
+
+    name: str
+    advice: str
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """One graded choice. `cost` and `yardstick` are in the game's own unit, cents or tokens.
+
+    `step` is where the replay shows it. `subject` tells apart the decisions of one step, such as a question's
+    index or a book's name. `habit` is a key of the game's habits, or "" if the choice was as good as any.
+    """
+
+    step: str
+    title: str
+    kind: str
+    subject: str
+    cost: int
+    yardstick: int
+    sentence: str
+    habit: str = ""
+
+    @property
+    def grade(self) -> Grade:
+        return grade_of(self.cost, self.yardstick)
+
+
+def grade_of(cost: float, yardstick: float) -> Grade:
+    return next((grade for grade, limit in LIMITS.items() if cost <= limit * yardstick), "blunder")
+
+
+def accuracy(decisions: Sequence[Decision]) -> float | None:
+    """100 if nothing was given up, falling toward 0 as the average cost grows. None with no decisions."""
+    if not decisions:
+        return None
+    return 100 / (1 + STRICTNESS * fmean(decision.cost / decision.yardstick for decision in decisions))
