@@ -3,6 +3,7 @@
 import json
 import re
 from typing import IO, Any
+from unicodedata import normalize
 
 from django.utils import timezone
 
@@ -20,6 +21,8 @@ MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
 MOST_VALUES = 500_000
 # A CSV file may begin with a bracket too, in a title such as “[Draft] Markets”.
 _JSON = re.compile(r"""\s*(?:\{|\[\s*(?:[]["{\d]|$))""")
+# In other columns, full-width letters and digits count as plain ones.
+_FREE_TEXT = ("question", "source")
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -39,6 +42,8 @@ def _read(name: str, content: bytes, source: str) -> Batch:
         _check_size(content)
         return read_reply(_parse(text), timezone.now(), file=name)
     sheet = read_sheet(text, [market_csv.LAYOUT, gamma_csv.LAYOUT], MOST_MARKETS, "markets")
+    for row in sheet.rows.values():
+        row.update({key: normalize("NFKC", cell) for key, cell in row.items() if key not in _FREE_TEXT})
     if sheet.layout is gamma_csv.LAYOUT:
         return gamma_csv.read_rows(sheet, name, timezone.now())
     return market_csv.read_rows(sheet, name, source)

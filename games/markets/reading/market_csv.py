@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 from typing import TypeVar
-from unicodedata import normalize
 
 from django.utils.text import Truncator
 
@@ -32,8 +31,6 @@ LAYOUT = Layout(
 )
 NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none"}
 _PRICES = ("yes_price", "earlier_yes_price")
-# Elsewhere, full-width letters and digits count as plain ones.
-_FREE_TEXT = ("question", "source")
 _FIGURE_LENGTH = 60
 _CATEGORIES = {name.casefold(): name for name in CATEGORIES}
 _STATUS_WORDS = {
@@ -48,8 +45,6 @@ _STATUSES = {word: status for status, words in _STATUS_WORDS.items() for word in
 
 
 def read_rows(sheet: Sheet, file: str, source: str) -> Batch:
-    for row in sheet.rows.values():
-        row.update({name: normalize("NFKC", cell) for name, cell in row.items() if name not in _FREE_TEXT})
     reader = _RowReader(sheet, source)
     batch = Batch()
     seen: dict[tuple[str, datetime], tuple[int, Reading]] = {}
