@@ -8,6 +8,7 @@ from django.db import connection
 from hypothesis.internal.conjecture import providers
 
 from games.api import limits
+from games.rooms import timers
 from games.rooms.live.hub import hub
 from games.rooms.memory import forget_all
 from games.rooms.threads import _database_threads
@@ -28,6 +29,7 @@ def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
 def _fresh_process_state():
     cache.clear()
     forget_all()
+    timers.run_on(None)
     hub._checked_at = None
     limits.requests.allowances.clear()
     limits.new_rooms.allowances.clear()

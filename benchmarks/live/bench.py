@@ -26,8 +26,8 @@ def percentile_ms(seconds: list[float], share: float) -> float | None:
 
 async def measure(stack: Stack, servers: harness.Servers, options: argparse.Namespace) -> dict[str, Any]:
     from benchmarks.live import audit, crowd, load
+    from benchmarks.live.crowd import in_database
     from benchmarks.live.player import Log, Player
-    from games.rooms.live.background import in_database
     from games.rooms.models import Pace
 
     rng, log = Random(options.seed), Log()

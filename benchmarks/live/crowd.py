@@ -1,9 +1,12 @@
 """Makes logged-in players, and seats them."""
 
+import asyncio
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 from random import Random
+from typing import TypeVar
 
 from django.conf import settings
 from django.contrib import auth
@@ -15,8 +18,16 @@ from django.utils import timezone
 from accounts.models import Player, User
 from games.rooms import lifecycle, locking, phases, seating
 from games.rooms.models import Audience, Kind, Pace, Room
+from games.rooms.threads import on_a_database_thread
 
 GAMES = ("auction", "books", "tickets")
+
+Result = TypeVar("Result")
+
+
+async def in_database(work: Callable[[], Result]) -> Result:
+    """Without the server's time limit, since seating or auditing a large crowd takes minutes."""
+    return await asyncio.wrap_future(on_a_database_thread(work))
 
 
 @dataclass(frozen=True)

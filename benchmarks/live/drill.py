@@ -10,9 +10,9 @@ from typing import TypeVar
 from django.db import DatabaseError
 
 from benchmarks.live import crowd
+from benchmarks.live.crowd import in_database
 from benchmarks.live.player import Log, Player
 from config.stack.process import Process
-from games.rooms.live.background import in_database
 from games.rooms.models import Pace, Stage
 
 Result = TypeVar("Result")

@@ -7,9 +7,8 @@ from contextlib import asynccontextmanager
 from random import Random
 from statistics import fmean
 
-from benchmarks.live.crowd import Seated
+from benchmarks.live.crowd import Seated, in_database
 from benchmarks.live.player import Log, Player
-from games.rooms.live.background import in_database
 from games.rooms.models import Room, Stage
 
 CONNECTING_AT_ONCE = 20

@@ -26,7 +26,7 @@ ACTIONS, SWEEPS = 900, 600
 
 
 def cost(
-    work: Callable[[], object], runs: int, before: Callable[[], None] = lambda: None
+    work: Callable[[], object], runs: int, before: Callable[[], object] = lambda: None
 ) -> dict[str, float]:
     """Also as a multiple of a bare insert timed in between, since a shared machine's speed drifts."""
     from games.rooms.models import Queue
@@ -45,15 +45,16 @@ def cost(
 
 
 def measure() -> dict[str, Any]:
+    from django.core.cache import cache
     from django.db import connection
     from django.utils import timezone
 
     from benchmarks.live import crowd, history
     from benchmarks.live.player import choose_move
-    from games.rooms import clock, outages, tasks
+    from games.rooms import clock, tasks
     from games.rooms.actions import act
     from games.rooms.clock import advance
-    from games.rooms.models import Pulse, Room
+    from games.rooms.models import Room
     from games.rules.refusal import Refusal
 
     rng = Random(1)
@@ -69,9 +70,6 @@ def measure() -> dict[str, Any]:
         room = rng.choice(among)
         with suppress(Refusal):
             act(room.code, rng.choice(room.logins).player.pk, 1, choose_move(room.game, rng)[0])
-
-    def a_second_later() -> None:
-        outages.stamp(Pulse.Source.CLOCK, timezone.now() - timedelta(seconds=1))
 
     def costs() -> dict[str, Any]:
         # As many untouched rooms each time, since a seat's first move costs more than its later ones.
@@ -89,8 +87,8 @@ def measure() -> dict[str, Any]:
                 Room.objects.filter(pk=room.code).update(due_at=timezone.now() + wait)
             return {
                 "action": action,
-                "sweep_queries": cost(lambda: clock.sweep(timezone.now()), SWEEPS, before=a_second_later),
-                "sweep_and_queue": cost(tasks.sweep, SWEEPS, before=a_second_later),
+                "sweep_queries": cost(lambda: clock.sweep(timezone.now()), SWEEPS),
+                "sweep_and_queue": cost(tasks.sweep, SWEEPS, before=cache.clear),
                 "rooms_nearly_due": len(clock.sweep(timezone.now())),
             }
 

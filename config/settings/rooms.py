@@ -23,7 +23,7 @@ CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "games.rooms.tasks.sweep", "schedule": 1.0, "options": {"expires": 2}},
     **{
         job: {
-            "task": "games.rooms.tasks.run_job",
+            "task": "games.rooms.tasks.start_job",
             "args": [job],
             "schedule": every,
             "options": {"expires": every},

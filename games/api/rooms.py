@@ -19,7 +19,7 @@ from games.api.waiting import changed_view
 from games.client.wire import Identity, Kind, Pace, Rooms, RoomSummary, View
 from games.rooms import actions, lifecycle, lobby, seating
 from games.rooms.formats import format_of
-from games.rooms.live.background import in_database
+from games.rooms.live.background import in_database, in_turn
 from games.rooms.models import Audience
 from games.rooms.snapshots import current_view
 from games.rooms.watching import check_may_watch
@@ -63,7 +63,7 @@ async def _view_after(work: Callable[[], object], code: str, agent: Player) -> H
         work()
         return reply(current_view(code, agent.pk))
 
-    return await in_database(run)
+    return await in_turn(code, run)
 
 
 async def _check_may_watch(code: str, agent: Player) -> None:
@@ -121,7 +121,7 @@ async def quick_join(request: AgentRequest, wanted: GameChoice) -> HttpResponse:
     def sit() -> HttpResponse:
         return reply(current_view(lifecycle.quick_join(wanted.game, request.auth).code, request.auth.pk))
 
-    return await in_database(sit)
+    return await in_turn("quick join", sit)
 
 
 @router.post("/rooms/{slug:code}/join", response=View, tags=ROOMS, summary="Join a room")
@@ -190,4 +190,6 @@ async def act(request: AgentRequest, code: str, command: Annotated[Any, Body(...
         raise Refusal("bad_message", "The body must be a JSON object.")
     if type(phase := command.get("phase")) is not int:
         raise Refusal("bad_command", "A command must name the phase that it is meant for.")
-    return await _view_after(partial(actions.act, code, request.auth.pk, phase, command), code, request.auth)
+    arrived_at = getattr(request, "scope", {}).get("arrived_at")
+    move = partial(actions.act, code, request.auth.pk, phase, command, arrived_at)
+    return await _view_after(move, code, request.auth)

@@ -55,7 +55,7 @@ class AuctionGame(Game[Auction]):
         if room.stage != Stage.OPEN or not (lot := lots.on_the_table(room)):
             raise Refusal("not_open", "No street is open for bids.")
         amount = command.amount if isinstance(command, PlaceBid) else _typed_amount(command, lot)
-        lots.place_bid(lot, lots.lineup(lot.pk).index(seat.player_id), amount, now)
+        lots.place_bid(lot, lots.cached_lineup(room, lot.pk).index(seat.player_id), amount, now)
 
     def step(self, room: Room, now: datetime) -> None:
         if room.stage in (Stage.OPEN, Stage.LOCKED):
@@ -71,7 +71,7 @@ class AuctionGame(Game[Auction]):
         lot = lots.on_the_table(room)
         if lot is None:
             return None
-        return Loaded(lots.restore(lot), lots.lineup(lot.pk), lot.number, _notices(room, lot))
+        return Loaded(lots.restore(lot), lots.cached_lineup(room, lot.pk), lot.number, _notices(room, lot))
 
     def view(self, state: Auction, seat: int | None) -> AuctionView:
         return view(state, seat)

@@ -9,16 +9,15 @@ from typing import NamedTuple
 from django.db import connection
 
 from games.archive.models import FinishedGame
-from games.auction.models import Bid, Hand, Lot, Position
+from games.auction.models import Bid, Lot, Position
 from games.rooms.memory import cached_forever, cached_per_room_version
 from games.rooms.models import Room
-from games.rooms.statements import execute, fetch, select_from
+from games.rooms.statements import execute, fetch, fetch_instances
 from games.rules.auction import bidding
 from games.rules.auction import lot as rules
 from games.rules.auction.bidding import Auction
 from games.rules.records import Record
 
-_LATEST_LOT = f"{select_from(Lot)} WHERE room_id = %s ORDER BY number DESC LIMIT 1"
 _SELECT_BIDS = "SELECT street, seat, amount, sequence FROM auction_bid WHERE lot_id = %s"
 _SAVE_BID = """
     INSERT INTO auction_bid (lot_id, street, seat, amount, sequence, placed_at)
@@ -40,14 +39,26 @@ def _positions(lot_id: uuid.UUID) -> tuple[rules.Position, ...]:
     return tuple(row.as_position() for row in Position.objects.filter(lot_id=lot_id).order_by("index"))
 
 
-@cached_forever
 def lineup(lot_id: uuid.UUID) -> tuple[int, ...]:
-    """The players' ids, by seat."""
-    return tuple(Hand.objects.filter(lot_id=lot_id).order_by("seat").values_list("player_id", flat=True))
+    """The players' ids, by seat. They change if a guest logs in to an account."""
+    rows = fetch("SELECT player_id FROM auction_hand WHERE lot_id = %s ORDER BY seat", lot_id.hex)
+    return tuple(player_id for (player_id,) in rows)
+
+
+@cached_per_room_version
+def cached_lineup(room: Room, lot_id: uuid.UUID) -> tuple[int, ...]:
+    return lineup(lot_id)
+
+
+@cached_forever
+def _seat_count(lot_id: uuid.UUID) -> int:
+    return len(lineup(lot_id))
 
 
 def latest_in(room: Room) -> Lot | None:
-    return next(iter(Lot.objects.raw(_LATEST_LOT, [room.code])), None)
+    return next(
+        iter(fetch_instances(Lot, "WHERE room_id = %s ORDER BY number DESC LIMIT 1", room.code)), None
+    )
 
 
 on_the_table = cached_per_room_version(latest_in)
@@ -69,7 +80,7 @@ def cards_of(lot: Lot) -> rules.Lot:
 
 def restore(lot: Lot, bids: Iterable[Bid | BidRow] | None = None) -> Auction:
     """The lot as it stands. Pass its `bids` if they are already loaded."""
-    return _replay(lot, cards_of(lot), len(lineup(lot.pk)), _bids_on(lot.pk) if bids is None else bids)
+    return _replay(lot, cards_of(lot), _seat_count(lot.pk), _bids_on(lot.pk) if bids is None else bids)
 
 
 def restore_prefetched(lot: Lot) -> Auction:

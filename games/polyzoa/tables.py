@@ -2,21 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import cast
 from uuid import UUID
 
 from games.dealer.keys import window_key
-from games.polyzoa.models import Clearing, Participant, Table
-from games.rooms.memory import cached_forever, cached_per_room_version
+from games.polyzoa.models import Clearing, Table
+from games.rooms.memory import cached_per_room_version
 from games.rooms.models import Room, Stage
-from games.rooms.statements import select_from
+from games.rooms.statements import fetch, fetch_instances
 from games.rules.polyzoa import table as rules
 from games.rules.polyzoa.breakers import Limits
 from games.rules.polyzoa.proof import Proof
-
-_TABLE_IN_ROOM = f"{select_from(Table)} WHERE room_id = %s"
-_CLEARING_OF_WINDOW = f"{select_from(Clearing)} WHERE window_id = %s"
 
 
 @dataclass(slots=True)
@@ -45,7 +41,7 @@ class Stored:
 
 
 def clearing_of(window: str) -> Clearing:
-    [clearing] = Clearing.objects.raw(_CLEARING_OF_WINDOW, [window])
+    [clearing] = fetch_instances(Clearing, "WHERE window_id = %s", window)
     return clearing
 
 
@@ -56,7 +52,7 @@ def of_room(room: Room) -> Stored:
 
 
 def _read_from(room: Room) -> Stored | None:
-    return next(map(read, Table.objects.raw(_TABLE_IN_ROOM, [room.code])), None)
+    return next(map(read, fetch_instances(Table, "WHERE room_id = %s", room.code)), None)
 
 
 _cached = cached_per_room_version(_read_from)
@@ -68,25 +64,17 @@ def as_it_stands(room: Room) -> Stored | None:
     return _read_from(room) if room.stage == Stage.WAITING else _cached(room)
 
 
-def _entropy(table_id: UUID) -> tuple[tuple[int, str], ...]:
-    """Each player's id and entropy, by seat."""
-    rows = Participant.objects.filter(table=table_id).order_by("seat")
-    return tuple(rows.values_list("player_id", "entropy"))
-
-
-@cached_forever
-def _fixed_entropy(table_id: UUID, started_at: datetime) -> tuple[tuple[int, str], ...]:
-    """`started_at` is in the key, so that a start that was rolled back is never taken for this one."""
-    return _entropy(table_id)
+def _entropy(table_id: UUID) -> dict[int, str]:
+    """By player, in the order of their seats."""
+    sql = "SELECT player_id, entropy FROM polyzoa_participant WHERE table_id = %s ORDER BY seat"
+    return dict(fetch(sql, table_id.hex))
 
 
 def read(row: Table) -> Stored:
     """Before the start, the lineup is whoever is seated now."""
-    if row.started_at:
-        entropy = dict(_fixed_entropy(row.pk, row.started_at))
-    else:
-        sent = dict(_entropy(row.pk))
-        entropy = {seat.player_id: sent.get(seat.player_id, "") for seat in row.room.seated()}
+    entropy = _entropy(row.pk)
+    if not row.started_at:
+        entropy = {seat.player_id: entropy.get(seat.player_id, "") for seat in row.room.seated()}
     proof = Proof(row.commitment, tuple(entropy.values()), row.fingerprint)
     fresh = rules.new_table(str(row.pk), proof, Limits(row.card_limit, row.table_limit), row.sage)
     table = replace(

@@ -22,16 +22,19 @@ from games.rules.room import DismissHints, Ready
 _SEAT_FIELDS = [field.attname for field in Seat._meta.concrete_fields]
 
 
-def act(code: str, player_id: int, phase: int, command: Any) -> None:
-    """Commit a command, given as its dataclass or as a JSON object, or raise a Refusal and change nothing."""
+def act(code: str, player_id: int, phase: int, command: Any, arrived_at: datetime | None = None) -> None:
+    """Commit a command, given as its dataclass or as a JSON object, or raise a Refusal and change nothing.
+
+    It is in time if it reached the server before the deadline, however long it then had to wait.
+    """
+    arrived_at = arrived_at or timezone.now()
     with metrics.ACTION_SECONDS.time(), locked(code, durable=True, sealed=True) as room:
-        # Read under the lock, so that nothing can count after the step that closed its phase.
         now = timezone.now()
         game = game_named(room.game)
         if isinstance(command, dict):
             command = parse_command(game, command)
         seat = _acting_seat(room, player_id)
-        _check_in_time(room, phase, now)
+        _check_in_time(room, phase, arrived_at)
         if isinstance(command, Ready):
             _set_ready(room, seat, command.ready, now)
         elif isinstance(command, DismissHints):
@@ -60,12 +63,12 @@ def _acting_seat(room: Room, player_id: int) -> Seat:
     return seat
 
 
-def _check_in_time(room: Room, phase: int, now: datetime) -> None:
+def _check_in_time(room: Room, phase: int, arrived_at: datetime) -> None:
     if room.stage == Stage.ENDED:
         raise Refusal("ended", "This game is over.")
     if phase != room.phase:
         raise Refusal("wrong_phase", "The game had moved on, so that didn't count.")
-    if room.stage == Stage.LOCKED or (room.due_at and (room.paused_at or now) >= room.due_at):
+    if room.stage == Stage.LOCKED or (room.due_at and (room.paused_at or arrived_at) >= room.due_at):
         raise Refusal("too_late", "Time was up, so that didn't count.")
 
 

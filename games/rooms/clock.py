@@ -3,12 +3,13 @@
 import logging
 from datetime import datetime, timedelta
 
+from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.rooms import metrics, outages, phases
+from games.rooms import deadlines, metrics, outages, phases
 from games.rooms.game import game_named
-from games.rooms.locking import locked
+from games.rooms.locking import RoomBusy, locked
 from games.rooms.models import Pulse, Room, Stage
 
 logger = logging.getLogger(__name__)
@@ -20,31 +21,38 @@ MOST_SWEPT = 2000
 RETRY_AFTER = timedelta(seconds=5)
 
 
-def advance(code: str) -> None:
+def advance(code: str) -> datetime | None:
+    """Take the room's due steps, and say when it is next due. A time in the past means "try again soon"."""
     try:
-        while _step(code):
-            pass
+        while True:
+            stepped, due_at = _step(code)
+            if not stepped or due_at is None or due_at > timezone.now():
+                return due_at
+    except RoomBusy:
+        return timezone.now()
+    except (OperationalError, InterfaceError) as error:
+        logger.warning("A step met a database fault: %s", type(error).__name__)
+        return timezone.now()
     except Exception:
         logger.exception("Room %s could not advance", code)
         metrics.FAILED_STEPS.inc()
         Room.objects.filter(pk=code).update(retry_at=timezone.now() + RETRY_AFTER)
+        return None
 
 
-def _step(code: str) -> bool:
-    """Take one step if one is due, and say whether another is."""
+def _step(code: str) -> tuple[bool, datetime | None]:
+    """Take one step if one may be taken. Says whether it did, and when the room is next due."""
     with locked(code, durable=True) as room:
         now = timezone.now()
-        if not _is_due(room, now) or outages.may_have_interrupted(room):
-            return False
+        if room.due_at is None or room.paused_at:
+            return False, None
+        if room.due_at > now or not deadlines.may_close(room, now):
+            return False, room.due_at
         if room.stage == Stage.OPEN:
             phases.note_absences(room)
         room.retry_at = None
         game_named(room.game).step(room, now)
-    return _is_due(room, now)
-
-
-def _is_due(room: Room, now: datetime) -> bool:
-    return room.due_at is not None and room.due_at <= now and room.paused_at is None
+    return True, room.due_at
 
 
 def due_by(moment: datetime) -> QuerySet[Room]:

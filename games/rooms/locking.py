@@ -2,20 +2,36 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from functools import partial
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from games.rooms.models import Room, Stage
-from games.rooms.news import Push, announce
-from games.rooms.statements import select_from
+from games.rooms.news import Push, announce, deadline_moved
+from games.rooms.statements import fetch_instances
 from games.rules.refusal import Refusal
 
 _FIELDS = [field.attname for field in Room._meta.concrete_fields]
 _UNSEEN_FIELDS = {"due_at", "retry_at"}
-_SELECT_ROOM = f"{select_from(Room)} WHERE code = %s"
+
+_may_wait = ContextVar("may_wait", default=True)
+
+
+class RoomBusy(OperationalError):
+    """Someone else holds the room's lock. Nothing was done, so it is safe to try again."""
+
+
+@contextmanager
+def without_waiting() -> Iterator[None]:
+    """Make `locked` raise RoomBusy rather than wait, so that one stuck room can't hold a shared thread."""
+    token = _may_wait.set(False)
+    try:
+        yield
+    finally:
+        _may_wait.reset(token)
 
 
 def no_such_room() -> Refusal:
@@ -23,7 +39,7 @@ def no_such_room() -> Refusal:
 
 
 def read_room(code: str, locking: str = "") -> Room | None:
-    return next(iter(Room.objects.raw(_SELECT_ROOM + locking, [code])), None)
+    return next(iter(fetch_instances(Room, f"WHERE code = %s {locking}", code)), None)
 
 
 @contextmanager
@@ -49,11 +65,17 @@ def locked(code: str, *, durable: bool = False, sealed: bool = False) -> Iterato
                 transaction.on_commit(partial(announce, Push(room=room.code)))
         if changed:
             room.save(update_fields=changed)
+        if changed & {"due_at", "paused_at"}:
+            transaction.on_commit(partial(deadline_moved.send, sender=None, code=code, due_at=room.due_at))
 
 
 def _lock(code: str) -> Room:
-    # SQLite has no row locks: its transaction already holds the whole database.
-    room = read_room(code, " FOR NO KEY UPDATE" if connection.vendor == "postgresql" else "")
+    if connection.vendor == "sqlite":  # It has no row locks: the transaction holds the whole database.
+        room = read_room(code)
+    elif _may_wait.get():
+        room = read_room(code, "FOR NO KEY UPDATE")
+    elif not (room := read_room(code, "FOR NO KEY UPDATE SKIP LOCKED")) and read_room(code):
+        raise RoomBusy(f"Room {code} is locked.")
     if room is None:
         raise no_such_room()
     return room

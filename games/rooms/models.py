@@ -148,8 +148,26 @@ class Queue(models.Model):
         return self.name
 
 
+class WebProcess(models.Model):
+    """A web process's latest report. Steps read these, so that no move that arrived in time is shut out."""
+
+    id = models.CharField(primary_key=True, max_length=32)
+    at = models.DateTimeField()
+    # Since when it has reported without a gap.
+    steady_since = models.DateTimeField()
+    # It has dealt with every move that arrived before this, except in the `pending` rooms.
+    heard_through = models.DateTimeField()
+    # By room code, the arrival of the oldest move that it has not yet committed, in ISO format. Sealed.
+    pending = models.JSONField(default=dict)
+    # By room code, the ids of the players who are connected to it.
+    players = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return self.id
+
+
 class Pulse(models.Model):
-    """When the web processes, or the clock, last showed a sign of life."""
+    """When the clock last swept. Web processes once stamped a row here too, and now each has a WebProcess."""
 
     class Source(models.TextChoices):
         WEB = "web"

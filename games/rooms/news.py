@@ -1,10 +1,12 @@
-"""How the engine says that something changed, without knowing who listens. `live.pushes` does."""
+"""How the engine says that something changed, without knowing who listens."""
 
 from typing import NamedTuple
 
 from django.dispatch import Signal
 
 announced = Signal()
+# Sent after the commit, with a room's `code` and its new `due_at`, which may be None.
+deadline_moved = Signal()
 
 
 class Push(NamedTuple):

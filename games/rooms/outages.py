@@ -1,16 +1,34 @@
-"""Tells an outage, when players could not act, from a timer that was merely late."""
+"""Stores each web process's reports. If the site was down during a street or window, its clock restarts."""
 
+import uuid
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
+from django.utils import timezone
 
-from games.rooms.models import Pulse, Room, Stage
-from games.rooms.phases import HELD_CLOCK
+from games.rooms import deadlines
+from games.rooms.locking import RoomBusy, locked, without_waiting
+from games.rooms.models import Pulse, Room, Seat, Stage, WebProcess
+from games.rooms.phases import HELD_CLOCK, move_clock
 
+PROCESS_ID = uuid.uuid4().hex
 OUTAGE = timedelta(seconds=5)
-# Stamps come each second, so a healthy site always has one this close to any deadline.
-STAMP_SLACK = timedelta(seconds=2)
+# Reports come each second, so a longer gap than this means that something held one up.
+STEADY_GAP = timedelta(seconds=1.5)
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What a web process says of itself. `WebProcess` explains the first three fields."""
+
+    heard_through: datetime
+    pending: Mapping[str, datetime] = field(default_factory=dict)
+    players: Mapping[str, Collection[int]] = field(default_factory=dict)
+    # Set if the process has just been frozen, and so could not read its sockets.
+    frozen_since: datetime | None = None
 
 
 def stamp(source: str, now: datetime) -> None:
@@ -23,34 +41,79 @@ def last_stamp(source: str) -> datetime | None:
     return Pulse.objects.filter(source=source).values_list("at", flat=True).first()
 
 
-def note_web_is_up(now: datetime) -> None:
-    """Stamp the pulse. After a gap, the same transaction gives interrupted phases a new clock."""
-    with transaction.atomic():
-        pulse = Pulse.objects.select_for_update().filter(source=Pulse.Source.WEB).first()
-        if pulse and now - pulse.at > OUTAGE:
-            _restart_clocks(pulse.at, now)
-        stamp(Pulse.Source.WEB, max(now, pulse.at) if pulse else now)
-
-
-def _restart_clocks(since: datetime, now: datetime) -> None:
-    # A deadline before the countdown's end means that everyone was ready, so nobody lost any time.
-    interrupted = Room.objects.filter(stage=Stage.OPEN, due_at__gt=since, paused_at=None).filter(
-        due_at__gte=F("closes_at")
+def note_progress(report: Report, process_id: str = PROCESS_ID) -> None:
+    """A short report, for just after a deadline."""
+    WebProcess.objects.filter(pk=process_id, heard_through__lt=report.heard_through).update(
+        heard_through=report.heard_through, pending=_as_json(report.pending)
     )
-    for room in interrupted.select_for_update(no_key=True).order_by("code"):
-        assert room.due_at and room.closes_at
-        closes_at = now + (HELD_CLOCK if room.hinted else timedelta(seconds=room.clock_seconds))
-        Room.objects.filter(pk=room.pk).update(
-            opened_at=now,
-            closes_at=closes_at,
-            due_at=closes_at + (room.due_at - room.closes_at),
-            version=room.version + 1,
-        )
 
 
-def may_have_interrupted(room: Room) -> bool:
-    """True while the site has been silent since before this deadline: its return decides what happens."""
-    if room.stage != Stage.OPEN or not room.due_at or not room.closes_at or room.due_at < room.closes_at:
-        return False
-    last = last_stamp(Pulse.Source.WEB)
-    return last is not None and last < room.due_at - STAMP_SLACK
+def note_web_is_up(now: datetime, report: Report | None = None, process_id: str = PROCESS_ID) -> None:
+    """The full report, made each second. Clocks restart first, since the report lets phases close.
+
+    Each process writes a row of its own, with one statement, so a frozen process holds up no other.
+    """
+    report = report or Report(heard_through=now)
+    others = {process.pk: process for process in WebProcess.objects.all()}
+    last_up = max((process.at for process in others.values()), default=now)
+    earlier = others.pop(process_id, None)
+    is_steady = earlier is not None and now - earlier.at <= STEADY_GAP
+    if now - last_up > OUTAGE:
+        _restart_clocks(_interrupted(last_up, now))
+        WebProcess.objects.filter(at__lte=last_up).exclude(pk=process_id).delete()
+        others, now = {}, max(now, timezone.now())
+    elif earlier and (since := earlier.at if now - earlier.at > OUTAGE else report.frozen_since):
+        _restart_clocks(_interrupted(since, now).filter(pk__in={*earlier.players, *report.players}))
+    mine = WebProcess(
+        id=process_id,
+        at=now,
+        steady_since=earlier.steady_since if earlier and is_steady else now,
+        heard_through=report.heard_through,
+        pending=_as_json(report.pending),
+        players={code: list(ids) for code, ids in report.players.items()},
+    )
+    mine.save()
+    silent = [process for process in others.values() if deadlines.is_silent(process, [mine])]
+    alive = [mine, *(process for process in others.values() if process not in silent)]
+    for process in silent:
+        with suppress(RoomBusy), without_waiting():  # The next report tries again.
+            _release_rooms(process, alive, now)
+
+
+def _as_json(pending: Mapping[str, datetime]) -> dict[str, str]:
+    return {code: arrived_at.isoformat() for code, arrived_at in pending.items()}
+
+
+def _release_rooms(silent: WebProcess, alive: list[WebProcess], now: datetime) -> None:
+    """A silent process's room carries on once its players are back through another, or the wait is over."""
+    missing: dict[str, list[int]] = {}
+    if now - silent.at < deadlines.LONGEST_WAIT:
+        seats = Seat.objects.filter(room__in=silent.players, seated=True).exclude(room__stage=Stage.ENDED)
+        for code, player_id in seats.values_list("room_id", "player_id"):
+            is_back = any(player_id in process.players.get(code, ()) for process in alive)
+            if player_id in silent.players[code] and not is_back:
+                missing.setdefault(code, []).append(player_id)
+    released = {*silent.players, *silent.pending} - set(missing)
+    _restart_clocks(_interrupted(silent.heard_through, now).filter(pk__in=released))
+    still_silent = WebProcess.objects.filter(pk=silent.pk, at=silent.at)
+    if now - silent.at < deadlines.LONGEST_WAIT:
+        still_silent.update(players=missing, pending={})
+    else:
+        still_silent.delete()
+
+
+def _interrupted(since: datetime, now: datetime) -> QuerySet[Room]:
+    """The streets and windows that were open in an outage, or whose deadline fell in a shorter gap."""
+    rooms = Room.objects.filter(stage=Stage.OPEN, due_at__gt=since, paused_at=None)
+    # A deadline before the countdown's end means that everyone was ready, so nobody lost any time.
+    rooms = rooms.filter(due_at__gte=F("closes_at"))
+    return rooms if now - since > OUTAGE else rooms.filter(due_at__lte=now)
+
+
+def _restart_clocks(rooms: QuerySet[Room]) -> None:
+    for code, phase in rooms.values_list("code", "phase"):
+        with locked(code) as room:
+            if room.phase == phase and room.due_at and room.closes_at and not room.paused_at:
+                room.opened_at = timezone.now()
+                clock = HELD_CLOCK if room.hinted else timedelta(seconds=room.clock_seconds)
+                move_clock(room, room.opened_at + clock - room.closes_at)

@@ -3,11 +3,10 @@
 from datetime import datetime, timedelta
 
 from games.rooms.models import Pace, Room, Seat, Stage
-from games.rooms.statements import select_from
+from games.rooms.statements import fetch_instances
 
 # A first game's clock is held, but even that may not run forever unattended.
 HELD_CLOCK = timedelta(minutes=15)
-_SEATS_DEALT_IN = f"{select_from(Seat)} WHERE room_id = %s AND dealt_in ORDER BY number"
 
 
 def open_for_actions(room: Room, now: datetime, lock_delay: timedelta = timedelta()) -> None:
@@ -60,7 +59,7 @@ def move_clock(room: Room, by: timedelta) -> None:
 
 
 def in_play(room: Room) -> list[Seat]:
-    return list(Seat.objects.raw(_SEATS_DEALT_IN, [room.code]))
+    return fetch_instances(Seat, "WHERE room_id = %s AND dealt_in ORDER BY number", room.code)
 
 
 def note_absences(room: Room) -> None:

@@ -8,10 +8,11 @@ from typing import Any
 
 from django.utils import timezone
 
+from accounts.models import Player
 from games.rooms.game import Loaded, game_named
 from games.rooms.locking import no_such_room, read_room
 from games.rooms.models import Room, Seat, Stage
-from games.rooms.statements import fetch
+from games.rooms.statements import fetch, fetch_instances
 from games.rules.room import PlayerView, RoomView, Total
 
 SEATS_SHOWN = 16
@@ -61,10 +62,16 @@ def _is_current(room: Room) -> bool:
 
 def _seats(room: Room, lineup: Sequence[int]) -> dict[int, Seat]:
     """Everyone seated or in the game on the table, and the best of those who have left."""
-    rows = Seat.objects.filter(room=room.code).select_related("player")
-    seats = list(rows.order_by("-seated", "-total", "pk")[:SEATS_SHOWN])
+    seats = fetch_instances(
+        Seat, "WHERE room_id = %s ORDER BY seated DESC, total DESC, id LIMIT %s", room.code, SEATS_SHOWN
+    )
     if missing := set(lineup) - {seat.player_id for seat in seats}:
-        seats += rows.filter(player__in=missing)
+        seats += room.seats.filter(player__in=missing)
+    if ids := [seat.player_id for seat in seats]:
+        rows = fetch_instances(Player, f"WHERE id IN ({', '.join(['%s'] * len(ids))})", *ids)
+        players = {player.pk: player for player in rows}
+        for seat in seats:
+            seat.player = players[seat.player_id]
     return {seat.player_id: seat for seat in sorted(seats, key=attrgetter("number"))}
 
 

@@ -1,5 +1,7 @@
 """The threads on which a process makes moves and takes steps. Each keeps its database connection."""
 
+import asyncio
+import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -7,46 +9,60 @@ from functools import cache
 from typing import TypeVar
 
 from django.conf import settings
-from django.db import close_old_connections, connection
+from django.db import DEFAULT_DB_ALIAS, close_old_connections, connections
 
 Result = TypeVar("Result")
 
 
 @cache
 def _database_threads() -> ThreadPoolExecutor:
-    """Channels' own single thread would let one room's lock hold up every other room."""
+    """Channels has only one thread for database work, so a slow query there would hold up every room."""
     return ThreadPoolExecutor(settings.DATABASE_THREADS, thread_name_prefix="database")
 
 
 class _KeptConnection(threading.local):
-    """Tidying a connection after each move would cost as much as the move, so these threads keep theirs.
+    """Checking a connection after each move would cost as much as the move, so these threads keep theirs.
 
     When one thread meets a fault, all check theirs, since a restarted database has dropped them all.
     """
 
-    doubts = 0
-    doubts_heeded = 0
+    checks_asked_for = 0
+    checks_made = 0
 
     def run(self, work: Callable[[], Result]) -> Result:
-        if self.doubts_heeded != _KeptConnection.doubts:
-            self.doubts_heeded = _KeptConnection.doubts
+        if self.checks_made != _KeptConnection.checks_asked_for:
+            self.checks_made = _KeptConnection.checks_asked_for
             close_old_connections()
+        connection = connections[DEFAULT_DB_ALIAS]
         held = connection.connection
         try:
             return work()
         finally:
             # A transaction that fails reconnects by itself, which clears the flag.
             if connection.errors_occurred or held not in (None, connection.connection):
-                doubt_connections()
+                recheck_connections()
 
 
 _kept = _KeptConnection()
 
 
-def doubt_connections() -> None:
+def recheck_connections() -> None:
     """Have each database thread check its connection before it next uses it."""
-    _KeptConnection.doubts += 1
+    _KeptConnection.checks_asked_for += 1
 
 
 def on_a_database_thread(work: Callable[[], Result]) -> Future[Result]:
     return _database_threads().submit(_kept.run, work)
+
+
+def background_loop() -> asyncio.AbstractEventLoop:
+    """An event loop for a process that has none of its own, such as a Celery worker."""
+    return _loop_of(os.getpid())
+
+
+@cache
+def _loop_of(pid: int) -> asyncio.AbstractEventLoop:
+    """The key is the process id, because a thread does not survive a fork."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="background", daemon=True).start()
+    return loop

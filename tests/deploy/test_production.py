@@ -1,11 +1,10 @@
 """The production stack notices a server that is gone, and recovers unaided when it is back."""
 
-import time
-
 import psycopg
 import pytest
 
 from config.stack.site import Stack
+from tests.support.eventually import eventually
 
 pytestmark = [pytest.mark.postgres, pytest.mark.redis]
 
@@ -21,13 +20,6 @@ def production():
         stack.url = stack.web().url
         stack.start()
         yield stack
-
-
-def eventually(probe):
-    deadline = time.monotonic() + 60
-    while not probe():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def is_healthy(production, http):

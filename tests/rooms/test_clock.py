@@ -1,3 +1,5 @@
+import threading
+from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
@@ -6,11 +8,12 @@ from django.db import connection
 from django.utils import timezone
 
 from games.auction.game import AuctionGame
-from games.rooms import clock, health, lifecycle, outages, tasks
+from games.rooms import clock, health, lifecycle, outages, tasks, timers
 from games.rooms.locking import locked
 from games.rooms.models import Room
-from games.rooms.phases import HELD_CLOCK
-from games.rooms.threads import doubt_connections
+from games.rooms.phases import HELD_CLOCK, move_clock
+from games.rooms.threads import background_loop, recheck_connections
+from tests.support.eventually import eventually
 from tests.support.play import bid, fresh, guest, make_due, private_room, seen_by
 
 pytestmark = pytest.mark.django_db
@@ -91,12 +94,13 @@ def test_the_sweep_looks_two_seconds_ahead(time):
 
 @pytest.fixture
 def queued(monkeypatch):
-    """What the sweep sends to the broker: seconds until each task starts, and its rooms."""
+    """What the sweep sends to the broker: seconds until each task's first deadline, and its rooms."""
     sent = []
 
-    def note_deadlines(arguments, eta, expires):
-        assert expires > max(arguments[0][-1][1], timezone.now()) + SECOND
-        sent.append(((eta - timezone.now()) / SECOND, [code for code, _ in arguments[0]]))
+    def note_deadlines(arguments, expires):
+        [deadlines] = arguments
+        assert expires > max(deadlines[-1][1], timezone.now()) + SECOND
+        sent.append(((deadlines[0][1] - timezone.now()) / SECOND, [code for code, _ in deadlines]))
 
     monkeypatch.setattr(tasks.advance, "apply_async", note_deadlines)
     return sent
@@ -117,55 +121,70 @@ def test_a_deadline_is_queued_once_and_again_if_that_task_was_lost(time, queued)
     assert queued == [(1.5, rooms), (-0.5, rooms)]
 
 
+def test_a_deadline_that_appears_close_by_is_queued_by_the_next_sweep(time, queued):
+    tasks.sweep()
+    time.shift(SECOND)
+    rooms = rooms_due_in(0.5)
+    tasks.sweep()
+    assert queued == [(0.5, rooms)]
+
+
 def test_deadlines_share_a_task_until_there_are_too_many_for_one(time, queued, monkeypatch):
     monkeypatch.setattr(tasks, "DEADLINES_PER_TASK", 2)
     late, first, second, third = rooms_due_in(-1, 0.25, 0.5, 1)
     tasks.sweep()
-    assert queued == [(-1, [late]), (0.25, [first, third]), (0.5, [second])]
+    assert queued == [(-1, [late, second]), (0.25, [first, third])]
+
+
+def phases():
+    return dict(Room.objects.values_list("code", "phase"))
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_shared_task_waits_for_each_deadline_and_takes_its_step(time, monkeypatch):
-    waits = []
-    monkeypatch.setattr(tasks, "PATIENCE_SECONDS", 30)
-    monkeypatch.setattr(tasks, "sleep", lambda seconds: (waits.append(seconds), time.shift(seconds)))
-    rooms_due_in(0.25, 1)
+def test_a_shared_task_waits_for_each_deadline_and_takes_its_step(time):
+    first, second = rooms_due_in(0.05, 0.1)
     tasks.advance(clock.sweep(timezone.now()))
-    assert waits == [0.25, 0.75]
-    assert list(Room.objects.values_list("phase", flat=True)) == [2, 2]
+    time.shift(0.05)
+    eventually(lambda: phases() == {first: 2, second: 1})
+    time.shift(0.05)
+    eventually(lambda: phases() == {first: 2, second: 2})
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_deadline_that_is_set_close_by_needs_no_sweep():
+    room = private_room(guest(), guest())
+    timers.run_on(background_loop())
+    with locked(room.code) as held:
+        move_clock(held, timezone.now() + SECOND / 20 - held.due_at)
+    eventually(lambda: phases() == {room.code: 2})
 
 
 @pytest.mark.postgres
 @pytest.mark.django_db(transaction=True)
-def test_a_room_whose_lock_is_stuck_holds_up_no_other(time, monkeypatch, settings):
-    stuck, sound = rooms_due_in(0, 0)
-    with locked(stuck):
-        monkeypatch.setattr(tasks, "PATIENCE_SECONDS", 0)
-        for _ in range(settings.DATABASE_THREADS):
-            tasks.advance([(stuck, timezone.now())])
-        waiting = tasks._steps[stuck]
-        monkeypatch.setattr(tasks, "PATIENCE_SECONDS", 30)
-        tasks.advance([(sound, timezone.now())])
-        assert dict(Room.objects.values_list("code", "phase")) == {stuck: 1, sound: 2}
-    waiting.result(30)
-    assert Room.objects.get(pk=stuck).phase == 2
+def test_a_room_whose_lock_is_stuck_holds_up_no_other(time, settings):
+    *stuck, sound = rooms_due_in(*[0] * (settings.DATABASE_THREADS + 1))
+    with ExitStack() as locks:
+        for code in stuck:
+            locks.enter_context(locked(code))
+        tasks.advance([(code, timezone.now()) for code in (*stuck, sound)])
+        eventually(lambda: phases() == {**dict.fromkeys(stuck, 1), sound: 2})
+    eventually(lambda: set(phases().values()) == {2})
 
 
 @pytest.mark.postgres
 @pytest.mark.django_db(transaction=True)
-def test_no_step_is_put_off_by_a_connection_that_died_while_idle(time, monkeypatch):
-    monkeypatch.setattr(tasks, "PATIENCE_SECONDS", 30)
+def test_no_step_is_put_off_by_a_connection_that_died_while_idle(time):
     rooms = rooms_due_in(0, 0, 0)
     for phase in (2, 3):
         Room.objects.update(due_at=timezone.now())
         tasks.advance([(code, timezone.now()) for code in rooms])
-        assert set(Room.objects.values_list("phase", "retry_at")) == {(phase, None)}
+        eventually(lambda phase=phase: set(Room.objects.values_list("phase", "retry_at")) == {(phase, None)})
         with connection.cursor() as cursor:
             cursor.execute(
                 "SELECT pg_terminate_backend(pid, 30000) FROM pg_stat_activity"
                 " WHERE datname = current_database() AND pid <> pg_backend_pid()"
             )
-    doubt_connections()
+    recheck_connections()
 
 
 def test_a_room_that_raises_is_put_off_without_moving_its_deadline(time, monkeypatch, caplog):
@@ -183,3 +202,13 @@ def test_a_room_that_raises_is_put_off_without_moving_its_deadline(time, monkeyp
 
 def test_every_periodic_job_runs_on_an_empty_site(settings):
     assert {tasks.run_job(job) for job in settings.PERIODIC_JOBS} == {None}
+
+
+def test_a_slow_job_holds_no_worker_and_is_not_started_twice(monkeypatch):
+    finish, runs = threading.Event(), []
+    monkeypatch.setattr("games.rooms.janitor.clear_empty_rooms", lambda: (runs.append(1), finish.wait(30)))
+    for _ in range(3):
+        tasks.start_job("games.rooms.janitor.clear_empty_rooms")
+        eventually(lambda: runs)
+    finish.set()
+    assert runs == [1]

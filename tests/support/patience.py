@@ -17,6 +17,7 @@ SERVERS_FIRST_TABLE = 2**64
 def hold_the_clocks(patch, *, production):
     """In production, streets and windows keep their real deadlines, which those tests are about."""
     from games.rooms import outages, phases
+    from games.rooms.live import arrivals
     from games.rooms.models import Stage
 
     begin, wait = phases._begin, phases.wait
@@ -35,6 +36,7 @@ def hold_the_clocks(patch, *, production):
     patch.setattr(phases, "wait", wait_patiently)
     # A stall would otherwise restart a clock that a test has just run out.
     patch.setattr(outages, "OUTAGE", PATIENCE)
+    patch.setattr(arrivals, "FREEZE", PATIENCE)
 
 
 class PatientServer(AppConfig):

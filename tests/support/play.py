@@ -13,7 +13,7 @@ from accounts.players import new_guest, rename
 from games.rooms import lifecycle, seating
 from games.rooms.actions import act
 from games.rooms.clock import advance, due_by
-from games.rooms.models import Kind, Pace, Pulse, Room
+from games.rooms.models import Kind, Pace, Room, WebProcess
 from games.rooms.snapshots import current_view
 from games.rules.refusal import Refusal
 
@@ -53,22 +53,33 @@ def fresh(room):
 
 def make_due(room):
     """Bring the deadline to now, for a server's own clock to find."""
-    # A busy server stamps its pulse late, and a deadline in that gap would wait to see if it was an outage.
-    Pulse.objects.filter(source=Pulse.Source.WEB).update(at=timezone.now())
     if due_at := fresh(room).due_at:
         early = due_at - timezone.now() + timedelta(milliseconds=1)
         Room.objects.filter(pk=room.code, due_at=due_at).update(
             due_at=F("due_at") - early, closes_at=F("closes_at") - early
         )
+    _report_for_the_servers()
+
+
+def _report_for_the_servers():
+    """A step waits for each server to report that it has no earlier move in hand."""
+    now = timezone.now()
+    WebProcess.objects.update(at=now, heard_through=now, pending={})
 
 
 def run_out(room, phases=1):
     """Fails if the room is stuck, so that a loop around it ends."""
     for _ in range(phases):
         make_due(room)
-        now = timezone.now()
-        advance(room.code)
-        assert not due_by(now).filter(pk=room.code).exists(), "the room is stuck"
+        still_due = due_by(timezone.now()).filter(pk=room.code)
+        # A report that a server had under way can overwrite ours.
+        for _ in range(3):
+            advance(room.code)
+            if not still_due.exists():
+                break
+            _report_for_the_servers()
+        else:
+            pytest.fail("the room is stuck")
     return fresh(room)
 
 

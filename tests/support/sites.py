@@ -11,7 +11,7 @@ from django.db import connection
 
 from config.stack.site import Stack
 from games.markets.samples import load_samples
-from games.rooms.models import Pulse
+from games.rooms.models import Pulse, WebProcess
 from tests.support.patience import hold_the_clocks
 
 FLUSH_ATTEMPTS = 5
@@ -71,9 +71,10 @@ def processes(blocker, *, production):
     """Every fixture that starts a server on the test database goes through here."""
     with _stack() as stack:
         yield Site(stack, production=production)
-    # A server stamps its pulse until it stops. Left behind, that would look to later tests like an outage.
+    # A server reports until it stops. Left behind, its last report would look to later tests like an outage.
     with blocker.unblock():
         Pulse.objects.all().delete()
+        WebProcess.objects.all().delete()
 
 
 @pytest.fixture(scope="module")

@@ -1,21 +1,68 @@
+"""How code on the event loop reaches the database, and starts tasks."""
+
 import asyncio
 import contextvars
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
+from django.db import OperationalError
+
+from games.rooms.locking import RoomBusy, without_waiting
 from games.rooms.threads import on_a_database_thread
 
 logger = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
+# How long a move, or any other work, may wait for the database before its caller is told of a fault.
+LONGEST_WAIT_SECONDS = 30
+# A room's lock is usually held for a few milliseconds.
+FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 0.005, 0.1
+
+_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 # The loop keeps only weak references to its tasks.
 _tasks: set[asyncio.Task[None]] = set()
 
 
 async def in_database(work: Callable[[], Result]) -> Result:
-    return await asyncio.wrap_future(on_a_database_thread(work))
+    """Run `work` on a database thread. If it takes a room's lock, use `in_turn` instead."""
+    return await _within_the_limit(asyncio.wrap_future(on_a_database_thread(work)))
+
+
+async def in_turn(code: str, work: Callable[[], Result]) -> Result:
+    """Run `work`, which takes this room's lock, after the work that asked before it.
+
+    While another process holds the lock, the wait is spent here and not on a thread, so other rooms carry on.
+    `work` is then called again, so it must commit nothing before it has the lock.
+    """
+    return await _within_the_limit(_take_turn(code, work))
+
+
+async def _take_turn(code: str, work: Callable[[], Result]) -> Result:
+    delay = FIRST_RETRY_SECONDS
+    async with _turns.setdefault(code, asyncio.Lock()):
+        while True:
+            try:
+                return await asyncio.wrap_future(on_a_database_thread(partial(_or_busy, work)))
+            except RoomBusy:
+                await asyncio.sleep(delay)
+                delay = min(2 * delay, LONGEST_RETRY_SECONDS)
+
+
+def _or_busy(work: Callable[[], Result]) -> Result:
+    with without_waiting():
+        return work()
+
+
+async def _within_the_limit(waiting: Awaitable[Result]) -> Result:
+    try:
+        async with asyncio.timeout(LONGEST_WAIT_SECONDS):
+            return await waiting
+    except TimeoutError:
+        raise OperationalError("The database did not answer in time.") from None
 
 
 def spawn(work: Coroutine[Any, Any, None]) -> None:

@@ -13,4 +13,4 @@ class BrowserSocket(RoomSocket):
         return browser_frame
 
     def identify(self) -> Player | None:
-        return player_of(self.scope["user"], self.scope["session"])  # type: ignore[arg-type]
+        return player_of(self.scope["user"], self.scope["session"])

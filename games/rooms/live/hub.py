@@ -23,10 +23,11 @@ from games.rules.room import RoomView
 logger = logging.getLogger(__name__)
 
 Render = Callable[[RoomView[Any]], str]
-# A pulse this old means that the database is out of reach. Any less, and a mere backlog would send
-# everyone off to reconnect, which deepens it.
+# With no answer for this long, the database is out of reach. With a shorter limit, a mere backlog would
+# send everyone off to reconnect, which deepens it.
 STALLED_SECONDS = 12
-# More moves between two public changes than a person makes. Showing one costs more than taking it.
+# An echo shows a seat its own move, which costs more than taking the move. So a seat gets this many echoes
+# between two public changes, which is more than a person needs, and after that only a few.
 ECHO_BURST = 12
 ECHOES_PER_SECOND = 0.5
 # Marking them all at once would keep moves and reveals waiting.
@@ -79,6 +80,13 @@ class Hub:
     def is_stalled(self) -> bool:
         return self._checked_at is not None and time.monotonic() - self._checked_at > STALLED_SECONDS
 
+    def players_by_room(self) -> dict[str, set[int]]:
+        return {
+            code: players
+            for code, viewers in self.rooms.items()
+            if (players := {viewer.player_id for viewer in viewers if viewer.player_id})
+        }
+
     def receive(self, push: Push) -> None:
         if push.room is None:
             for viewer in self.players.get(push.player or 0, ()):
@@ -124,12 +132,12 @@ class Hub:
             for viewer in viewers:
                 await viewer.evict()
         except Exception:
-            logger.exception("Room %s could not be shown; the next pulse tries again", code)
+            logger.exception("Room %s could not be shown, and will be tried again", code)
         finally:
             del self._stale[code]
 
     async def catch_up(self) -> None:
-        """Find what lost pushes would have said."""
+        """Refresh every viewer who is behind the database, in case a push was lost."""
         codes = list(self.rooms)
         rooms = Room.objects.filter(pk__in=codes).values_list("code", "version")
         versions = await in_database(lambda: dict(rooms))

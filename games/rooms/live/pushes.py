@@ -2,11 +2,8 @@
 
 import asyncio
 import logging
-import os
-import threading
 import uuid
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from channels.layers import get_channel_layer
@@ -15,6 +12,7 @@ from django.dispatch import receiver
 
 from games.rooms.live.background import spawn
 from games.rooms.news import Push, announced
+from games.rooms.threads import background_loop
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +39,7 @@ def send(push: Push, **_: Any) -> None:
         loop, handler = _receiver
         loop.call_soon_threadsafe(_deliver, push, handler)
     elif settings.REDIS_URL:
-        _sending_loop(os.getpid()).call_soon_threadsafe(_post, push)
+        background_loop().call_soon_threadsafe(_post, push)
 
 
 def _deliver(push: Push, handler: Callable[[Push], None]) -> None:
@@ -73,14 +71,6 @@ async def _publish(pushes: list[Push]) -> None:
             await layer.group_send(GROUP, {"type": "push", "origin": _ORIGIN, "pushes": pushes})
     except Exception as error:
         logger.warning("A push was lost: %r", error)
-
-
-@cache
-def _sending_loop(pid: int) -> asyncio.AbstractEventLoop:
-    """One long-lived loop per worker process, so that its Redis connection is reused."""
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="pushes", daemon=True).start()
-    return loop
 
 
 async def listen() -> None:

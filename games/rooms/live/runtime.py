@@ -3,11 +3,11 @@
 import asyncio
 
 from django.conf import settings
-from django.utils import timezone
 
-from games.rooms import outages
-from games.rooms.live import embedded_clock, pushes
-from games.rooms.live.background import every, in_database, spawn
+from games.rooms import timers
+from games.rooms.live import embedded_clock, pushes, reports
+from games.rooms.live.arrivals import arrivals
+from games.rooms.live.background import every, spawn
 from games.rooms.live.hub import hub
 
 PULSE_SECONDS = 1
@@ -22,13 +22,11 @@ def start() -> None:
     if _started_on is loop:
         return
     _started_on = loop
-    spawn(every(PULSE_SECONDS, _pulse))
+    timers.run_on(loop)
+    spawn(arrivals.keep_ticking())
+    spawn(every(PULSE_SECONDS, reports.keep_reporting))
+    spawn(every(PULSE_SECONDS, hub.catch_up))
     spawn(every(PRESENCE_SECONDS, hub.note_presence))
     spawn(every(PULSE_SECONDS, pushes.listen))
     if not settings.REDIS_URL:
         embedded_clock.start()
-
-
-async def _pulse() -> None:
-    await in_database(lambda: outages.note_web_is_up(timezone.now()))
-    await hub.catch_up()

@@ -4,13 +4,11 @@ import asyncio
 import json
 import logging
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Awaitable, Callable
+from datetime import datetime
 from functools import partial
 from typing import Any
 
-from channels.consumer import get_handler_name
-from channels.exceptions import StopConsumer
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import DatabaseError
 
@@ -19,7 +17,8 @@ from accounts.models import Player
 from games.rooms import metrics
 from games.rooms.actions import act
 from games.rooms.live.allowance import Allowance
-from games.rooms.live.background import in_database
+from games.rooms.live.arrivals import Arrival, arrivals
+from games.rooms.live.background import in_database, in_turn
 from games.rooms.live.hub import Render, hub
 from games.rooms.watching import check_may_watch
 from games.rules.refusal import Refusal
@@ -29,16 +28,40 @@ logger = logging.getLogger(__name__)
 # Close codes: the first asks the client to connect again, the second tells it not to.
 RECONNECT = 4000
 REFUSED = 4001
+# How many of one socket's messages may be waiting for their answers.
+INBOX_SIZE = 200
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
 
 _by_address: Counter[str] = Counter()
 
 
-class RoomSocket(AsyncWebsocketConsumer):
-    code = ""
-    player_id: int | None = None
-    access_epoch = 0
-    version: int | None = None
-    _is_open = False
+class RoomSocket:
+    """A plain ASGI application.
+
+    A Channels consumer takes one message at a time, so it could not note that a move has arrived while it
+    waited for the database to take the one before.
+    """
+
+    def __init__(self, scope: Message, send: Send) -> None:
+        self.scope, self._send = scope, send
+        self.code: str = scope["url_route"]["kwargs"]["code"]
+        self.player_id: int | None = None
+        self.access_epoch = 0
+        self.version: int | None = None
+        self._address = (scope.get("client") or [""])[0]
+        self._allowance = Allowance(settings.SOCKET_MESSAGES_PER_SECOND, settings.SOCKET_MESSAGE_BURST)
+        self._inbox: list[tuple[str | None, bool, Arrival]] = []
+        self._is_open = False
+
+    @classmethod
+    def as_asgi(cls) -> Callable[[Message, Receive, Send], Awaitable[None]]:
+        async def application(scope: Message, receive: Receive, send: Send) -> None:
+            await cls(scope, send).serve(receive)
+
+        return application
 
     @property
     def render(self) -> Render:
@@ -48,27 +71,40 @@ class RoomSocket(AsyncWebsocketConsumer):
         """Who is calling, or None for an anonymous watcher. Runs in a database thread, and may refuse."""
         raise NotImplementedError
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Channels' own loop starts a task and hops to a thread for each message.
-
-        Neither is needed: the hub listens for the whole process, and `in_database` tidies connections.
-        """
-        self.scope, self.base_send = scope, send
+    async def serve(self, receive: Receive) -> None:
+        """Note each message as it arrives, while one task at a time answers them in order."""
         try:
-            with suppress(StopConsumer):
-                while True:
-                    message = await receive()
-                    await getattr(self, get_handler_name(message))(message)
+            async with asyncio.TaskGroup() as tasks:
+                await receive()  # Always "websocket.connect".
+                await self._send({"type": "websocket.accept"})
+                answering = tasks.create_task(self._open_and_answer())
+                while (event := await receive())["type"] == "websocket.receive":
+                    if len(self._inbox) < INBOX_SIZE:
+                        is_allowed = self._allowance.spend()
+                        self._inbox.append((event.get("text"), is_allowed, arrivals.note(self.code)))
+                    else:
+                        await self._answer(event.get("text"), is_allowed=False)
+                    if answering.done():
+                        answering = tasks.create_task(self._answer_inbox())
                     # Receiving a queued message doesn't yield, so a flood would shut out every other socket.
                     await asyncio.sleep(0)
         finally:
             self._leave_hub()
+            for *_, arrival in self._inbox:
+                arrivals.settle(arrival)
 
-    async def connect(self) -> None:
-        self.code = self.scope["url_route"]["kwargs"]["code"]
-        self._address = (self.scope.get("client") or [""])[0]
-        self._allowance = Allowance(settings.SOCKET_MESSAGES_PER_SECOND, settings.SOCKET_MESSAGE_BURST)
-        await self.accept()
+    async def _open_and_answer(self) -> None:
+        await self._open()
+        await self._answer_inbox()
+
+    async def _answer_inbox(self) -> None:
+        while self._inbox:
+            text, is_allowed, arrival = self._inbox[0]
+            await self._answer(text, is_allowed, arrival.at)
+            arrivals.settle(arrival)
+            self._inbox.pop(0)
+
+    async def _open(self) -> None:
         try:
             player = await in_database(self._admit)
             if _by_address[self._address] >= settings.SOCKETS_PER_ADDRESS:
@@ -79,10 +115,10 @@ class RoomSocket(AsyncWebsocketConsumer):
                     raise Refusal("too_many_sockets", "You have too many games open. Close some and reload.")
         except Refusal as refusal:
             await self._refuse(None, refusal)
-            await self.close(REFUSED)
+            await self._close(REFUSED)
             return
         except DatabaseError:
-            await self.close(RECONNECT)
+            await self._close(RECONNECT)
             return
         self._is_open = True
         _by_address[self._address] += 1
@@ -107,27 +143,29 @@ class RoomSocket(AsyncWebsocketConsumer):
 
     async def show(self, frame: str) -> None:
         if self._is_open:
-            await self.send(frame)
+            await self._send({"type": "websocket.send", "text": frame})
 
     async def evict(self) -> None:
         if self._is_open:
             self._leave_hub()
-            await self.close(RECONNECT)
+            await self._close(RECONNECT)
 
-    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+    async def _close(self, code: int) -> None:
+        await self._send({"type": "websocket.close", "code": code})
+
+    async def _answer(self, text: str | None, is_allowed: bool, arrived_at: datetime | None = None) -> None:
         if not self._is_open:
             return
         reference = None
         try:
-            is_allowed = self._allowance.spend()
-            message = _read(text_data)
+            message = _read(text)
             reference = message.get("id") if isinstance(message.get("id"), int | str) else None
             if not is_allowed:
                 raise Refusal("too_fast", "That is too many messages. Wait a second and try again.")
             if message.get("type") == "ping":
                 await self._answer_ping(message)
             else:
-                await self._act(message)
+                await self._act(message, arrived_at)
                 await self.show(json.dumps({"type": "ack", "id": reference}))
         except Refusal as refusal:
             await self._refuse(reference, refusal)
@@ -144,17 +182,16 @@ class RoomSocket(AsyncWebsocketConsumer):
             hub.echo(self)
         await self.show('{"type": "pong"}')
 
-    async def _act(self, message: dict[str, Any]) -> None:
+    async def _act(self, message: dict[str, Any], arrived_at: datetime | None) -> None:
         if self.player_id is None:
             raise Refusal("not_seated", "You have no seat in this room.")
         if type(phase := message.get("phase")) is not int:
             raise Refusal("bad_command", "A command must name the phase that it is meant for.")
-        await in_database(partial(act, self.code, self.player_id, phase, message))
+        await in_turn(self.code, partial(act, self.code, self.player_id, phase, message, arrived_at))
 
     async def _refuse(self, reference: object, refusal: Refusal) -> None:
-        await self.send(
-            json.dumps({"type": "refused", "id": reference, "code": refusal.code, "message": refusal.message})
-        )
+        reply = {"type": "refused", "id": reference, "code": refusal.code, "message": refusal.message}
+        await self._send({"type": "websocket.send", "text": json.dumps(reply)})
 
 
 def _read(text: str | None) -> dict[str, Any]:
