@@ -100,11 +100,16 @@ form.addEventListener("click", ({ target }) => {
 });
 document.addEventListener("keydown", (event) => event.key === "Escape" && book && close());
 
-byId("live").addEventListener("click", ({ target }) => {
+byId("live").addEventListener("click", (event) => {
+  const { target } = event;
   const button = target.closest("button");
   const tapped = room.state.can_act && target.closest(".book:not(.closed)");
   const amended = button?.name === "amend" && button.closest("li").dataset;
-  if (button?.name === "ladder") showLadder(button);
+  if (button?.name === "ladder") {
+    // The chart opens once it has been fetched.
+    event.preventDefault();
+    showLadder(button);
+  }
   if (tapped) open(tapped.id.replace("book-", ""), button?.name ?? "yes");
   if (amended) open(amended.book, amended.side);
   if (!tapped && !amended) return;

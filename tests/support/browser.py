@@ -21,6 +21,12 @@ NEXT_TEXT = """(element, timeout) => ({ text: new Promise((resolve) => {
     setTimeout(resolve, timeout);
 }) })"""
 
+NO_TAP_GUARD = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("#tap-guard > * { display: none }");
+    document.adoptedStyleSheets.push(sheet);
+}"""
+
 
 class Visitors:
     """Each call opens a page in a context of its own: another person, with other cookies."""
@@ -29,13 +35,19 @@ class Visitors:
         self.browser, self.base_url = browser, base_url
         self.contexts, self.errors, self.allowed = [], [], []
 
-    def __call__(self, width=1280, height=None, *, user=None, allow=(), **context_options):
-        """`user` starts logged in. Other options go to Playwright's `new_context`, such as `color_scheme`."""
+    def __call__(self, width=1280, height=None, *, user=None, allow=(), tap_guard=False, **context_options):
+        """`user` starts logged in. Other options go to Playwright's `new_context`, such as `color_scheme`.
+
+        A test clicks faster than a person, and would wait for the double-tap guard at each step. So the
+        guard is off unless `tap_guard` is set. See `tests.support.taps`.
+        """
         options = {"base_url": self.base_url, **context_options}
         viewport = {"width": width, "height": height or (740 if width < PHONE_WIDTH else 800)}
         context = self.browser.new_context(viewport=viewport, **options)
         self.contexts.append(context)
         context.set_default_timeout(TIMEOUT_MS)
+        if not tap_guard:
+            context.add_init_script(NO_TAP_GUARD)
         context.on("console", self._note_console)
         context.on("weberror", lambda event: self.errors.append(event.error.stack or event.error.message))
         self.allow(*[allow] if isinstance(allow, str) else allow)

@@ -8,8 +8,6 @@ import "./proof.js";
 // In step with the flip in polyzoa.css.
 const FLIP_MS = 450;
 const COUNT_MS = 600;
-const BOUNCE_MS = 350;
-let lastReadyTap = 0;
 
 function countStacks() {
   const isStill = room.state.paused || matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -25,13 +23,6 @@ async function showSkill() {
   const reply = line && (await fetch(line.dataset.url).catch(() => null));
   if (reply?.ok) line.innerHTML = await reply.text();
 }
-
-// The second half of a double tap would otherwise skip the card that the first half dealt.
-document.addEventListener("click", (event) => {
-  if (!event.target.closest("#ready")) return;
-  if (event.detail > 1 && event.timeStamp - lastReadyTap < BOUNCE_MS) event.stopPropagation();
-  else lastReadyTap = event.timeStamp;
-}, { capture: true });
 
 room.onView((state, isNewPhase) => {
   if (isNewPhase && state.can_act) scrollTo(0, 0);

@@ -18,11 +18,12 @@ const GROUP_CHECK_MS = 2500;
 const byId = (id) => document.getElementById(id);
 const root = byId("room");
 const listeners = [];
+const unanswered = new Map();
 let toastTimer;
 
 export const room = {
   state: JSON.parse(byId("room-state").textContent),
-  send: (command) => connection.send({ phase: room.state.phase, ...command }),
+  send: (command) => sendOnce({ phase: room.state.phase, ...command }),
   onView(listener) {
     listeners.push(listener);
     listener(room.state, true);
@@ -33,6 +34,13 @@ export const room = {
     toastTimer = setTimeout(() => (byId("toast").textContent = ""), TOAST_MS);
   },
 };
+
+// On a slow network people tap again. A command that is still on its way isn't sent twice.
+function sendOnce(command) {
+  const key = JSON.stringify(command);
+  if (!unanswered.has(key)) unanswered.set(key, connection.send(command).finally(() => unanswered.delete(key)));
+  return unanswered.get(key);
+}
 
 function show(state, isNewPhase) {
   room.state = state;
@@ -50,6 +58,7 @@ function receive(state) {
   morph(byId("live"), state.html);
   if (!wasOffered && byId("rematch-offer")) callPlayer("Rematch?");
   show(state, isNewPhase);
+  if (isNewPhase) document.dispatchEvent(new Event("screenchange"));
   if (isNewPhase && state.stage === "open" && state.can_act) callPlayer("Your move");
   for (const listener of listeners) listener(state, isNewPhase);
 }
