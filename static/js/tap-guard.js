@@ -21,6 +21,7 @@ const cover = Object.assign(document.createElement("div"), { id: "tap-guard", po
 cover.style.cssText = "width: 0; height: 0; padding: 0; border: 0; cursor: pointer; touch-action: manipulation";
 let doubleTapUntil = 0;
 let watching = null;
+let lastClick = null;
 
 function coverBoxes(boxes, milliseconds) {
   for (const { x, y, width, height } of boxes) {
@@ -72,9 +73,20 @@ function watch(point, boxes) {
 
 const stopWatching = () => cancelAnimationFrame(watching);
 
+// Assistive software can click a control directly, whatever lies over it.
+function isSecondClick({ detail, target, timeStamp }) {
+  const isSoon = target === lastClick?.target && timeStamp - lastClick.timeStamp < DOUBLE_TAP_MS;
+  return detail > 1 && isSoon && isButton(target.closest(BUTTONS));
+}
+
 function guardTap(event) {
   // The keyboard's clicks have no count.
   if (!event.detail || cover.contains(event.target)) return;
+  if (isSecondClick(event)) {
+    event.preventDefault();
+    return event.stopImmediatePropagation();
+  }
+  lastClick = event;
   const point = { x: event.clientX, y: event.clientY };
   const control = controlAt(point);
   const size = 2 * FINGER_RADIUS_PX;
