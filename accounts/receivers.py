@@ -4,11 +4,12 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.contrib.auth.signals import user_logged_in, user_logged_out
+from django.db import transaction
 from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from accounts.access import close_sockets
+from accounts.access import close_sockets, guest_logged_in
 from accounts.models import Player, User
 from accounts.players import register_by_username
 from accounts.removal import anonymise
@@ -44,10 +45,15 @@ def anonymise_deleted_user(instance: User, **kwargs: Any) -> None:
 
 
 @receiver(user_logged_in)
-def leave_guest_behind(request: HttpRequest, **kwargs: Any) -> None:
+def bring_guest_along(request: HttpRequest, user: User, **kwargs: Any) -> None:
     guest_id = request.session.pop(GUEST_KEY, None)
-    if guest_id and (guest := Player.objects.filter(pk=guest_id, user=None).first()):
-        close_sockets(guest)
+    # A guest who has just signed up has a user by now, and needs no moving.
+    if guest_id and (guest := Player.objects.filter(pk=guest_id, user=None, anonymised_at=None).first()):
+        with transaction.atomic():
+            if not (guest.banned_at or user.player.banned_at):
+                guest_logged_in.send(Player, guest=guest, player=user.player)
+            guest.barred_names.update(player=user.player)
+            close_sockets(guest)
 
 
 @receiver(user_logged_out)

@@ -3,9 +3,10 @@ from typing import Any
 from django.db.models import Q
 from django.dispatch import receiver
 
-from accounts.access import access_changed, player_removed, player_renamed
+from accounts.access import access_changed, guest_logged_in, player_removed, player_renamed
 from accounts.models import Player
 from games.rooms import seating
+from games.rooms.handover import hand_over
 from games.rooms.locking import locked
 from games.rooms.models import Stage
 from games.rooms.news import Push, announce
@@ -19,6 +20,11 @@ def close_sockets(player_id: int, **_: Any) -> None:
 @receiver(player_removed)
 def free_seats(player: Player, **_: Any) -> None:
     seating.leave_everywhere(player)
+
+
+@receiver(guest_logged_in)
+def move_seats(guest: Player, player: Player, **_: Any) -> None:
+    hand_over(guest, player)
 
 
 @receiver(player_renamed)

@@ -44,7 +44,7 @@ def test_a_guest_who_signs_up_keeps_their_player(client):
     assert (Player.objects.count(), epoch(guest)) == (1, 0)
 
 
-def test_logging_in_leaves_the_guest_behind(client):
+def test_logging_in_closes_the_guests_sockets(client):
     ana = User.objects.create_user("Ana", password=PASSWORD).player
     client.post("/name/", {"name": "Cal"})
     guest = who(client)

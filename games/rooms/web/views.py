@@ -48,11 +48,15 @@ def explains_refusals(view: View) -> View:
             except Refusal as refusal:
                 if refusal.code != "sign_up_first":
                     raise
-                messages.info(request, refusal.message)
-                return redirect(f"{reverse('account_signup')}?{urlencode({'next': back})}")
+                return _to_sign_up(request, refusal, back)
         return redirect(back)
 
     return explained
+
+
+def _to_sign_up(request: HttpRequest, refusal: Refusal, come_back_to: str) -> HttpResponse:
+    messages.info(request, refusal.message)
+    return redirect(f"{reverse('account_signup')}?{urlencode({'next': come_back_to})}")
 
 
 def _known_player(request: HttpRequest) -> Player:
@@ -86,13 +90,15 @@ def quick_join(request: HttpRequest, game: str) -> HttpResponse:
 def new_room(request: HttpRequest, game: str) -> HttpResponse:
     chosen = game_or_404(game)
     form = RoomForm(chosen, request.POST if request.method == "POST" else None)
+    # The address brings back what a visitor had chosen before they went to sign up.
+    form.initial = {**form.initial, **request.GET.dict()}
     if form.is_valid():
         choices = form.room_choices()
-        return redirect(
-            lifecycle.create_room(
-                chosen.key, host=_player_for(request, mode_named(choices["kind"])), **choices
-            )
-        )
+        mode = mode_named(choices["kind"])
+        if mode.needs_account and not request.user.is_authenticated:
+            typed = {name: request.POST[name] for name in form.fields if name in request.POST}
+            return _to_sign_up(request, seating.needs_account(), f"{request.path}?{urlencode(typed)}")
+        return redirect(lifecycle.create_room(chosen.key, host=_player_for(request, mode), **choices))
     return render(request, "rooms/new.html", {"form": form, "game": chosen})
 
 
