@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
 from django.contrib.auth.forms import UserChangeForm
+from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -32,6 +33,18 @@ class UserAdmin(DjangoUserAdmin[User]):
         ("Permissions", {"fields": ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]}),
         (None, {"fields": ["reason", "last_log_line"]}),
     ]
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        # Hashed first, because Django runs this whole view in a transaction, which would hold up play.
+        if request.method == "POST" and self.has_add_permission(request):
+            cast(Any, request).password_hash = make_password(request.POST.get("password1", ""))
+        return super().add_view(request, form_url, extra_context)
+
+    def save_form(self, request: HttpRequest, form: Any, change: bool) -> Any:
+        if change or not form.cleaned_data["set_usable_password"]:
+            return super().save_form(request, form, change)
+        form.instance.password = cast(Any, request).password_hash
+        return forms.ModelForm.save(form, commit=False)
 
     def construct_change_message(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> Any:
         if isinstance(form, ChangeUserForm):

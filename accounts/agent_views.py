@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from accounts.agents import new_agent
+from accounts.agents import delete_agent, new_agent
 from accounts.forms import AgentForm
 from accounts.models import Player, User
 from accounts.players import rename
@@ -60,6 +60,20 @@ def rename_agent(request: HttpRequest, agent_id: int) -> HttpResponse:
         messages.error(request, error.messages[0])
     else:
         messages.success(request, f"Your agent is now called {agent.name}.")
+    return redirect("accounts:agents")
+
+
+@login_required
+def delete(request: HttpRequest, agent_id: int) -> HttpResponse:
+    agent = _own_agent(request, agent_id)
+    if request.method != "POST":
+        return render(request, "accounts/delete_agent.html", {"agent": agent})
+    try:
+        delete_agent(agent)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    else:
+        messages.success(request, f"{agent.name} is deleted.")
     return redirect("accounts:agents")
 
 

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from accounts.models import Player, User
 from accounts.players import rename
+from accounts.removal import anonymise
 from accounts.tokens import issue_token
 
 
@@ -17,7 +18,7 @@ def new_agent(owner: User, name: str) -> tuple[Player, str]:
         raise ValidationError("A banned player can't make agents.", code="banned")
     if owner.agents.count() >= settings.AGENTS_PER_USER:
         raise ValidationError(
-            f"The limit is {settings.AGENTS_PER_USER} agents. Rename one of yours, and give it a new token.",
+            f"The limit is {settings.AGENTS_PER_USER} agents. Delete one of yours first.",
             code="too_many_agents",
         )
     agent = Player(kind=Player.Kind.AGENT, owner=owner)
@@ -25,3 +26,14 @@ def new_agent(owner: User, name: str) -> tuple[Player, str]:
     token = issue_token(agent)
     agent.refresh_from_db()
     return agent, token
+
+
+@transaction.atomic
+def delete_agent(agent: Player) -> None:
+    """Frees its name and its place among its owner's agents. Its games stay, under "Former agent"."""
+    owner = Player.objects.get(user=agent.owner)
+    if agent.banned_at or owner.banned_at:
+        raise ValidationError("An agent can't be deleted during a ban.", code="banned")
+    # Otherwise a new agent could take a name that staff took from this one.
+    agent.barred_names.update(player=owner)
+    anonymise(agent)

@@ -5,6 +5,7 @@ from allauth.account.adapter import get_adapter
 from allauth.core import context
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -110,6 +111,8 @@ class SignupForm(PlainFields, allauth.SignupForm):  # type: ignore[misc]
         register(user, self.cleaned_data["name"], self.guest)
 
     def try_save(self, request: HttpRequest) -> tuple[User | None, HttpResponse | None]:
+        # Hashed first, because on SQLite a transaction holds the one write lock that every move needs.
+        self.password_hash = make_password(self.cleaned_data["password1"])
         try:
             with transaction.atomic():
                 return super().try_save(request)  # type: ignore[no-any-return]

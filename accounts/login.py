@@ -1,21 +1,16 @@
 """Where Burncard departs from allauth's defaults."""
 
-import logging
 import secrets
 from typing import Any
 from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
-from allauth.core import context
 from django.conf import settings
-from django.contrib import messages
 from django.http import HttpRequest
 
 from accounts.lookalikes import skeleton
 from accounts.models import LONGEST_NAME, Player, User
-
-logger = logging.getLogger(__name__)
 
 
 class Backend(AuthenticationBackend):  # type: ignore[misc]
@@ -43,6 +38,14 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         user.player = Player()
         return user
 
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        """allauth's own would hash the password here, inside the sign-up's transaction."""
+        user.email, user.password = form.cleaned_data["email"], form.password_hash
+        self.populate_username(request, user)
+        if commit:
+            user.save()
+        return user
+
     def populate_username(self, request: HttpRequest, user: User) -> None:
         # The public name belongs to the Player, and can change.
         user.username = f"user-{secrets.token_hex(8)}"
@@ -54,10 +57,3 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def get_reset_password_from_key_url(self, key: str) -> str:
         url: str = super().get_reset_password_from_key_url(key)
         return settings.SITE_URL + urlsplit(url).path if settings.SITE_URL else url
-
-    def send_mail(self, template_prefix: str, email: str, mail_context: dict[str, Any]) -> None:
-        try:
-            super().send_mail(template_prefix, email, mail_context)
-        except OSError:
-            logger.exception("The mail server did not take a message.")
-            messages.error(context.request, "We couldn't send you an email just now. Please try again later.")

@@ -117,3 +117,17 @@ class GuestArrival(models.Model):
 
     def __str__(self) -> str:
         return f"Guest at {self.at}"
+
+
+class Submission(models.Model):
+    """A form that is being answered, or has just been. See `accounts.submissions`."""
+
+    id = models.CharField(primary_key=True, max_length=64)
+    # Hashes of the sender's CSRF cookie, before and after the answer.
+    browser = models.CharField(max_length=64)
+    browser_after = models.CharField(max_length=64, blank=True)
+    answer = models.BinaryField(null=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Submission {self.id}"

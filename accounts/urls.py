@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts import agent_views, views
+from accounts import agent_views, reset_views, views
 
 app_name = "accounts"
 urlpatterns = [
@@ -8,9 +8,12 @@ urlpatterns = [
     path("me/settings/", views.account_settings, name="settings"),
     # In place of allauth's page, which drops an unconfirmed address before the new one is confirmed.
     path("accounts/email/", views.change_email, name="email"),
+    path("accounts/password/reset/", reset_views.ResetView.as_view()),
+    path("accounts/password/reset/done/", reset_views.ResetDoneView.as_view()),
     path("me/delete/", views.delete_account, name="delete"),
     path("me/agents/", agent_views.agents, name="agents"),
     path("me/agents/<int:agent_id>/token/", agent_views.reissue, name="reissue_token"),
     path("me/agents/<int:agent_id>/revoke/", agent_views.revoke, name="revoke_token"),
     path("me/agents/<int:agent_id>/name/", agent_views.rename_agent, name="rename_agent"),
+    path("me/agents/<int:agent_id>/delete/", agent_views.delete, name="delete_agent"),
 ]

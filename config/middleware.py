@@ -1,27 +1,20 @@
-from collections.abc import Callable
 from contextlib import suppress
 
+from csp.middleware import CSPMiddleware, PolicyParts
 from django.core.exceptions import DisallowedHost
-from django.http import HttpRequest, HttpResponse
-
-Handler = Callable[[HttpRequest], HttpResponse]
+from django.http import HttpRequest, HttpResponseBase
 
 
-def content_security_policy(get_response: Handler) -> Handler:
-    """Only our own files may run or style a page: no inline script, and no style attribute."""
+class ContentSecurityPolicyMiddleware(CSPMiddleware):
+    """Adds this host's sockets to the policy, because older Safari doesn't count them as 'self'."""
 
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        sockets = "'self'"
-        # A bad host has been refused already, and the page that says so opens no socket.
-        with suppress(DisallowedHost):
-            # Older Safari doesn't count a socket to the same host as 'self'.
-            sockets += f" {'wss' if request.is_secure() else 'ws'}://{request.get_host()}"
-        response.headers.setdefault(
-            "Content-Security-Policy",
-            f"default-src 'self'; connect-src {sockets}; img-src 'self' data:; object-src 'none'; "
-            "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-        )
-        return response
-
-    return middleware
+    def get_policy_parts(
+        self, request: HttpRequest, response: HttpResponseBase, report_only: bool = False
+    ) -> PolicyParts:
+        parts = super().get_policy_parts(request, response, report_only)
+        if not report_only:
+            # A bad host has been refused already, and the page that says so opens no socket.
+            with suppress(DisallowedHost):
+                sockets = f"{'wss' if request.is_secure() else 'ws'}://{request.get_host()}"
+                parts.update = {"connect-src": [sockets], **(parts.update or {})}
+        return parts

@@ -1,5 +1,7 @@
 """Logins, guests, agents and mail."""
 
+from django.conf import global_settings
+
 from config.settings.environment import env, text
 
 AUTH_USER_MODEL = "accounts.User"
@@ -8,6 +10,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
 ]
+PASSWORD_HASHERS = ["accounts.passwords.TurnTakingHasher", *global_settings.PASSWORD_HASHERS[1:]]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 # A guest's history lasts only as long as their session.
@@ -34,7 +37,8 @@ ACCOUNT_SESSION_REMEMBER = True
 # An address serves only to reset a password, and a site among friends has no mail server to confirm one.
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
-ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+# An address with no account gets a mail too, so that reporting a failed mail gives nothing away.
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "Burncard: "
 # Tight for one account, and loose for one address, which may be a whole classroom.
 # They are counted in the cache, which every process shares.

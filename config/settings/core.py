@@ -20,8 +20,10 @@ INSTALLED_APPS = [
     "games.auction",
     "games.polyzoa",
     "games.dealer",
-    "games.archive",
+    # Receivers run in this order. When a guest logs in, groups are locked before rooms, and the archive
+    # is read only once no reveal can add to it.
     "games.rooms",
+    "games.archive",
     "games.markets",
     "leaderboards",
     "accounts",
@@ -41,8 +43,10 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "config.middleware.content_security_policy",
+    "config.middleware.ContentSecurityPolicyMiddleware",
     "django.middleware.gzip.GZipMiddleware",
+    "config.bad_input.PlainTextMiddleware",
+    "accounts.submissions.answer_each_form_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

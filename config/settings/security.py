@@ -1,6 +1,7 @@
 import secrets
 from urllib.parse import urlsplit
 
+from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
@@ -42,6 +43,19 @@ SECURE_HSTS_INCLUDE_SUBDOMAINS = HTTPS and env.bool("BURNCARD_HSTS_SUBDOMAINS", 
 SECURE_HSTS_PRELOAD = SECURE_HSTS_INCLUDE_SUBDOMAINS and env.bool("BURNCARD_HSTS_PRELOAD", True)
 # Browsers ignore this header on a plain-HTTP network address, and report it as an error.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
+
+# Only our own files may run or style a page: no inline script, and no style attribute.
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "connect-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
 
 METRICS_TOKEN = text("BURNCARD_METRICS_TOKEN")
 

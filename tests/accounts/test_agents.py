@@ -61,3 +61,19 @@ def test_a_ban_on_the_owner_stops_their_agents(ana, removed, django_capture_on_c
     assert agent_for_token(token) == agent
     ban(agent)
     assert agent_for_token(token) is None
+
+
+def test_deleting_an_agent_frees_its_name_and_place_and_ends_its_token(client, ana, settings):
+    settings.AGENTS_PER_USER = 1
+    agent, token = new_agent(ana.user, "Pet")
+    page = f"/me/agents/{agent.pk}/delete/"
+    assert page in client.get("/me/agents/").text
+    assert "can't be undone" in client.get(page).text and agent_for_token(token) == agent
+    client.post(page)
+    agent.refresh_from_db()
+    assert (agent.name, agent_for_token(token)) == (f"Former agent {agent.pk}", None)
+    assert client.post(page).status_code == 404
+
+    ban(again := new_agent(ana.user, "Pet")[0])
+    assert "during a ban" in client.post(f"/me/agents/{again.pk}/delete/", follow=True).text
+    assert ana.user.agents.get() == again

@@ -1,4 +1,5 @@
 import re
+import socket
 from io import StringIO
 from smtplib import SMTPException
 
@@ -138,7 +139,7 @@ def test_a_new_email_address_needs_the_password_and_replaces_the_old_one(client,
     client.post("/accounts/email/", {"email": "New@example.com", "password": PASSWORD})
     for email in ("bea@example.com", "new@example.com"):
         Client().post("/accounts/password/reset/", {"email": email})
-    assert [mail.to for mail in mailoutbox] == [["new@example.com"]]
+    assert [mail.to for mail in mailoutbox if "/reset/key/" in mail.body] == [["new@example.com"]]
     assert log_in(Client(), "new@example.com").status_code == 302
 
 
@@ -161,3 +162,30 @@ def test_a_reset_link_has_the_sites_own_address(client, ana, mailoutbox, setting
     settings.SITE_URL = "https://play.example.com"
     client.post("/accounts/password/reset/", {"email": "ana@example.com"}, headers={"host": "localhost"})
     assert "https://play.example.com/accounts/password/reset/key/" in mailoutbox[0].body
+
+
+def reset_pages():
+    """What an address with an account is shown, and one without."""
+    pages = []
+    for email in "ana@example.com", "eve@example.com":
+        page = Client().post("/accounts/password/reset/", {"email": email}, follow=True).text
+        pages.append(re.sub(r'value="[^"]*"', "", page))
+    return pages
+
+
+def test_the_reset_page_tells_everyone_the_same_truth(ana, settings, mailoutbox):
+    known, unknown = reset_pages()
+    assert known == unknown and "on its way" in known
+    assert ["/reset/key/" in mail.body for mail in mailoutbox] == [True, False]
+
+    settings.EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
+    known, unknown = reset_pages()
+    assert known == unknown and "No email was sent" in known
+    assert "can't send email" in Client().get("/accounts/password/reset/").text
+
+    with socket.socket() as nobody_listens:
+        nobody_listens.bind(("127.0.0.1", 0))
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = nobody_listens.getsockname()
+        known, unknown = reset_pages()
+    assert known == unknown and "send you an email just now" in known and "on its way" not in known

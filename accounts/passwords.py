@@ -1,0 +1,41 @@
+"""Hashing a password takes a core for a good part of a second, so a crowd has to take turns at it."""
+
+import os
+from http import HTTPStatus
+from threading import BoundedSemaphore
+
+from allauth.core.exceptions import ImmediateHttpResponse
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+
+from accounts.connections import release_connection
+
+# Under the 60 s after which a proxy gives up on a request.
+LONGEST_WAIT_SECONDS = 50
+RETRY_AFTER_SECONDS = 30
+
+# In each process. The other cores are left to the games.
+turns = BoundedSemaphore(max(1, (os.cpu_count() or 1) // 2))
+
+
+class TurnTakingHasher(PBKDF2PasswordHasher):
+    """Django's default hash, unchanged. Checking a password goes through `encode` as well."""
+
+    def encode(self, password: str, salt: str, iterations: int | None = None) -> str:
+        release_connection()
+        if not turns.acquire(timeout=LONGEST_WAIT_SECONDS):
+            # allauth's middleware sends this response, whichever view was running.
+            raise ImmediateHttpResponse(_too_busy())
+        try:
+            return super().encode(password, salt, iterations)
+        finally:
+            turns.release()
+
+
+def _too_busy() -> HttpResponse:
+    return HttpResponse(
+        render_to_string("accounts/too_busy.html"),
+        status=HTTPStatus.SERVICE_UNAVAILABLE,
+        headers={"Retry-After": str(RETRY_AFTER_SECONDS)},
+    )
