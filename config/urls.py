@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from config import views
+from leaderboards.views import ratings
 
 urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
@@ -13,6 +14,7 @@ urlpatterns = [
     path("accounts/", include("allauth.urls")),
     path("polyzoa/", include("games.polyzoa.urls")),
     path("markets/", include("games.markets.urls")),
+    path("ratings/", ratings, name="ratings"),
     path("leaderboards/", include("leaderboards.urls")),
     path("", include("games.groups.urls")),
     path("", include("games.api.urls")),

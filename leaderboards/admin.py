@@ -2,13 +2,14 @@ from django.contrib import admin
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
 from accounts.admin import PlayerAdmin
 from accounts.models import Player
 from accounts.moderation import ReadOnly, ask_why, given_reason, log_action
 from games.rules.money import dollars
 from leaderboards.ledger import strike_lot, strike_player
-from leaderboards.models import Entry, Rule
+from leaderboards.models import Entry, Rating, Rule
 
 _EFFECT = "Each result gets a reversing entry in the ledger. The games' records stay. This can't be undone."
 
@@ -58,6 +59,24 @@ class EntryAdmin(ReadOnly, admin.ModelAdmin[Entry]):
 
     def has_strike_permission(self, request: HttpRequest) -> bool:
         return may_strike(request)
+
+
+@admin.register(Rating)
+class RatingAdmin(ReadOnly, admin.ModelAdmin[Rating]):
+    list_display = ["player", "pool", "points", "uncertainty", "lots", "rated_at", "listed_until"]
+    list_filter = ["pool"]
+    list_select_related = ["player"]
+    search_fields = ["player__name"]
+    ordering = ["pool", "-points"]
+    show_full_result_count = False
+
+    @admin.display(ordering="deviation")
+    def uncertainty(self, rating: Rating) -> str:
+        return f"±{rating.as_of(timezone.now()).deviation:.0f}"
+
+    def has_view_permission(self, request: HttpRequest, obj: Rating | None = None) -> bool:
+        """Ratings are public, so whoever may read the ledger needs no new permission."""
+        return request.user.has_perm("leaderboards.view_entry")
 
 
 # Accounts know nothing of the boards, so the players' admin gets this action from here.

@@ -13,6 +13,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Count, Q, Sum
+from django.utils import timezone
 
 from accounts.models import Player
 from games.rules import counting
@@ -20,6 +21,7 @@ from games.rules.counting import Counted
 from leaderboards import bands
 from leaderboards.models import PUBLIC_POOLS, Entry, EntryQuerySet, Pool, Rule, Total
 from leaderboards.periods import CAREER, Period
+from leaderboards.ratings.updating import rate_again
 
 UNCONTESTED_GAINS_A_DAY = counting.UNCONTESTED_GAINS_A_DAY
 _PLAYERS_PER_REBUILD_STEP = 200
@@ -158,6 +160,19 @@ def list_on_boards(player: Player, **kwargs: object) -> None:
     bands.move([], _store({_slot(total): _score(total) for total in hidden}, {player.pk: player}))
 
 
+@transaction.atomic
+def move_to_account(guest: Player, player: Player, **kwargs: object) -> None:
+    """A guest has logged in. The ledger can't be changed, so their results are reversed and entered again."""
+    players = _lock([guest.pk, player.pk])
+    results = list(Entry.objects.unstruck().filter(player=guest))
+    _reverse(
+        Entry.objects.filter(player=guest), "The guest logged in, and this result moved to their account."
+    )
+    for entry in results:
+        entry.pk, entry.player, entry.written_at = None, player, timezone.now()
+    _append(results, players)
+
+
 def _lock(player_ids: Iterable[int]) -> dict[int, Player]:
     # `no_key` lets other transactions go on inserting rows that point to these players.
     rows = Player.objects.filter(pk__in=player_ids).order_by("pk").select_for_update(no_key=True)
@@ -214,6 +229,7 @@ def _reverse(entries: EntryQuerySet, reason: str) -> int:
         for entry in entries.unstruck().filter(player__in=players)
     ]
     _append(reversals, players)
+    rate_again(entries.values_list("lot_id", flat=True) if reversals else ())
     return len(reversals)
 
 

@@ -1,15 +1,22 @@
+from collections.abc import Container
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 
 from accounts.models import Player
 from accounts.visitors import current_player
+from games.rules.rating import ESTABLISHED_DEVIATION
 from leaderboards import boards
-from leaderboards.ledger import UNCONTESTED_GAINS_A_DAY
 from leaderboards.models import Pool
 from leaderboards.periods import CAREER, Period
+from leaderboards.ratings.reading import RatingList
+from leaderboards.ratings.steps import ACTIVE_DAYS
+from leaderboards.ratings.tabs import POOL_LABELS
 
 PODIUM_PLACES = 3
 MONTHS_OF_CHAMPIONS = 12
+_RATING_LIMITS = {"established": round(ESTABLISHED_DEVIATION), "active_days": ACTIVE_DAYS}
 
 
 def this_month(request: HttpRequest) -> HttpResponse:
@@ -28,10 +35,33 @@ def month(request: HttpRequest, year: str, month: str) -> HttpResponse:
     return _board(request, period)
 
 
+def how_it_works(request: HttpRequest) -> HttpResponse:
+    return render(request, "leaderboards/how_it_works.html", _RATING_LIMITS)
+
+
+def ratings(request: HttpRequest) -> HttpResponse:
+    pool = _pool(request, POOL_LABELS)
+    listing = RatingList(pool, timezone.now())
+    page, mine = listing.page(_page_number(request)), listing.lines_of(_my_players(request))
+    best = next((line for line in mine if line.rank), mine[0] if mine else None)
+    shown = {line.player for line in page.lines}
+    off_page = [line for line in mine if line.player not in shown]
+    above = [line for line in off_page if line.rank and page.lines and line.points > page.lines[0].points]
+    below = [line for line in off_page if line not in above]
+    context = {
+        "pool": pool,
+        "label": POOL_LABELS[pool],
+        "page": page,
+        "sections": [lines for lines in (above, page.lines, below) if lines],
+        "my_players": [line.player for line in mine],
+        "best": best,
+        "best_page": listing.page_of(best) if best and best.rank else None,
+    }
+    return render(request, "leaderboards/ratings/page.html", context | _RATING_LIMITS)
+
+
 def _board(request: HttpRequest, period: Period) -> HttpResponse:
-    pool = (request.GET.get("pool") or Pool.RANKED).lower()
-    if pool not in Pool.values:
-        raise Http404("There is no such pool.")
+    pool = _pool(request, Pool.values)
     page = boards.board_page(pool, period, _page_number(request))
     mine = boards.lines_of(_my_players(request), pool, period)
     shown = {line.player for line in page.lines}
@@ -56,9 +86,15 @@ def _board(request: HttpRequest, period: Period) -> HttpResponse:
         "winners": champions.get(period),
         "champions": list(champions.items())[:MONTHS_OF_CHAMPIONS],
         "elsewhere": None if page.lines else boards.nearest_with_players(pool, period),
-        "uncontested_gains": UNCONTESTED_GAINS_A_DAY,
     }
     return render(request, "leaderboards/board.html", context)
+
+
+def _pool(request: HttpRequest, choices: Container[str]) -> str:
+    pool = (request.GET.get("pool") or Pool.RANKED).lower()
+    if pool not in choices:
+        raise Http404("There is no such pool.")
+    return pool
 
 
 def _page_number(request: HttpRequest) -> int:

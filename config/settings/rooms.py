@@ -14,6 +14,8 @@ PERIODIC_JOBS = {
     "games.rooms.janitor.tidy_waiting_rooms": 20,
     "games.rooms.janitor.clear_empty_rooms": 3600,
     "games.polyzoa.incidents.send_alerts": 20,
+    # Often enough that a rating's change shows while its lot is still being revealed.
+    "leaderboards.ratings.updating.catch_up": 2,
     "accounts.guests.clear_abandoned": 3600,
     "games.markets.feed.refresh_if_enabled": 1800,
 }

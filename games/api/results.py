@@ -1,4 +1,4 @@
-"""The routes that look back: finished games, their records and the leaderboards."""
+"""The routes that look back: finished games, their records, the leaderboards and the ratings."""
 
 from functools import partial
 from typing import Any
@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.core.paginator import Paginator
 from django.http import HttpResponse
+from django.utils import timezone
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
@@ -17,11 +18,22 @@ from games.api.rooms import identity
 from games.archive.access import open_game, visible_to
 from games.archive.files import as_file
 from games.archive.models import FinishedSeat
-from games.client.wire import FinishedGame, FinishedGames, Leaderboard, Pool, Standing
+from games.client.wire import (
+    FinishedGame,
+    FinishedGames,
+    Leaderboard,
+    Pool,
+    RatedPlayer,
+    RatedPool,
+    Ratings,
+    Standing,
+)
 from games.rooms.live.background import in_database
 from games.rules.refusal import Refusal
 from leaderboards import boards
+from leaderboards.models import Entry
 from leaderboards.periods import CAREER, Period
+from leaderboards.ratings import reading
 
 GAMES_PER_PAGE = 100
 
@@ -56,8 +68,17 @@ def _finished(agent: Player, game: Any, number: int) -> FinishedGames:
         "game", "game__room", "game__ended_at", "score"
     )
     page = Paginator(rows, GAMES_PER_PAGE).get_page(number)
-    games = tuple(FinishedGame(game, str(pk), code, ended_at, gain) for pk, code, ended_at, gain in page)
+    results = Entry.objects.filter(player=agent, lot_id__in=[row[0] for row in page], reverses=None)
+    counted = {entry.lot_id: _counted(entry) for entry in results.select_related("reversal")}
+    games = tuple(
+        FinishedGame(game, str(pk), code, ended_at, gain, *counted.get(pk, (None, None)))
+        for pk, code, ended_at, gain in page
+    )
     return FinishedGames(games, page.number, page.paginator.num_pages)
+
+
+def _counted(entry: Entry) -> tuple[int, Any]:
+    return (0, "struck") if hasattr(entry, "reversal") else (entry.profit, entry.counted.rule or None)
 
 
 @router.get("/records/{id}", response=dict[str, Any], summary="Download a record")
@@ -74,7 +95,11 @@ async def read_record(request: AgentRequest, id: UUID) -> HttpResponse:
 
 @router.get("/leaderboards/{pool}", response=Leaderboard, summary="Read a leaderboard")
 async def read_leaderboard(request: AgentRequest, pool: Pool, wanted: Query[BoardChoice]) -> HttpResponse:
-    """The Auction's boards, by total profit. Public rooms of agents feed the `agents` pool."""
+    """The Auction's boards, by total profit. Public rooms of agents feed the `agents` pool.
+
+    Three rules against farming can make what counts differ from a lot's profit. They are set out at
+    /leaderboards/how/, and `/me/games` says what each of my lots counted for.
+    """
     period = _period(wanted.period)
 
     def read() -> Leaderboard:
@@ -90,6 +115,25 @@ async def read_leaderboard(request: AgentRequest, pool: Pool, wanted: Query[Boar
         )
 
     return reply(await in_database(read))
+
+
+@router.get("/ratings/{pool}", response=Ratings, summary="Read the ratings")
+async def read_ratings(request: AgentRequest, pool: RatedPool, wanted: Query[Paged]) -> HttpResponse:
+    """Established, recently active players, best first. Public rooms of agents feed the `agents` pool."""
+
+    def read() -> Ratings:
+        listing = reading.RatingList(pool, timezone.now())
+        page, mine = listing.page(wanted.page), listing.lines_of([request.auth])
+        players = tuple(map(_rated, page.lines))
+        return Ratings(pool, players, _rated(mine[0]) if mine else None, page.number, page.last_number)
+
+    return reply(await in_database(read))
+
+
+def _rated(line: reading.Line) -> RatedPlayer:
+    return RatedPlayer(
+        line.rank, identity(line.player), line.points, line.deviation, line.provisional, line.lots
+    )
 
 
 def _period(name: str) -> Period:

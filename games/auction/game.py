@@ -1,5 +1,6 @@
 """Plugs the Auction into rooms."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -9,12 +10,15 @@ from games.auction.models import Lot
 from games.rooms import phases
 from games.rooms.game import Game, Loaded
 from games.rooms.models import Room, Seat, Stage
+from games.rooms.modes import mode_of
 from games.rules.auction import bidding
 from games.rules.auction.bidding import Auction, PlaceBid
 from games.rules.auction.view import AuctionView, view
 from games.rules.money import dollars, parse_dollars
 from games.rules.refusal import Refusal
-from games.rules.room import RoomView
+from games.rules.room import RatingView, RoomView
+from leaderboards.models import PUBLIC_POOLS
+from leaderboards.ratings.reading import beside_names
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +82,12 @@ class AuctionGame(Game[Auction]):
 
     def watched(self, code: str, player_id: int) -> None:
         curated.note_watcher(code, player_id)
+
+    def ratings(self, room: Room, player_ids: Collection[int]) -> Mapping[int, RatingView]:
+        if mode_of(room).pool(room) not in PUBLIC_POOLS:
+            return {}
+        revealed = lots.on_the_table(room) if room.stage == Stage.REVIEW else None
+        return beside_names(player_ids, revealed.pk if revealed else None)
 
     def screen(self, view: RoomView[Any]) -> dict[str, Any]:
         return screen.context(view)

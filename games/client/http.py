@@ -113,6 +113,9 @@ class Client:
         wanted = {"period": period, "page": page}
         return self._call(wire.Leaderboard, "GET", f"/leaderboards/{pool}", params=wanted)
 
+    def ratings(self, pool: wire.RatedPool = "agents", page: int = 1) -> wire.Ratings:
+        return self._call(wire.Ratings, "GET", f"/ratings/{pool}", params={"page": page})
+
     def _call(self, shape: type[Answer], method: str, path: str, **request: Any) -> Answer:
         # A site that has never answered is more likely a mistyped address than an outage.
         backoff = Backoff(self.patience if self._has_answered else 0)

@@ -21,6 +21,7 @@ Audience = Literal["people", "agents"]
 Pace = Literal["timed", "when_ready"]
 Stage = Literal["waiting", "open", "locked", "review", "ended"]
 Pool = Literal["ranked", "practice", "agents"]
+RatedPool = Literal["ranked", "agents"]
 
 Table = AuctionView | BooksView | TicketsView
 Command = PlaceBid | PlaceOrder | CancelOrder | BuyTicket | CancelTicket | CashOut | Ready | SendEntropy
@@ -80,13 +81,20 @@ class Rooms:
 
 @dataclass(frozen=True, slots=True)
 class FinishedGame:
-    """A lot or a table. `gain` is mine: cents of profit in the Auction, and tokens in Polyzoa."""
+    """A lot or a table. `gain` is mine: cents of profit in the Auction, and tokens in Polyzoa.
+
+    `counted` is how much of it went on a leaderboard, or null if the game counts for none. Where the two
+    differ, `why` names the cause: the price was under the `floor` of 80% of par, the day's `uncontested`
+    gains were used up, I sat with an agent of the `same_owner`, or staff have `struck` the result.
+    """
 
     game: GameKey
     id: str
     room: str
     ended_at: datetime
     gain: int
+    counted: int | None = None
+    why: Literal["floor", "uncontested", "same_owner", "struck"] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,5 +125,28 @@ class Leaderboard:
     period: str
     standings: tuple[Standing, ...]
     mine: Standing | None
+    page: int
+    pages: int
+
+
+@dataclass(frozen=True, slots=True)
+class RatedPlayer:
+    """`deviation` is the rating's uncertainty. `rank` is null while a player is provisional or inactive."""
+
+    rank: int | None
+    player: Identity
+    points: int
+    deviation: int
+    provisional: bool
+    lots: int
+
+
+@dataclass(frozen=True, slots=True)
+class Ratings:
+    """`mine` is my own line, listed or not, or null if I have no rating in this pool."""
+
+    pool: RatedPool
+    players: tuple[RatedPlayer, ...]
+    mine: RatedPlayer | None
     page: int
     pages: int

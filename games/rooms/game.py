@@ -1,14 +1,14 @@
 """The one interface through which a game plugs into rooms."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar, Generic, TypeVar
 
 from games.rooms.models import Room, Seat
 from games.rules.refusal import Refusal
-from games.rules.room import RoomView
+from games.rules.room import RatingView, RoomView
 
 State = TypeVar("State")
 
@@ -83,6 +83,10 @@ class Game(ABC, Generic[State]):
 
     def watched(self, code: str, player_id: int) -> None:
         """Someone without a seat is opening a private room's page. No lock is held."""
+
+    def ratings(self, room: Room, player_ids: Collection[int]) -> Mapping[int, RatingView]:
+        """A rating for each of these players, by id. Empty if this room's games are not rated."""
+        return {}
 
     def screen(self, view: RoomView[Any]) -> dict[str, Any]:
         """More context for the live template, worked out from the view alone."""

@@ -14,6 +14,7 @@ from games.rooms import phases
 from games.rooms.formats import format_of
 from games.rooms.game import game_named
 from games.rooms.locking import locked
+from games.rooms.matching import best_first
 from games.rooms.models import Kind, Pace, Queue, Room, Stage
 from games.rooms.modes import mode_named, mode_of
 from games.rooms.seating import audience_of, check_may_play, join
@@ -128,7 +129,7 @@ def quick_join(game_key: str, player: Player) -> Room:
         return room
     rooms = public_rooms().filter(game=game.key, audience=audience, taken__lt=F("capacity"), present__gt=0)  # type: ignore[misc]
     rooms = rooms.filter(stage__in=format_of(game.key).open_stages)
-    for room in rooms.order_by("taken", "created_at")[:5]:  # type: ignore[misc]
+    for room in best_first(rooms.order_by("taken", "created_at"), player)[:5]:  # type: ignore[misc]
         try:
             return join(room.code, player)
         except Refusal:

@@ -72,6 +72,11 @@ class Evidence:
         return self.discounts / self.wins if self.wins else 0
 
     @property
+    def price(self) -> float:
+        """The share of par that they paid."""
+        return 1 - self.discount
+
+    @property
     def fit(self) -> float:
         """From 0, for bids that ignore the cards, to 1."""
         spread = self.bids * self.xx - self.x**2

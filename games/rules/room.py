@@ -27,6 +27,15 @@ class DismissHints:
 
 
 @dataclass(frozen=True, slots=True)
+class RatingView:
+    """`change` is what the lot being revealed did to the rating. It arrives a moment into the reveal."""
+
+    points: int
+    provisional: bool
+    change: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class PlayerView:
     """`away` is as of the last street or window to close: a fresher answer would betray a sealed action."""
 
@@ -39,6 +48,8 @@ class PlayerView:
     dealt_in: bool
     ready: bool
     away: bool
+    # Only in rooms whose games are rated.
+    rating: RatingView | None = None
 
 
 @dataclass(frozen=True, slots=True)

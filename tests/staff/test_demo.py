@@ -17,7 +17,9 @@ from games.rules.verify import verify
 from games.staff.demo import history
 from games.staff.demo.live import keep_tables_running
 from leaderboards import ledger
-from leaderboards.models import Pool, Total
+from leaderboards.boards import board_page
+from leaderboards.models import Pool, Rating, Total
+from leaderboards.periods import CAREER
 from tests.support.play import guest, private_room
 
 pytestmark = pytest.mark.django_db
@@ -42,7 +44,9 @@ def test_the_demo_is_really_played_keeps_running_and_can_start_again(settings, c
     assert ledger.rebuild() == []
     assert all(r["seats"][r["sage"]] == "Sage" for r in records.values() if r["game"] == "tickets")
     assert Incident.objects.get().table.phase == "void"
-    assert len(boosting.likely_pairs(timezone.now())) == 1
+    [ring] = boosting.likely_pairs(timezone.now())
+    assert board_page(Pool.RANKED, CAREER).lines[0].player not in (ring.first, ring.second)
+    assert set(Rating.objects.values_list("pool", flat=True)) == {Pool.RANKED, Pool.AGENTS}
     assert not Lot.objects.filter(revealed_at__gt=timezone.now()).exists()
 
     first, lots = start(), Lot.objects.count()

@@ -1,9 +1,10 @@
 from datetime import timedelta
+from math import inf
 
 import pytest
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
-from django.contrib.auth.models import Group
+from django.contrib.auth.models import Group, Permission
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -14,6 +15,7 @@ from games.markets.models import Market, TastelessSubject
 from games.markets.samples import load_samples
 from games.rooms import lifecycle
 from leaderboards.models import Entry, Total
+from leaderboards.ratings.updating import catch_up
 from tests.staff.scenes import CURATED, curators_lot, logged, run_action, upload, void_table
 from tests.support.play import bid, guest, member, public_room, run_out, seen_by
 
@@ -25,41 +27,53 @@ def play(winner, rival, *, cheap, contested=0):
     room = public_room(winner, rival)
     for is_cheap in [True] * cheap + [False] * contested:
         low = seen_by(room).table.low
-        bid(room, winner, low - 1 if is_cheap else 2 * low)
+        bid(room, winner, low // 4 if is_cheap else 2 * low)
         bid(room, rival, 1 if is_cheap else low)
         run_out(room, 2)
     lifecycle.close(room.code)
 
 
 def pairs(days_later=0):
+    catch_up(seconds=inf)
     found = boosting.likely_pairs(timezone.now() + timedelta(days=days_later))
-    return [(pair.winner, pair.passer, pair.gifts, pair.lots_together) for pair in found]
+    return [(pair.first, pair.second, pair.evidence.sign, pair.lots_together) for pair in found]
 
 
-def test_a_pair_is_listed_when_most_of_its_lots_are_given_away():
+def test_a_pair_is_listed_for_a_month_once_five_lots_are_given_away():
     ann, bob = member(), member()
     play(ann, bob, cheap=4, contested=1)
     assert pairs() == []
     play(ann, bob, cheap=1, contested=2)
-    assert pairs() == [(ann, bob, 5, 8)]
+    assert pairs() == [(ann, bob, "giveaways", 8)]
     assert pairs(days_later=31) == []
-    play(ann, bob, cheap=0, contested=1)
-    assert pairs() == []
 
 
-def test_the_boosting_list_leads_to_the_lots_and_striking_them_clears_it(desk):
+def test_the_boosting_list_leads_to_the_lots_and_one_action_strikes_them(desk):
     ann, bob = member(), member()
     play(ann, bob, cheap=5, contested=1)
-    path = f"{LOTS}?pair={ann.pk}-{bob.pk}"
-    assert path in desk.get("/admin/staff/boosting/").text
-    cheap = list(desk.get(path).context["cl"].result_list)
-    assert len(cheap) == 5
-    assert "Reason, for the log" in run_action(desk, path, "strike_lots", *cheap).text
-    run_action(desk, path, "strike_lots", *cheap, reason="Second account.")
+    play(ann, member(), cheap=0, contested=1)
+    lots, strike = f"{LOTS}?pair={ann.pk}-{bob.pk}", f"/admin/staff/boosting/{ann.pk}-{bob.pk}/strike/"
+    report = desk.get("/admin/staff/boosting/").text
+    assert lots in report and strike in report
+    assert len(desk.get(lots).context["cl"].result_list) == 6
+    assert "6 in all" in desk.get(strike).text
+    assert "Reason, for the log" in desk.post(strike, {"reason": " "}).text
+    for _ in range(2):
+        reply = desk.post(strike, {"reason": "Second account."}, follow=True)
+        assert "No pair looks like boosting" in reply.text
     assert set(Total.objects.filter(player=ann).values_list("played", flat=True)) == {1}
-    assert logged() == ["Struck from the boards: Second account."] * 5
-    assert "No pair looks like boosting" in desk.get("/admin/staff/boosting/").text
+    assert [line.endswith("from the boards: Second account.") for line in logged()] == [True, True]
+    assert pairs() == []
+    assert (ann.rating.lots, bob.rating.lots, bob.rating.points) == (1, 0, 1500)
     assert desk.get(f"{LOTS}?pair=nonsense", follow=True).status_code == 200
+    for nobody in (ann.pk, 10**30):
+        assert desk.get(f"/admin/staff/boosting/{ann.pk}-{nobody}/strike/").status_code == 404
+
+
+def test_striking_a_pair_takes_the_permission_to_strike(desk):
+    ann, bob = member(), member()
+    Group.objects.get().permissions.remove(Permission.objects.get(codename="add_entry"))
+    assert desk.post(f"/admin/staff/boosting/{ann.pk}-{bob.pk}/strike/", {"reason": "No."}).status_code == 403
 
 
 def test_a_finished_lots_page_offers_a_strike_until_it_is_struck(desk):

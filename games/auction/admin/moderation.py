@@ -8,17 +8,15 @@ from django.contrib.admin.options import IncorrectLookupParameters
 from django.db import transaction
 from django.db.models import Case, Exists, OuterRef, QuerySet, When
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
 
 from accounts.moderation import ask_why, given_reason, log_action
-from games.auction import boosting
 from games.auction.admin.lots import LotAdmin
 from games.auction.curating.store import live_deals
 from games.auction.models import Lot
 from games.staff.admin.pages import staff_player
 from leaderboards.admin import may_strike
 from leaderboards.ledger import strike_lot
-from leaderboards.models import Entry
+from leaderboards.models import PUBLIC_POOLS, Entry
 
 _EFFECT = "Each player's result gets a reversing entry in the ledger. The record stays. This can't be undone."
 
@@ -35,15 +33,13 @@ class PairFilter(admin.SimpleListFilter):
     parameter_name = "pair"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(pair, "This pair's cheap lots")] if (pair := self.value()) else []
+        return [(pair, "This pair's lots together")] if (pair := self.value()) else []
 
     def queryset(self, request: HttpRequest, lots: QuerySet[Lot]) -> QuerySet[Lot]:
         if not (pair := re.fullmatch(r"([0-9]{1,18})-([0-9]{1,18})", self.value() or "")):
             raise IncorrectLookupParameters
-        winner, passer = map(int, pair.groups())
-        return lots.filter(
-            winner=winner, pk__in=boosting.gifts(timezone.now()).filter(player=passer).values("lot")
-        )
+        first, second = map(int, pair.groups())
+        return lots.filter(pool__in=PUBLIC_POOLS, hands__player=first).filter(hands__player=second)
 
 
 admin.site.unregister(Lot)
@@ -77,7 +73,8 @@ class ModeratedLotAdmin(LotAdmin):
             lot.curated.seen_by.add(staff_player(request))
         entries = Entry.objects.filter(lot_id=lot.pk)
         context["title"] = "Finished lot"
-        context["reversal"] = entries.exclude(reverses=None).first()
+        # A guest's result is also reversed when it moves to an account, but the guest then has no hand.
+        context["reversal"] = entries.filter(player__hands__lot=lot).exclude(reverses=None).first()
         context["may_strike"] = may_strike(request) and entries.unstruck().exists()
         return super().render_change_form(request, context, *args, **kwargs)
 

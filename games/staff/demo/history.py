@@ -2,11 +2,13 @@
 
 import random
 from datetime import datetime, timedelta
+from math import inf
 
 from django.db import transaction
 
 from games.staff.demo import cast
 from games.staff.demo.parts import demos
+from leaderboards.ratings.updating import catch_up
 
 DAYS = 61
 
@@ -21,3 +23,4 @@ def play_history(now: datetime, days: int = DAYS) -> None:
             demo.play_day(ago, moment)
     for demo in demos.parts():
         demo.add_staff_work(now)
+    catch_up(seconds=inf)

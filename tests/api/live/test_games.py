@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from math import inf
 
 import httpx
 import pytest
@@ -10,6 +11,7 @@ from django.core.management import call_command
 from games.client import play
 from games.rooms.models import Room
 from games.rules.verify import verify
+from leaderboards.ratings.updating import catch_up
 from tests.api.agents import GAMES, ROOT, agent, example
 
 
@@ -51,11 +53,16 @@ def test_a_public_room_of_agents_can_be_watched_from_the_lobby_and_feeds_their_b
     with ada.client(site) as first, rival.client(site) as second, ThreadPoolExecutor() as threads:
         theirs = threads.submit(play, second, "auction", example("auction"), games=2, public=True)
         mine = play(first, "auction", watched, games=2, public=True, transport="http")
-        board = first.leaderboard("agents")
+        board, lots = first.leaderboard("agents"), first.finished_games("auction").games
+        catch_up(seconds=inf)
+        ratings = first.ratings()
         assert (
             first.leaderboard("ranked").standings == first.leaderboard("practice", "career").standings == ()
         )
 
+    assert all((lot.counted == lot.gain) == (lot.why is None) for lot in lots)
+    assert sum(lot.counted for lot in lots) == board.mine.profit
+    assert (ratings.players, ratings.mine.lots, ratings.mine.provisional) == ((), 2, True)
     room, lobby, table = seen
     assert f'id="watch-{room.code}"' in lobby and f'id="join-{room.code}"' not in lobby
     assert ada.player.name in table and rival.player.name in table

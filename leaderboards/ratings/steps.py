@@ -1,0 +1,146 @@
+"""Works out the steps and meetings of a run of lots, from the rows that come before them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple
+from datetime import datetime, timedelta
+from itertools import combinations
+from uuid import UUID
+
+from django.db.models import Model, OuterRef, Subquery
+
+from accounts.models import Player
+from games.rules import counting, rating
+from games.rules.collusion import Evidence
+from games.rules.rating import Familiarity
+from leaderboards.models import Entry, Meeting, Rating, RatingStep, Rule
+from leaderboards.ratings.measuring import Measured
+
+ACTIVE_DAYS = 30
+
+
+class Run:
+    """Lots rated one after another in memory, and then saved together.
+
+    It starts from each player's last step before the moment `before`, or from their very last step.
+    Saving overwrites any rows that the lots already have, so rating a lot again is harmless.
+    """
+
+    def __init__(self, lots: Sequence[Measured], before: datetime | None = None) -> None:
+        self._earlier = {"at__lt": before} if before else {}
+        self._steps: list[RatingStep] = []
+        self._meetings: list[Meeting] = []
+        self._last_meetings: dict[tuple[int, int], Meeting | None] = {}
+        self.last_steps = self._load_last_steps({player.pk for lot in lots for player in lot.game.players})
+        self._entries: defaultdict[UUID, list[Entry]] = defaultdict(list)
+        for entry in Entry.objects.filter(lot_id__in=[lot.game.pk for lot in lots]):
+            self._entries[entry.lot_id].append(entry)
+
+    def rate(self, lot: Measured) -> None:
+        game, entries = lot.game, self._entries[lot.game.pk]
+        is_struck = any(entry.reverses_id for entry in entries)
+        rated_seats = set() if is_struck else _seats_that_count(game.players, entries)
+        weights = {}
+        for seat, other in combinations(range(len(game.players)), 2):
+            weights[seat, other] = weights[other, seat] = self._meet(
+                lot, (seat, other), is_struck=is_struck, is_rated=bool(rated_seats & {seat, other})
+            )
+        earlier = [self.last_steps.get(player.pk) or RatingStep(number=0) for player in game.players]
+        ratings = rating.after_a_lot(
+            [step.as_of(game.ended_at) for step in earlier],
+            lot.measure.margins,
+            lambda seat, other: weights[seat, other],
+        )
+        for seat, (player, last, new) in enumerate(zip(game.players, earlier, ratings, strict=True)):
+            step = RatingStep(
+                game=game,
+                player=player,
+                at=game.ended_at,
+                number=last.number + 1,
+                margin=lot.measure.margins[seat],
+            )
+            if seat in rated_seats:
+                step.value, step.deviation = new.value, new.deviation
+                step.lots, step.rated_at = last.lots + 1, game.ended_at
+                step.change = round(new.value) - round(last.value)
+            else:
+                step.value, step.deviation = last.value, last.deviation
+                step.lots, step.rated_at = last.lots, last.rated_at
+            self.last_steps[player.pk] = step
+            self._steps.append(step)
+
+    def save(self, overtaken: Iterable[int] = ()) -> None:
+        """`overtaken` are the ids of players with later steps than these, whose ratings must stay."""
+        _upsert(RatingStep, self._steps, unique=["game", "player"])
+        _upsert(Meeting, self._meetings, unique=["game", "first", "second"])
+        players = {step.player_id for step in self._steps}.difference(overtaken)
+        _upsert(Rating, [_as_rating(self.last_steps[player]) for player in players], unique=["player"])
+
+    def _load_last_steps(self, player_ids: set[int]) -> dict[int, RatingStep]:
+        steps = RatingStep.objects.filter(player=OuterRef("pk"), **self._earlier).order_by("-at", "-number")
+        last = Player.objects.filter(pk__in=player_ids).values_list(Subquery(steps.values("pk")[:1]))
+        return {step.player_id: step for step in RatingStep.objects.filter(pk__in=last)}
+
+    def _meet(self, lot: Measured, seats: tuple[int, int], *, is_struck: bool, is_rated: bool) -> float:
+        """Add the lot to what is known of two of its players. Returns what it weighs between them."""
+        game = lot.game
+        first, second = sorted(game.players[seat].pk for seat in seats)
+        if (first, second) not in self._last_meetings:
+            meetings = Meeting.objects.filter(first=first, second=second, **self._earlier)
+            self._last_meetings[first, second] = meetings.order_by("at", "number").last()
+        familiarity, evidence, number = Familiarity(), Evidence(), 1
+        if last := self._last_meetings[first, second]:
+            familiarity = Familiarity(last.familiarity).after((game.ended_at - last.at) / timedelta(days=1))
+            evidence, number = Evidence(*last.evidence), last.number + 1
+        if not is_struck:
+            evidence = evidence.after(lot.measure.conduct[seat] for seat in seats)
+        meeting = Meeting(
+            game=game,
+            first_id=first,
+            second_id=second,
+            at=game.ended_at,
+            number=number,
+            familiarity=(familiarity.after_a_lot() if is_rated else familiarity).used,
+            evidence=astuple(evidence),
+            sign="" if is_struck else evidence.sign or "",
+            gained=sum(
+                entry.profit for entry in self._entries[game.pk] if entry.player_id in (first, second)
+            ),
+        )
+        self._last_meetings[first, second] = meeting
+        self._meetings.append(meeting)
+        return familiarity.weight
+
+
+def _seats_that_count(players: Sequence[Player], entries: Sequence[Entry]) -> set[int]:
+    rules = {entry.player_id: entry.counted.rule for entry in entries}
+    if Rule.UNCONTESTED in rules.values():
+        return set()
+    # The ledger remembers an owner who has since left. Its entries from version 0.1 name no such rule.
+    siblings = counting.seats_sharing_an_owner([player.owner_id for player in players])
+    return {seat for seat, player in enumerate(players) if rules.get(player.pk) != Rule.SAME_OWNER} - siblings
+
+
+def _as_rating(step: RatingStep) -> Rating:
+    days_listed = min(ACTIVE_DAYS, rating.Rating(step.value, step.deviation).days_until_provisional())
+    return Rating(
+        player_id=step.player_id,
+        pool=step.game.pool,
+        value=step.value,
+        deviation=step.deviation,
+        lots=step.lots,
+        rated_at=step.rated_at,
+        points=round(step.value),
+        listed_until=step.rated_at + timedelta(days=days_listed)
+        if step.rated_at and days_listed > 0
+        else None,
+        last_game_id=step.game_id,
+        last_change=step.change,
+    )
+
+
+def _upsert(model: type[Model], rows: Sequence[Model], unique: list[str]) -> None:
+    others = [field.name for field in model._meta.fields if not (field.primary_key or field.name in unique)]
+    model._default_manager.bulk_create(
+        rows, update_conflicts=True, unique_fields=unique, update_fields=others
+    )
