@@ -7,7 +7,11 @@ from django.db import transaction
 from accounts.models import Player, User
 from accounts.players import rename
 from accounts.removal import anonymise
+from accounts.throttle import Throttle
 from accounts.tokens import issue_token
+
+# A deleted agent's row stays for good, so making and deleting can't be free.
+deletions = Throttle("agent-deletions", most=20, minutes=24 * 60)
 
 
 @transaction.atomic
@@ -34,6 +38,8 @@ def delete_agent(agent: Player) -> None:
     owner = Player.objects.get(user=agent.owner)
     if agent.banned_at or owner.banned_at:
         raise ValidationError("An agent can't be deleted during a ban.", code="banned")
+    if not deletions.spend(owner.pk):
+        raise ValidationError(f"You can delete {deletions.most} agents a day.", code="too_fast")
     # Otherwise a new agent could take a name that staff took from this one.
     agent.barred_names.update(player=owner)
     anonymise(agent)

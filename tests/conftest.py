@@ -7,6 +7,7 @@ from django.core.cache import cache
 from django.db import connection
 from hypothesis.internal.conjecture import providers
 
+from accounts import throttle
 from games.api import limits
 from games.rooms import timers
 from games.rooms.live.hub import hub
@@ -28,6 +29,7 @@ def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
 @pytest.fixture(autouse=True)
 def _fresh_process_state():
     cache.clear()
+    throttle.limiter.cache_clear()
     forget_all()
     timers.run_on(None)
     hub._checked_at = None

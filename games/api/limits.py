@@ -18,10 +18,10 @@ class Limit:
         self._what = what
         self.allowances: defaultdict[int, Allowance] = defaultdict(lambda: Allowance(*terms()))
 
-    def spend(self, agent_id: int, now: float | None = None) -> None:
+    def spend(self, agent_id: int) -> None:
         allowance = self.allowances[agent_id]
-        if not allowance.spend(now):
-            seconds = math.ceil(allowance.seconds_to_wait)
+        if not allowance.spend():
+            seconds = max(1, math.ceil(allowance.seconds_to_wait))
             raise TryLater("too_fast", f"That is too many {self._what}. Try again in {seconds} s.", seconds)
 
 

@@ -2,6 +2,7 @@ import ast
 from copy import copy
 
 import pytest
+import time_machine
 from django.db import OperationalError
 
 from games.api import limits, rooms
@@ -58,9 +59,14 @@ def test_a_rate_limit_says_when_to_retry_and_spares_other_agents(
 
 def test_waiting_as_told_is_enough_and_idling_earns_only_the_burst():
     allowance = limits.Limit("things", lambda: (0.25, 2))
+
+    def spend_at(now):
+        with time_machine.travel(now, tick=False):
+            allowance.spend(1)
+
     for now in (0, 0, 4, 1000, 1000):
-        allowance.spend(1, now)
+        spend_at(now)
     with pytest.raises(TryLater) as refused:
-        allowance.spend(1, 1001)
+        spend_at(1001)
     assert refused.value.seconds == 3
-    allowance.spend(1, 1004)
+    spend_at(1004)

@@ -34,10 +34,9 @@ def all_records(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
     if player is None:
         return redirect_to_login(request.path)
-    if archives.is_spent(player.pk):
+    if not archives.spend(player.pk):
         messages.error(request, f"You can download all your records {archives.most} times an hour.")
         return redirect("study:me")
-    archives.spend(player.pk)
     content = BytesIO()
     with ZipFile(content, "w", ZIP_DEFLATED) as bundle:
         for game in open_own_games(player).iterator(GAMES_AT_A_TIME):
