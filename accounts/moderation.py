@@ -48,7 +48,7 @@ class FreshForm(forms.Form):
         self.initial["last_log_line"] = self.latest_line.pk if self.latest_line else 0
 
     @property
-    def changed_data(self) -> list[str]:  # type: ignore[override]
+    def changed_data(self) -> list[str]:
         """The log lists these, and neither of the two is part of the row."""
         return [name for name in super().changed_data if name not in ("last_log_line", "reason")]
 

@@ -22,12 +22,12 @@ class PlainTextMiddleware(MiddlewareMixin):
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         is_utf8 = codecs.lookup(request.encoding or "utf-8").name == "utf-8"
-        request.encoding = None
+        request.encoding = "utf-8"
         request.path_info = request.path_info.replace(NUL, REPLACEMENT)
         request.COOKIES = {name: value for name, value in request.COOKIES.items() if NUL not in value}
         query = request.META.get("QUERY_STRING", "")
         if "%00" in query:
-            request.GET = QueryDict(query.replace("%00", REPLACEMENT))  # type: ignore[assignment]
+            request.GET = QueryDict(query.replace("%00", REPLACEMENT))
         if request.method != "POST":
             return None
         if not is_utf8:
@@ -52,7 +52,8 @@ def without_unreadable_headers(application: Application) -> Application:
         headers = []
         for name, value in scope["headers"]:
             if name == b"cookie" and scope["type"] == "websocket":
-                headers.append((name, b";".join(filter(_is_readable_cookie, value.split(b";")))))
+                cookies = [cookie for cookie in value.split(b";") if _is_readable_cookie(cookie)]
+                headers.append((name, b";".join(cookies)))
             elif name != b"content-type" or _is_readable_content_type(value):
                 headers.append((name, value))
         await application({**scope, "headers": headers}, receive, send)

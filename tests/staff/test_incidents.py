@@ -63,3 +63,19 @@ def test_a_table_that_staff_close_keeps_its_record_and_reveals_its_seed(desk, ga
     assert record["proof"]["seed"] in desk.get(f"{path}change/").text
     assert path in desk.get("/admin/polyzoa/table/", {"q": room.code}).text
     assert logged() == ["Closed the room: A test."]
+
+
+def test_an_incident_leads_to_its_players_their_games_and_what_staff_may_do(desk, incident):
+    peeker, other = incident.table.participants.get(player__name="Peeker").player, void_table(guest())
+    page = desk.get(page_of(incident)).text
+    tables = f"/admin/polyzoa/table/?participants__player={peeker.pk}"
+    rooms = f"/admin/rooms/room/?seats__player={peeker.pk}"
+    assert tables in page and rooms in page
+    assert list(desk.get(tables).context["cl"].result_list) == [incident.table] != [other.table]
+    assert list(desk.get(rooms).context["cl"].result_list) == [incident.table.room]
+    for action in "ban", "strike_players":
+        assert f'value="{action}"' in page
+        assert "Reason, for the log" in run_action(desk, "/admin/accounts/player/", action, peeker).text
+
+    staff_group().permissions.remove(*Permission.objects.filter(codename__in=["change_player", "add_entry"]))
+    assert 'name="action"' not in desk.get(page_of(incident)).text

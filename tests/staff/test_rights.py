@@ -92,13 +92,19 @@ def test_the_log_names_people_as_players_know_them(admin_client):
     user = member("Bea").user
     run_action(admin_client, USERS, "make_staff", user, reason="Hired.")
     assert LogEntry.objects.get().object_repr == "Bea"
+    LogEntry.objects.update(object_repr=user.username, user=user)
+    for path in "/admin/", "/admin/admin/logentry/", f"{USERS}{user.pk}/history/":
+        page = admin_client.get(path).text
+        assert "Hired." in page and user.username not in page, path
 
 
 def test_a_lots_editor_left_open_does_not_undo_a_retirement(desk):
     upload(desk, curators_lot())
     lot = CuratedLot.objects.get()
     editor = f"{CURATED}{lot.pk}/change/"
-    form = desk.get(editor).context["form"]
+    opened = desk.get(editor)
+    assert 'name="last_log_line"' in opened.text
+    form = opened.context["form"]
     run_action(desk, CURATED, "retire", lot)
     warned = desk.post(editor, values_in(form, *form.rows) | {"title": "Mine"})
     assert "Clerk changed this while you had it open: “Retired.”" in warned.text

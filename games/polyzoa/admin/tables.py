@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
+from accounts.models import Player
 from games.archive.files import as_file, file_name
 from games.polyzoa.models import Participant, Table
 from games.polyzoa.records import ended_tables, record_of
@@ -34,6 +35,9 @@ def table_context(table: Table) -> dict[str, Any]:
     return {
         "table": table,
         "gains": sorted(gains, key=lambda gain: -gain.overall),
+        "players": [
+            gain.participant.player for gain in gains if gain.participant.player.kind != Player.Kind.BOT
+        ],
         "proof": record["proof"],
         "report": verify(as_file(record)),
     }
