@@ -36,11 +36,13 @@ class TableGame(Game[State]):
     def seats_changed(self, room: Room, now: datetime) -> None:
         if room.stage == Stage.WAITING:
             waiting.seats_changed(room, now)
+            rematch.refresh_offer(room)
 
     def start(self, room: Room, now: datetime) -> None:
         if not room.seated():
             raise Refusal("not_enough_players", "Nobody is seated.")
         flow.start(self.variant, room, now)
+        rematch.refresh_offer(room)
 
     def act(self, room: Room, seat: Seat, command: Any, now: datetime) -> None:
         if isinstance(command, SendEntropy):
@@ -54,7 +56,7 @@ class TableGame(Game[State]):
         if room.stage != Stage.WAITING:
             _STEPS[room.stage](self.variant, room, tables.of_room(room), now)
         elif room.seated():
-            flow.start(self.variant, room, now)
+            self.start(room, now)
         elif not mode_of(room).waits_for_players:
             self.close(room, now)
             phases.end(room, now)
@@ -65,6 +67,7 @@ class TableGame(Game[State]):
         stored = tables.of_room(room)
         if room.stage == Stage.WAITING:
             waiting.discard_table(stored.row)
+            rematch.refresh_offer(room)
         else:
             flow.close(self.variant, room, stored, now)
 

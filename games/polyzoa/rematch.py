@@ -1,5 +1,11 @@
 """A new table for the people who have just finished one."""
 
+from contextlib import suppress
+from functools import partial
+
+from django.db import transaction
+from django.db.models import Q
+
 from accounts.models import Player
 from games.rooms import lifecycle, seating
 from games.rooms.locking import locked
@@ -8,6 +14,7 @@ from games.rooms.modes import mode_of
 from games.rules.refusal import Refusal
 
 OPTION = "rematch"
+EARLIER_TABLE = "rematch_of"
 OFFER = "One of the players has opened a rematch."
 
 
@@ -20,21 +27,40 @@ def rematch(code: str, player: Player) -> Room:
             raise Refusal("not_seated", "A rematch is for those who played at this table.")
         if mode_of(room).is_solo:
             return lifecycle.practise(room.game, player)
-        sequel = Room.objects.filter(pk=room.options.get(OPTION)).exclude(stage=Stage.ENDED).first()
-        if sequel:
-            return seating.join(sequel.code, player)
-        sequel = lifecycle.create_room(
+        named = Room.objects.filter(pk=room.options.get(OPTION)).exclude(stage=Stage.ENDED)
+        # Once it has started, it has room only for those who are playing.
+        if new_table := named.filter(
+            Q(stage=Stage.WAITING) | Q(seats__player=player, seats__dealt_in=True)
+        ).first():
+            return seating.join(new_table.code, player)
+        new_table = lifecycle.create_room(
             room.game,
             Kind.PRIVATE,
             player,
             pace=room.pace,
             clock_seconds=room.clock_seconds,
             capacity=room.capacity,
+            options={EARLIER_TABLE: room.code},
         )
-        room.options = {**room.options, OPTION: sequel.code}
-        return sequel
+        room.options = {**room.options, OPTION: new_table.code}
+        return new_table
 
 
 def notices(room: Room) -> tuple[str, ...]:
     """Never the new table's code, which would invite this one's watchers."""
-    return (OFFER,) if OPTION in room.options else ()
+    if OPTION not in room.options:
+        return ()
+    is_open = Room.objects.filter(pk=room.options[OPTION], stage=Stage.WAITING, seats__seated=True).exists()
+    return (OFFER,) if is_open else ()
+
+
+def refresh_offer(room: Room) -> None:
+    """A waiting table has changed. If it is a rematch, the table that offers it must look again."""
+    if EARLIER_TABLE in room.options:
+        # After the commit, since `rematch` takes the two locks in the other order.
+        transaction.on_commit(partial(_refresh, room.options[EARLIER_TABLE]))
+
+
+def _refresh(code: str) -> None:
+    with suppress(Refusal), locked(code) as room:
+        room.mark_changed()

@@ -1,4 +1,6 @@
-"""The rematch, and the parts of a table's screen that are fetched only when wanted."""
+"""The start, the rematch, and the parts of a table's screen that are fetched only when wanted."""
+
+from contextlib import suppress
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,13 +15,28 @@ from games.polyzoa.records import ended_tables
 from games.polyzoa.rematch import rematch
 from games.polyzoa.screens.ladder import draw
 from games.polyzoa.tickets import TicketsVariant
+from games.rooms.actions import act
 from games.rooms.snapshots import current_view
 from games.rooms.watching import check_may_watch
+from games.rooms.web import views as room_views
 from games.rooms.web.views import explains_refusals
 from games.rules.books import analysis as books
+from games.rules.books.orders import side_price
 from games.rules.books.view import BooksView
+from games.rules.polyzoa.proof import SendEntropy
 from games.rules.refusal import Refusal
 from games.rules.tickets import breakdown as tickets
+
+
+@require_POST
+def start(request: HttpRequest, code: str) -> HttpResponse:
+    """The host's Start carries their entropy, since on a slow network it can arrive before the socket."""
+    room = get_object_or_404(Table, room=code).room
+    if player := current_player(request):
+        # The table may have entropy from this player already, or have started.
+        with suppress(Refusal):
+            act(code, player.pk, room.phase, SendEntropy(request.POST.get("entropy", "")))
+    return room_views.start(request, code=code)
 
 
 @require_POST
@@ -45,8 +62,11 @@ def ladder(request: HttpRequest, code: str, window: int, book: str) -> HttpRespo
     clearing = table.clearing if isinstance(table, BooksView) else None
     trades = clearing.trades if clearing and clearing.window == window else ()
     trade = next((trade for trade in trades if trade.book == book), None)
-    context = {"trade": trade, "ladder": draw(trade), "fair": float(trade.quote.fair)} if trade else {}
-    return render(request, "books/ladder.html", {"window": window, **context})
+    context: dict[str, object] = {"window": window, "trade": trade}
+    if trade:
+        no_price = side_price("no", trade.price)
+        context |= {"ladder": draw(trade), "fair": float(trade.quote.fair), "no_price": no_price}
+    return render(request, "books/ladder.html", context)
 
 
 @require_safe

@@ -6,7 +6,16 @@ from games.rules.refusal import Refusal
 
 Cents = int
 
-_AMOUNT = re.compile(r"(?P<whole>[0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.(?P<cents>[0-9]{0,2}))?")
+# Thousands are set apart by one mark throughout, and cents by another: 1,250.50 or 1.250,50 or 1 250,50.
+_AMOUNT = re.compile(
+    r"""(?P<whole> \d* | (?!0)\d{1,3} (?P<mark>[,.'\s]) \d{3} (?:(?P=mark)\d{3})* )
+        (?: (?!(?P=mark)) [.,] (?P<cents>\d{0,2}) )?""",
+    re.VERBOSE,
+)
+# This is 1,250 dollars in much of the world, and a dollar and a quarter on this site's own pages.
+_POINT_AND_THREE_DIGITS = re.compile(r"\d+\.\d{3}")
+# The marks that Japanese, Chinese and Arabic keyboards type, and a phone's curly apostrophe.
+_PLAIN_MARKS = str.maketrans("＄．，٫٬’", "$.,.,'")
 _LONGEST_AMOUNT = 40
 # From this many cents up, an amount is too long for a column or an axis.
 LONG_AMOUNT = 100_000_00
@@ -28,19 +37,21 @@ def tokens(amount: float, *, signed: bool = False) -> str:
 
 def parse_dollars(typed: str) -> Cents:
     """Read an amount as a person types it, and refuse rather than guess."""
-    text = typed.strip().removeprefix("$").removesuffix("$").strip()
+    text = typed.translate(_PLAIN_MARKS).strip().removeprefix("$").removesuffix("$").strip()
     if not text:
         raise Refusal("bad_amount", "Type an amount, such as 250 or 99.50.")
     if len(text) > _LONGEST_AMOUNT:
         raise Refusal("bad_amount", "That is too long to be an amount.")
     if text[0] in "-−–(":
         raise Refusal("bad_amount", "A bid can't be negative. To sit this street out, pass.")
-    if (match := _AMOUNT.fullmatch(text)) and text != ".":
-        return int(match["whole"].replace(",", "") or 0) * 100 + int((match["cents"] or "").ljust(2, "0"))
-    if re.fullmatch(r"[0-9][0-9., ]*", text):
+    match = _AMOUNT.fullmatch(text)
+    if match and (match["whole"] or match["cents"]) and not _POINT_AND_THREE_DIGITS.fullmatch(text):
+        whole = re.sub(r"\D", "", match["whole"])
+        return int(whole or 0) * 100 + int((match["cents"] or "").ljust(2, "0"))
+    if re.fullmatch(r"\d[\d.,' ]*", text):
         raise Refusal(
             "bad_amount",
-            f"“{text}” could be read more than one way. Use a point and up to two digits for cents: 1250.50.",
+            f"“{text}” could be read more than one way. Type it like 1250.50 or 1250,50.",
         )
     raise Refusal("bad_amount", f"“{text}” isn't an amount. Type a number, such as 250 or 99.50.")
 

@@ -1,5 +1,6 @@
 // The Auction's bid form, and the true value counting up as the cards turn.
 
+import { isConnectionError } from "./room/connection.js";
 import { elapsedMs } from "./room/countdown.js";
 import { room } from "./room/room.js";
 
@@ -17,15 +18,22 @@ let sentText = null;
 let lotId = null;
 let afterConfirming = null;
 let confirmedAmount = null;
+let isAboutConnection = false;
 
 const dollars = (cents) => (cents / 100).toFixed(cents % 100 ? 2 : 0);
-const typedDollars = () => Number(field.value.replace(/[$,\s]/g, ""));
-const typedAmount = () => Math.round(typedDollars() * 100) || field.value;
+const typedAmount = () => typedCents() || field.value;
 // A bid above the range is asked about once in a lot. One that the server has taken was asked about already.
 const isConfirmed = () => [confirmedAmount, Number(lot().myBid), Number(lot().lastBid)].includes(typedAmount());
 const isUnsent = () => field.value.trim() !== "" && field.value !== sentText;
 
+// Enough to move the slider and to know an amount again. The server decides what the text means.
+function typedCents() {
+  const [, whole, cents = ""] = field.value.replace(/[$\s]/g, "").match(/^(.*?)(?:[.,](\d{0,2}))?$/);
+  return Number(whole.replace(/[.,']/g, "") + cents.padEnd(2, "0"));
+}
+
 function explain(refusal) {
+  isAboutConnection = isConnectionError(refusal);
   error.textContent = refusal?.message ?? "";
   anyway.hidden = refusal?.code !== "confirm_bid";
   field.setAttribute("aria-invalid", Boolean(refusal));
@@ -65,7 +73,7 @@ form.addEventListener("submit", (event) => {
   bid();
 });
 field.addEventListener("input", () => {
-  slider.value = typedDollars() || 0;
+  slider.value = typedCents() / 100 || 0;
   explain(null);
   showButtons();
 });
@@ -93,6 +101,8 @@ document.addEventListener("click", (event) => {
 });
 
 room.onView((state, isNewPhase) => {
+  // A view proves that the connection is back.
+  if (isAboutConnection) explain(null);
   if (isNewPhase && state.stage === "open" && state.can_act) {
     // A half-typed bid outlives the street, but one that was sent must not look as if it still stood.
     slider.max = lot().high / 100;

@@ -2,6 +2,7 @@
 
 import { describe, problemWith, wholeNumber } from "./polyzoa/order.js";
 import "./polyzoa/table.js";
+import { isConnectionError } from "./room/connection.js";
 import { room } from "./room/room.js";
 
 const HIGHEST_PRICE = 99;
@@ -9,6 +10,9 @@ const byId = (id) => document.getElementById(id);
 const form = byId("order-form");
 const fields = form.elements;
 let book = null;
+// The side of the standing order that the ticket was opened on, if any.
+let amendedSide = null;
+let isAboutConnection = false;
 let usualQuantity = 10;
 let isSending = false;
 let showsExactCards = false;
@@ -16,15 +20,32 @@ let showsExactCards = false;
 const priceButton = (side, of = book) => document.querySelector(`#book-${of} [name=${side}]`);
 const typed = () => ({ book, side: fields.side.value, price: wholeNumber(fields.price.value), quantity: wholeNumber(fields.quantity.value) });
 
+const standingOrder = (side) => byId(`order-${book}-${side}`)?.dataset;
+const otherSide = (side) => (side === "yes" ? "no" : "yes");
+// Switching the side of an order moves it, unless I have an order on each side already.
+const isSwitch = (side) => amendedSide === otherSide(side) && Boolean(standingOrder(amendedSide)) && !standingOrder(side);
+
+function problemWithTyped() {
+  const order = typed();
+  const replaced = standingOrder(isSwitch(order.side) ? amendedSide : order.side);
+  const free = Number(byId("orders").dataset.free) + (replaced ? replaced.price * replaced.quantity : 0);
+  return problemWith(order, { free, opposite: isSwitch(order.side) ? null : standingOrder(otherSide(order.side)) });
+}
+
 function open(chosen, side) {
   book = chosen;
-  const standing = byId(`order-${book}-${side}`)?.dataset;
+  amendedSide = standingOrder(side) ? side : null;
   byId("order-title").textContent = byId(`book-${book}`).querySelector("b").textContent;
   byId("order-emblem").dataset.card = book;
-  fields.side.value = side;
-  fields.price.value = standing?.price ?? priceButton(side).value;
-  fields.quantity.value = standing?.quantity ?? usualQuantity;
+  fields.quantity.value = usualQuantity;
   form.hidden = false;
+  chooseSide(side);
+}
+
+function chooseSide(side) {
+  fields.side.value = side;
+  fields.price.value = standingOrder(side)?.price ?? priceButton(side).value;
+  fields.quantity.value = standingOrder(side)?.quantity ?? fields.quantity.value;
   preview();
 }
 
@@ -43,14 +64,20 @@ function say(words, { isProblem = false, field = null } = {}) {
 
 function preview() {
   const order = typed();
-  const problem = problemWith(order);
+  const problem = problemWithTyped();
   const offer = priceButton(order.side);
   const house = { asks: Number(offer.value), limit: Number(offer.dataset.limit), depth: Number(offer.parentNode.dataset.depth) };
   const sums = problem ? {} : describe(order, house);
   for (const name of ["cost", "win", "depth"]) byId(`order-${name}`).textContent = sums[name] ?? "–";
   say(problem?.message ?? sums.words, { isProblem: Boolean(problem), field: problem?.field });
-  byId("order-send").textContent = byId(`order-${book}-${order.side}`) ? "Amend order" : "Place order";
+  isAboutConnection = false;
+  byId("order-send").textContent = sendLabel(order.side);
   markBooks();
+}
+
+function sendLabel(side) {
+  if (isSwitch(side)) return `Switch my ${amendedSide.toUpperCase()} order to ${side.toUpperCase()}`;
+  return standingOrder(side) ? "Amend order" : "Place order";
 }
 
 // The books are pushed the same to everyone, so my own marks are put back after each push.
@@ -73,12 +100,15 @@ async function showLadder(button) {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const order = typed();
-  const problem = problemWith(order);
+  const problem = problemWithTyped();
   if (problem) return fields[problem.field].focus();
   isSending = true;
   try {
-    await room.send({ type: "order", ...order });
+    // Both go at once, so that a slow network leaves no gap for the lock to fall into.
+    const cancelling = isSwitch(order.side) && room.send({ type: "cancel_order", book, side: amendedSide });
+    await Promise.all([cancelling, room.send({ type: "order", ...order })]);
   } catch (refusal) {
+    isAboutConnection = isConnectionError(refusal);
     return form.hidden ? room.toast(refusal.message) : say(refusal.message, { isProblem: true });
   } finally {
     isSending = false;
@@ -87,7 +117,7 @@ form.addEventListener("submit", async (event) => {
   byId("announcer").textContent = "Your order is in.";
   if (book === order.book && fields.side.value === order.side) close();
 });
-form.addEventListener("input", (event) => (event.target.name === "side" ? open(book, event.target.value) : preview()));
+form.addEventListener("input", (event) => (event.target.name === "side" ? chooseSide(event.target.value) : preview()));
 form.addEventListener("click", ({ target }) => {
   if (target.id === "order-close") close();
   if (!target.dataset.step) return;
@@ -126,5 +156,7 @@ room.onView((state, isNewPhase) => {
     close();
     if (isNewPhase && !isSending) room.toast("The window locked with your order ticket still open.");
   }
+  // A view proves that the connection is back.
+  if (book && isAboutConnection) preview();
   markBooks();
 });

@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import timedelta
 
 from django.utils import timezone
@@ -105,7 +106,8 @@ def test_a_full_table_fits_a_phone_and_bad_orders_leave_the_standing_one_alone(s
         fill_in(page, price, quantity)
         page.get_by_role("button", name="Amend order").click()
         expect(page.locator("#order-words")).to_contain_text(words)
-    page.get_by_role("radio", name="NO").check()
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Red ox NO").click()
     page.get_by_role("button", name="Place order").click()
     expect(page.locator("#order-words")).to_contain_text("your own YES order at 8")
     assert seen_by(room, me).table.my_orders == standing
@@ -144,3 +146,27 @@ def test_a_browser_that_saw_another_fingerprint_says_so(site, browse):
     for game in ("books", "tickets"):
         page.goto(f"/rules/{game}/")
         assert_accessible(page)
+
+
+def test_the_ticket_previews_what_the_order_will_do_and_a_switch_moves_it(site, browse):
+    me = member()
+    room = private_room(me, game="books", clock_seconds=120)
+    page = browse(width=360, user=me.user, reduced_motion="reduce")
+    enter(page, room.get_absolute_url())
+    sums = page.locator(".order-sums dd")
+    page.get_by_role("button", name="Blue YES 24").click()
+    expect(page.locator("#order-form [data-countdown]")).to_have_text(re.compile(r"^\d+ s$"))
+    fill_in(page, "36", "1000")
+    expect(page.locator("#order-words")).to_contain_text("10,000 tokens free, enough for 277 at 36")
+    expect(sums).to_have_text(["–", "–", "–"])
+    fill_in(page, "36", "25")
+    expect(sums).to_have_text(["725", "1,775", "32"])
+    fill_in(page, "36", "10")
+    expect(sums).to_have_text(["240", "760", "32"])
+    page.get_by_role("button", name="Place order").click()
+
+    page.get_by_role("button", name="Amend", exact=True).click()
+    page.get_by_role("radio", name="NO").check()
+    page.get_by_role("button", name="Switch my YES order to NO").click()
+    expect(page.locator("#orders li b")).to_have_text(["10 Blue NO at 81"])
+    assert [(each.side, each.price) for each in seen_by(room, me).table.my_orders] == [("no", 81)]

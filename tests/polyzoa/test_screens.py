@@ -7,6 +7,7 @@ from games.rooms.models import Room
 from games.rooms.web.screens import live_html
 from games.rules.books.clearing import clear
 from games.rules.books.orders import Order
+from games.rules.polyzoa.deck import label
 from tests.polyzoa.tables import buy, order, peek_and_order, play_out, table_of
 from tests.support.play import fresh, member, private_room, public_room, run_out, seen_by
 
@@ -65,6 +66,9 @@ def test_a_breaker_is_warned_of_and_a_void_table_places_nobody():
         run_out(room)
     assert warned == [True, False]
     end = screen(room, other)
+    cards = seen_by(room).table.cards
+    assert f"Card {len(cards)}, {label(cards[-1])}, tripped the breaker" in end
+    assert f'class="card large" data-card="{cards[-1]}"' in end
     assert "This table is void" in end and "Unofficial stacks" in end and 'class="place ' not in end
 
 

@@ -8,8 +8,10 @@ from markupsafe import Markup
 
 from games.polyzoa.screens import shared
 from games.rooms.web.jinja import macro
-from games.rules.books.house import PAYOUT
-from games.rules.books.view import BooksView, BookView
+from games.rules.books.house import PAYOUT, quotes
+from games.rules.books.orders import Order, side_price
+from games.rules.books.view import BooksView, BookView, ClearingView, FillView
+from games.rules.polyzoa.deck import Cards
 from games.rules.room import RoomView
 
 
@@ -19,12 +21,55 @@ class Listing:
     exact: Markup
 
 
+@dataclass(frozen=True, slots=True)
+class StandingOrder:
+    """`cost` and `win` are for what the house alone would fill, or for all of it if the house fills none."""
+
+    order: Order
+    from_house: int
+    cost: int
+    win: int
+
+
 def context(room: RoomView[BooksView]) -> dict[str, Any]:
-    shown, table = shared.context(room), room.table
-    if table is None or table.phase != "window":
+    shown, table = shared.context(room, cashed_out={}), room.table
+    if table is None:
         return {**shown, "listing": None}
-    orders = [(order, (PAYOUT - order.price) * order.quantity) for order in table.my_orders]
-    return {**shown, "listing": _listing(table.books), "orders": orders}
+    if table.phase == "window":
+        orders = [_standing(order, table.books) for order in table.my_orders]
+        return {**shown, "listing": _listing(table.books), "orders": orders}
+    clearing = table.clearing
+    fills = (
+        [(fill, _why_short(fill, clearing, table.cards)) for fill in clearing.my_fills] if clearing else []
+    )
+    return {**shown, "listing": None, "fills": fills}
+
+
+def _standing(order: Order, books: tuple[BookView, ...]) -> StandingOrder:
+    book = next(book for book in books if book.book == order.book)
+    from_house, paid = book.house_fill(order.side, order.price, order.quantity)
+    quantity, price = (from_house, paid) if from_house else (order.quantity, order.price)
+    return StandingOrder(order, from_house, cost=quantity * price, win=quantity * (PAYOUT - price))
+
+
+def _why_short(fill: FillView, clearing: ClearingView, cards: Cards) -> str:
+    """Why an order didn't fill whole, in the prices of its own side."""
+    if fill.filled == fill.quantity:
+        return ""
+    side = fill.side.upper()
+    trade = next((trade for trade in clearing.trades if trade.book == fill.book), None)
+    if trade is None:
+        house = quotes(cards[: clearing.window - 1])[fill.book]
+        asked = house.ask if fill.side == "yes" else PAYOUT - house.bid
+        return f"The house asked {asked} for {side}, and no player would trade at your {fill.price}."
+    cleared = side_price(fill.side, trade.price)
+    if cleared > fill.price:
+        return f"{side} cleared at {cleared}, above your {fill.price}."
+    if fill.filled == trade.quantity:
+        return f"No more {side} was on offer at {cleared}."
+    return (
+        f"Only {trade.quantity:,} were on offer at {cleared}. Better prices fill first, and equal ones share."
+    )
 
 
 def _listing(books: tuple[BookView, ...]) -> Listing:

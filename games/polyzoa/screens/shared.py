@@ -1,5 +1,6 @@
 """The players, the card and the result, which Books and Tickets show alike."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,14 +25,17 @@ class Standing:
     place: int | None
 
 
-def context(room: RoomView[Any]) -> dict[str, Any]:
+def context(room: RoomView[Any], cashed_out: Mapping[int, int]) -> dict[str, Any]:
+    """`cashed_out` is what each seat gained by cashing out before the last card, rather than from it."""
     table: TableView | None = room.table
     if table is None:
         return {}
     my_entropy = "" if table.seat is None else table.proof.entropy[table.seat]
     if table.phase == "waiting":
         return {"my_entropy": my_entropy}
-    standings = [_standing(table, seat, player) for seat, player in enumerate(room.players)]
+    standings = [
+        _standing(table, seat, player, cashed_out.get(seat, 0)) for seat, player in enumerate(room.players)
+    ]
     in_review = table.phase == "review"
     shown = {
         "my_entropy": my_entropy,
@@ -54,8 +58,8 @@ def context(room: RoomView[Any]) -> dict[str, Any]:
     }
 
 
-def _standing(table: TableView, seat: int, player: PlayerView) -> Standing:
-    change = table.history[-1][seat] - table.history[-2][seat] if table.phase == "review" else 0
+def _standing(table: TableView, seat: int, player: PlayerView, cashed_out: int) -> Standing:
+    change = table.history[-1][seat] - table.history[-2][seat] - cashed_out if table.phase == "review" else 0
     stack = table.stacks[seat]
     place = table.places[seat] if table.places else None
     return Standing(seat, player, stack, change, stack - STARTING_STACK, place)

@@ -1,5 +1,6 @@
 """The table of Tickets. Like the view that it is made from, it knows lines and never odds."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
@@ -25,7 +26,8 @@ class Ride:
 
 
 def context(room: RoomView[TicketsView]) -> dict[str, Any]:
-    shown, table = shared.context(room), room.table
+    table = room.table
+    shown = shared.context(room, _cashed_out(table.settled if table else ()))
     if table is None or table.phase not in ("window", "locked", "review"):
         return shown
     held = {ticket.question: ticket for ticket in table.my_tickets}
@@ -46,6 +48,14 @@ def context(room: RoomView[TicketsView]) -> dict[str, Any]:
         ],
         "rides": _rides(everyones, shown["standings"]),
     }
+
+
+def _cashed_out(settled: tuple[Ticket, ...]) -> Counter[int]:
+    gains: Counter[int] = Counter()
+    for ticket in settled:
+        if ticket.status == "cashed_out":
+            gains[ticket.seat] += ticket.gain
+    return gains
 
 
 def _origin(ticket: Ticket) -> tuple[int, int]:

@@ -42,6 +42,12 @@ class BookView:
         asked, limit = (self.yes, self.yes_limit) if side == "yes" else (self.no, self.no_limit)
         return self.depth + min(price, limit) - asked if price >= asked else 0
 
+    def house_fill(self, side: Side, price: int, quantity: int) -> tuple[int, int]:
+        """How many contracts an order would get, and at what price, if it were alone in the book."""
+        asked = self.yes if side == "yes" else self.no
+        filled = min(quantity, self.house_depth(side, price))
+        return filled, asked + max(0, filled - self.depth)
+
 
 @dataclass(frozen=True, slots=True)
 class FillView:

@@ -1,6 +1,7 @@
 // The player's half of the proof: add entropy once the commitment is on screen, keep what was seen,
 // and compare it with the final record.
 
+import { isConnectionError } from "../room/connection.js";
 import { room } from "../room/room.js";
 
 const ENTROPY_BYTES = 16;
@@ -36,8 +37,8 @@ async function sendEntropy(table) {
     await room.send({ type: "entropy", entropy });
     keepEntropy(table, entropy);
   } catch (refusal) {
-    // Not taken: we were offline or too late, or this player's other device was first. The next view may try again.
-    if (refusal.code !== "unknown") localStorage.removeItem(`entropy:${table}`);
+    // Not taken: we were too late, or this player's other device was first. Without a connection, the next view tries again.
+    if (!isConnectionError(refusal)) localStorage.removeItem(`entropy:${table}`);
   } finally {
     isSending = false;
   }
@@ -67,8 +68,14 @@ async function compare(table) {
   }
 }
 
+// The host's Start can reach the table before the socket does, so it carries the entropy too.
+byId("room-form").addEventListener("formdata", ({ formData }) => {
+  if (byId("start") && !shown("entropy")) formData.set("entropy", myEntropy(byId("proof").dataset.table));
+});
+
 room.onView((state) => {
   if (!byId("proof")) return;
+  if (byId("start")) byId("start").disabled = false;
   const { table, seat } = byId("proof").dataset;
   if (state.stage === "ended") return byId("comparison") && !hasCompared && compare(table);
   // Seat numbers can shift until the start.

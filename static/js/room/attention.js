@@ -11,10 +11,15 @@ export function callPlayer(words) {
   if (wantsSound()) chime();
 }
 
-function chime() {
-  // A browser plays sound only after the page has been touched.
-  if (!navigator.userActivation?.hasBeenActive) return;
+// iOS keeps an AudioContext silent unless it was started during a tap, and suspends it again in the background.
+function wakeAudio() {
+  if (!wantsSound()) return;
   audio ??= new AudioContext();
+  if (audio.state !== "running") audio.resume();
+}
+
+function chime() {
+  if (!audio) return;
   [659, 880].forEach((frequency, index) => {
     const start = audio.currentTime + index * 0.11;
     const note = new OscillatorNode(audio, { frequency });
@@ -35,7 +40,9 @@ function showToggle() {
 toggle.addEventListener("click", () => {
   localStorage.setItem("sound", wantsSound() ? "off" : "on");
   showToggle();
+  wakeAudio();
   if (wantsSound()) chime();
 });
+for (const type of ["click", "keydown"]) document.addEventListener(type, wakeAudio);
 document.addEventListener("visibilitychange", () => document.hidden || (document.title = title));
 showToggle();

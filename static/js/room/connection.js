@@ -11,6 +11,8 @@ const REFUSED = 4001;
 const OFFLINE = { code: "offline", message: "You're offline, so that wasn't sent. Try again in a moment." };
 const UNKNOWN = { code: "unknown", message: "The connection dropped. Check whether that went through." };
 
+export const isConnectionError = (refusal) => refusal === OFFLINE || refusal === UNKNOWN;
+
 export class Connection {
   #socket = null;
   #pending = new Map();

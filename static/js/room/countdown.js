@@ -16,7 +16,7 @@ export const elapsedMs = () => state.elapsed_ms + sinceReceived();
 
 function draw() {
   const clock = document.getElementById("clock");
-  if (!clock || state?.remaining_ms == null) return;
+  if (!clock || state?.remaining_ms == null) return drawCopies("");
   const left = Math.max(0, state.remaining_ms - sinceReceived());
   const isOpen = state.stage === "open";
   const text = left || !isOpen ? String(Math.ceil(left / 1000)) : clock.dataset.atZero;
@@ -24,6 +24,15 @@ function draw() {
   clock.style.setProperty("--left", left / (state.remaining_ms + state.elapsed_ms || 1));
   clock.classList.toggle("urgent", isOpen && left <= URGENT_MS && !state.paused);
   clock.classList.toggle("wordy", text.length > 3);
+  drawCopies(`${Math.ceil(left / 1000)} s`, clock.classList.contains("urgent"));
+}
+
+// A phone's keyboard pushes the clock off the screen, so a form that is typed in shows the seconds too.
+function drawCopies(text, isUrgent = false) {
+  for (const copy of document.querySelectorAll("[data-countdown]")) {
+    if (copy.textContent !== text) copy.textContent = text;
+    copy.classList.toggle("urgent", isUrgent);
+  }
 }
 
 setInterval(draw, 100);

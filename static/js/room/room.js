@@ -66,6 +66,8 @@ function receive(state) {
 const connection = new Connection(root.dataset.code, {
   onView: (state) => keepingFocus(() => receive(state)),
   onStatus(status, reason) {
+    // Any toast from the time offline was about being offline.
+    if (status === "live" && root.dataset.connection !== "live") room.toast("");
     root.dataset.connection = status;
     root.classList.toggle("offline", status !== "live");
     byId("connection").hidden = status === "live";

@@ -1,0 +1,55 @@
+"""Rooms in a browser, on a network that is slow or comes and goes."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import connected, enter
+from tests.support.play import member, private_room, seen_by
+
+# While `isCut` is set, a socket takes no command, and closes as it opens.
+CUTTABLE = """
+    window.sockets = [];
+    window.WebSocket = class extends WebSocket {
+        constructor(url) {
+            super(url);
+            sockets.push(this);
+            if (window.isCut) this.addEventListener("open", () => this.close());
+        }
+        get readyState() { return window.isCut ? WebSocket.CONNECTING : super.readyState; }
+    };
+"""
+
+
+@pytest.mark.parametrize("game", ["auction", "books", "tickets"])
+def test_a_connection_error_goes_when_the_connection_is_back(site, browse, game):
+    me = member()
+    room = private_room(me, member(), game=game, clock_seconds=120)
+    page = browse(user=me.user)
+    page.add_init_script(CUTTABLE)
+    page.clock.install()
+    enter(page, room.get_absolute_url())
+    page.evaluate("isCut = true; sockets.at(-1).close()")
+    expect(page.locator("#connection")).to_be_visible()
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 60"))
+    for name in {"auction": ["Pass"], "books": ["Blue YES", "Place order"], "tickets": ["Deal"]}[game]:
+        page.get_by_role("button", name=name).first.click()
+    expect(page.locator("main")).to_contain_text("You're offline")
+    page.evaluate("isCut = false; dispatchEvent(new Event('online'))")
+    page.clock.run_for(3000)
+    connected(page)
+    expect(page.locator("main")).not_to_contain_text("You're offline")
+
+
+def test_start_carries_the_entropy_when_the_socket_has_not_opened(site, browse):
+    me = member()
+    room = private_room(me, game="tickets", start=False)
+    page = browse(user=me.user)
+    page.add_init_script(f"{CUTTABLE}; window.isCut = true")
+    page.goto(room.get_absolute_url())
+    page.get_by_role("button", name="Play Sage alone").click()
+    expect(page.locator("#board")).to_be_visible()
+    table = seen_by(room).table
+    kept = page.wait_for_function(
+        "id => JSON.parse(localStorage[`proof:${id}`] ?? '{}').entropy", arg=table.id
+    )
+    assert len(table.proof.entropy[0]) == 32 and kept.json_value() == table.proof.entropy[0]
