@@ -29,9 +29,8 @@ def rematch(code: str, player: Player) -> Room:
             return lifecycle.practise(room.game, player)
         named = Room.objects.filter(pk=room.options.get(OPTION)).exclude(stage=Stage.ENDED)
         # Once it has started, it has room only for those who are playing.
-        if new_table := named.filter(
-            Q(stage=Stage.WAITING) | Q(seats__player=player, seats__dealt_in=True)
-        ).first():
+        joinable = Q(stage=Stage.WAITING) | Q(seats__player=player, seats__dealt_in=True)
+        if new_table := named.filter(joinable).first():
             return seating.join(new_table.code, player)
         new_table = lifecycle.create_room(
             room.game,

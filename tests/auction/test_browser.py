@@ -50,7 +50,7 @@ def test_two_people_play_a_full_lot_and_an_early_win(site, browse):
     expect(friend.locator("#bid-status")).to_contain_text("Your bid of $12.50 is in")
     expect(host.locator(".players")).to_contain_text("$10")
 
-    place(friend, "1,25")
+    place(friend, "1.250")
     expect(friend.locator("#bid-error")).to_contain_text("more than one way")
     friend.reload()
     expect(friend.locator("#bid-status")).to_contain_text("Your bid of $12.50 is in")

@@ -55,7 +55,7 @@ def test_a_command_counts_only_in_the_phase_it_names(ana, ben):
         ({"type": "bid", "amount": True}, "bad_command"),
         ({"type": "bid", "amount": "5"}, "bad_command"),
         ({"type": "bid"}, "bad_command"),
-        ({"type": "typed_bid", "text": "1,25"}, "bad_amount"),
+        ({"type": "typed_bid", "text": "1.250"}, "bad_amount"),
         ({"type": "typed_bid", "text": "-5"}, "bad_amount"),
         ({"type": "typed_bid", "text": "lots"}, "bad_amount"),
         ({"type": "typed_bid", "text": "999999"}, "confirm_bid"),

@@ -49,7 +49,6 @@ def test_start_carries_the_entropy_when_the_socket_has_not_opened(site, browse):
     page.get_by_role("button", name="Play Sage alone").click()
     expect(page.locator("#board")).to_be_visible()
     table = seen_by(room).table
-    kept = page.wait_for_function(
-        "id => JSON.parse(localStorage[`proof:${id}`] ?? '{}').entropy", arg=table.id
-    )
+    remembered = "id => JSON.parse(localStorage[`proof:${id}`] ?? '{}').entropy"
+    kept = page.wait_for_function(remembered, arg=table.id)
     assert len(table.proof.entropy[0]) == 32 and kept.json_value() == table.proof.entropy[0]

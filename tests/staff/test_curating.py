@@ -46,7 +46,7 @@ def test_the_editor_saves_a_lot_whose_maker_is_never_dealt_it(desk, clerk):
     [
         ({"bottom": "281"}, "must contain the true value, $280"),
         ({"bottom": "-5"}, "go below $0"),
-        ({"top": "1.000,5"}, "more than one way"),
+        ({"top": "1.000"}, "more than one way"),
         ({"p6-market": ""}, "you have picked 6"),
         ({"p6-market": "Question 0?"}, "on the same market"),
         ({"p2-size": "0"}, "Position 3, size"),

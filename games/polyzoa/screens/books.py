@@ -38,10 +38,9 @@ def context(room: RoomView[BooksView]) -> dict[str, Any]:
     if table.phase == "window":
         orders = [_standing(order, table.books) for order in table.my_orders]
         return {**shown, "listing": _listing(table.books), "orders": orders}
-    clearing = table.clearing
-    fills = (
-        [(fill, _why_short(fill, clearing, table.cards)) for fill in clearing.my_fills] if clearing else []
-    )
+    fills = []
+    if clearing := table.clearing:
+        fills = [(fill, _why_short(fill, clearing, table.cards)) for fill in clearing.my_fills]
     return {**shown, "listing": None, "fills": fills}
 
 
@@ -67,9 +66,7 @@ def _why_short(fill: FillView, clearing: ClearingView, cards: Cards) -> str:
         return f"{side} cleared at {cleared}, above your {fill.price}."
     if fill.filled == trade.quantity:
         return f"No more {side} was on offer at {cleared}."
-    return (
-        f"Only {trade.quantity:,} were on offer at {cleared}. Better prices fill first, and equal ones share."
-    )
+    return f"Only {trade.quantity:,} were on offer at {cleared}. Better prices fill first; ties share."
 
 
 def _listing(books: tuple[BookView, ...]) -> Listing:
