@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("accounts.urls")),
     path("accounts/", include("allauth.urls")),
     path("polyzoa/", include("games.polyzoa.urls")),
+    path("train/", include("games.training.urls")),
     path("markets/", include("games.markets.urls")),
     path("ratings/", ratings, name="ratings"),
     path("leaderboards/", include("leaderboards.urls")),

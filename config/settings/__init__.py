@@ -11,3 +11,4 @@ from config.settings.polyzoa import *
 from config.settings.rooms import *
 from config.settings.security import *
 from config.settings.services import *
+from config.settings.training import *

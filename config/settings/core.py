@@ -17,6 +17,7 @@ INSTALLED_APPS = [
     "games.api",
     "games.groups",
     "games.study",
+    "games.training",
     "games.auction",
     "games.polyzoa",
     "games.dealer",

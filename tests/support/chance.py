@@ -11,6 +11,7 @@ from games.auction.models import Lot
 from games.dealer import dealing as dealer
 from games.groups import rounds
 from games.polyzoa.models import Table
+from games.training import chance as training
 
 
 def number_from(patch, model, first):
@@ -33,4 +34,5 @@ def fix_the_cards(patch, first_table):
 def fix_everything(patch, first_table):
     fix_the_cards(patch, first_table)
     number_from(patch, Lot, first_table + 2**120)
+    patch.setattr(training, "rng", random.Random(0))
     random.seed(0)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from games.rules.books.house import PAYOUT, Quote, quotes
@@ -112,7 +112,8 @@ def share(available: int, orders: list[Order], window: int, seats: int) -> list[
     return shares
 
 
-def clear(orders: Iterable[Order], turned: Cards, seats: int) -> Clearing:
+def clear(orders: Iterable[Order], turned: Cards, seats: int, *, with_house: bool = True) -> Clearing:
+    """At a table the house always takes part. An exercise can leave it out, to put a player in its place."""
     window = len(turned) + 1
     queues: dict[tuple[Book, Side], dict[int, list[Order]]] = defaultdict(dict)
     for order in sorted(orders, key=lambda order: order.seat):
@@ -123,7 +124,9 @@ def clear(orders: Iterable[Order], turned: Cards, seats: int) -> Clearing:
         yes, no = queues.get((book, "yes"), {}), queues.get((book, "no"), {})
         if not (yes or no):
             continue
-        if trade := find_trade(book, quote, _levels("yes", yes), _levels("no", no)):
+        # No price from 1 to 99 reaches a bid of 0 or an ask of 100.
+        house = quote if with_house else replace(quote, bid=0, ask=PAYOUT)
+        if trade := find_trade(book, house, _levels("yes", yes), _levels("no", no)):
             trades.append(trade)
         fills += _fill_side("yes", yes, trade, window, seats)
         fills += _fill_side("no", no, trade, window, seats)

@@ -1,0 +1,40 @@
+"""What the Auction gives the trainer."""
+
+from games.auction.training.ladder import Ladder
+from games.auction.training.positions import PositionValue
+from games.auction.training.worth import LotWorth
+from games.training.catalogue import curricula
+from games.training.parts import Curriculum, Lesson
+
+position_value, lot_worth = PositionValue(), LotWorth()
+
+LESSONS = (
+    Lesson(
+        key="a-positions-value",
+        title="A position's value",
+        summary="Every card is a price that moved, times a size.",
+        template="auction/training/lessons.html#position",
+        kind=position_value,
+        levels=(0, 1, 2),
+        position=1,
+    ),
+    Lesson(
+        key="the-unseen-cards",
+        title="The unseen cards",
+        summary="Price a lot when you can see only part of it.",
+        template="auction/training/lessons.html#unseen",
+        kind=lot_worth,
+        levels=(0, 0, 1),
+        position=2,
+    ),
+)
+
+curricula.register(
+    "auction",
+    Curriculum(
+        kinds=[position_value, lot_worth],
+        lessons=LESSONS,
+        exercises=[Ladder()],
+        stylesheets=("css/lot.css", "css/auction-training.css"),
+    ),
+)

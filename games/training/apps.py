@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class TrainingConfig(AppConfig):
+    name = "games.training"
+
+    def ready(self) -> None:
+        from games.training import receivers  # noqa: F401

@@ -1,0 +1,41 @@
+"""The trainer's front page."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+
+from accounts.visitors import current_player
+from games.training import attempts, catalogue, exercises, lessons, ratings
+from games.training.modes import daily, mistakes, sprint
+
+# A theme's bar is full at the top rating, and it is called strong or weak only after this many puzzles.
+TOP_RATING = 2400
+ENOUGH_TO_COMPARE = 5
+
+
+@never_cache
+def front(request: HttpRequest) -> HttpResponse:
+    player, now = current_player(request), timezone.now()
+    trainee = ratings.trainee_of(player.pk if player else None)
+    path = lessons.path_of(player)
+    themes = list(ratings.theme_ratings(trainee).values())
+    compared = sorted((each for each in themes if each.attempts >= ENOUGH_TO_COMPARE), key=lambda t: t.rating)
+    context = {
+        "trainee": trainee,
+        "path": path,
+        "lessons_done": sum(is_done for _, is_done in path),
+        "next_lesson": next((lesson for lesson, is_done in path if not is_done), None),
+        "daily": attempts.latest_run(player, daily.Daily.today(now)),
+        "streak": daily.streak(player, now),
+        "sprint_best": sprint.personal_best(player),
+        "mistakes": mistakes.tally(trainee.pk, now),
+        "exercises": [
+            (each, each.standing(exercises.bests(player, each))) for each in catalogue.exercises().values()
+        ],
+        "themes": themes,
+        "top_rating": TOP_RATING,
+        "weakest": compared[0] if len(compared) > 1 else None,
+        "strongest": compared[-1] if len(compared) > 1 else None,
+    }
+    return render(request, "training/front.html", context)
