@@ -2,12 +2,16 @@
 
 import logging
 import os
+import sys
 from typing import Any
 
 from celery import Celery, signals
 from django.conf import settings
 from django.db import close_old_connections
 
+from config.postgres import limits
+
+SWITCH_SECONDS = 0.001
 WORKER_CONNECTION_SECONDS = 3600
 
 logger = logging.getLogger(__name__)
@@ -31,6 +35,13 @@ def reuse_connections(**_: Any) -> None:
         database["OPTIONS"].setdefault("application_name", "burncard worker")
     database.update(CONN_MAX_AGE=WORKER_CONNECTION_SECONDS, CONN_HEALTH_CHECKS=True)
     signals.task_prerun.connect(_check_connections)
+
+
+@signals.celeryd_init.connect
+def protect_the_clock(**_: Any) -> None:
+    limits.enforce()
+    # While a periodic job computes, a step waits for the GIL after each of its queries, by default for 5 ms.
+    sys.setswitchinterval(SWITCH_SECONDS)
 
 
 def _check_connections(**_: Any) -> None:

@@ -1,6 +1,7 @@
 """Whether the database, Redis and the clock are working. The answer is quick even when they hang."""
 
 import logging
+import shutil
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -11,10 +12,12 @@ from django.conf import settings
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
+from games.rooms import shortages
 from games.rooms.health import clock_is_alive, clock_lateness
 
 PATIENCE_SECONDS = 2
 TOLERATED_LATENESS = timedelta(seconds=10)
+LEAST_FREE_BYTES = 2**20
 OK = "ok"
 
 logger = logging.getLogger(__name__)
@@ -48,6 +51,10 @@ class Probe:
 
 
 def check_database() -> str:
+    if shortage := shortages.recent():
+        return shortage
+    if connection.vendor == "sqlite" and shutil.disk_usage(settings.DATA_DIR).free < LEAST_FREE_BYTES:
+        return shortages.DISK_FULL
     # SQLite answers `SELECT 1` without reading its file.
     MigrationRecorder.Migration.objects.exists()
     return OK

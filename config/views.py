@@ -1,15 +1,22 @@
+import sys
 from http import HTTPStatus
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.utils.crypto import constant_time_compare
+from django.views import defaults
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import REGISTRY
 from prometheus_client.exposition import choose_encoder
 
 from config import health
+from games.rooms import shortages
+
+RETRY_AFTER_SECONDS = 5
 
 
 @require_safe
@@ -31,6 +38,18 @@ def metrics(request: HttpRequest) -> HttpResponse:
         return HttpResponse(status=HTTPStatus.UNAUTHORIZED, headers={"WWW-Authenticate": "Bearer"})
     encode, content_type = choose_encoder(request.headers.get("Accept", ""))
     return HttpResponse(encode(REGISTRY), content_type=content_type)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """A database that is full, busy or out of reach is no bug, so the visitor is asked to come back."""
+    error = sys.exception()
+    if error and (shortages.note(error) or isinstance(error, OperationalError | InterfaceError)):
+        return HttpResponse(
+            render_to_string("503.html"),
+            status=HTTPStatus.SERVICE_UNAVAILABLE,
+            headers={"Retry-After": str(RETRY_AFTER_SECONDS)},
+        )
+    return defaults.server_error(request)
 
 
 def favicon(request: HttpRequest) -> HttpResponseRedirect:

@@ -8,14 +8,18 @@ from django.db import connection
 from hypothesis.internal.conjecture import providers
 
 from accounts import throttle
+from config.postgres import limits as time_limits
 from games.api import limits
-from games.rooms import timers
+from games.rooms import shortages, timers
 from games.rooms.live.hub import hub
 from games.rooms.memory import forget_all
 from games.rooms.threads import _database_threads
 from tests.support import chance
 from tests.support.browser import browse, chromium_browser  # noqa: F401
 from tests.support.sites import _embedded_processes, _production_processes, production_site, site  # noqa: F401
+
+# A test may import the web application, but its own long transaction must not get a server's time limits.
+time_limits.enforce = lambda: None
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +36,7 @@ def _fresh_process_state():
     throttle.limiter.cache_clear()
     forget_all()
     timers.run_on(None)
+    shortages.forget()
     hub._checked_at = None
     limits.requests.allowances.clear()
     limits.new_rooms.allowances.clear()

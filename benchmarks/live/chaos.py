@@ -1,4 +1,4 @@
-"""Plays all three games while every process is killed and restarted. The last line printed is JSON."""
+"""Plays all three games while every process is killed, frozen and stalled. The last line printed is JSON."""
 
 import argparse
 import asyncio
@@ -17,6 +17,7 @@ CLOCK_RECOVERY_SECONDS = 30
 async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespace) -> dict[str, Any]:
     from benchmarks.live import audit, crowd
     from benchmarks.live.drill import Drill, patiently
+    from benchmarks.live.stalls import do_stalls
     from games.rooms.health import clock_is_alive
     from games.rooms.models import Room, Stage
 
@@ -24,6 +25,10 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
     # Its own generator, so that the faults come in the same order however the games go.
     faults = Drill(drill.urls, Random(options.seed), drill.log)
     tables = [asyncio.create_task(drill.keep_playing(game)) for game in crowd.GAMES * options.tables]
+    tables += [
+        asyncio.create_task(drill.keep_playing(game, last_moment=True))
+        for game in crowd.GAMES[: options.tables]
+    ]
     victims = [*servers.webs, *servers.workers, *servers.others]
     second_beat = None if options.embedded else await asyncio.to_thread(stack.beat().start)
 
@@ -33,6 +38,7 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
             second_beat.kill()
 
     await asyncio.gather(faults.do_faults(victims, options.faults), stop_second_beat())
+    await do_stalls(drill, servers, options.stalls)
     drill.is_winding_down = True
     finished, unfinished = await asyncio.wait(tables, timeout=WIND_DOWN_SECONDS)
     for task in finished:
@@ -57,10 +63,13 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
         print(line)
     return {
         "faults": options.faults,
+        "stalls": options.stalls,
         "acked": len(drill.log.acks),
         "lost": len(findings.lost),
         "stuck": len(stuck) + len(behind),
         "bad_records": len(findings.bad),
+        "timely_acked": drill.log.timely_acked,
+        "timely_refused": drill.log.timely_refused,
         "records": findings.records,
         "reconnections": drill.log.reconnections,
         "refusals": drill.log.refusals,
@@ -70,6 +79,7 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/chaos", description=__doc__)
     parser.add_argument("--faults", type=int, default=28, help="7 kills each process once")
+    parser.add_argument("--stalls", type=int, default=12, help="freezes, database stalls and held locks")
     parser.add_argument("--tables", type=int, default=2, help="tables of each game at once")
     parser.add_argument("--embedded", action="store_true", help="kill the one embedded server instead")
     parser.add_argument("--seed", type=int, default=1)
@@ -78,7 +88,8 @@ def main() -> None:
         servers = harness.start(stack, embedded=options.embedded, webs=2, workers=2)
         result = asyncio.run(run(stack, servers, options))
     print(json.dumps(result))
-    sys.exit(bool(result["lost"] or result["stuck"] or result["bad_records"] or not result["acked"]))
+    failures = (result[name] for name in ("lost", "stuck", "bad_records", "timely_refused"))
+    sys.exit(any(failures) or not result["acked"])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The fault drill's two halves: tables that keep playing, and the faults done to them."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from benchmarks.live import crowd
 from benchmarks.live.crowd import in_database
 from benchmarks.live.player import Log, Player
 from config.stack.process import Process
-from games.rooms.models import Pace, Stage
+from games.rooms.models import Pace, Room, Stage
 
 Result = TypeVar("Result")
 
@@ -23,6 +24,9 @@ LOTS_PER_ROOM = 4
 THINKING_SECONDS = 0.5
 # Now and then a player doesn't lock in, so that the clock has to close the phase.
 FORGETFULNESS = 0.02
+# At some tables every player lets a short clock run, and moves this long before the deadline.
+SHORT_CLOCK_SECONDS = 3
+LAST_MOMENT_SECONDS = (0.02, 0.5)
 GAP_SECONDS = (0.5, 3)
 # Both sides of the five seconds that make an outage.
 DOWN_SECONDS = (0, 0, 1, 2, 7)
@@ -43,12 +47,14 @@ class Drill:
     rng: Random
     log: Log = field(default_factory=Log)
     players: list[Player] = field(default_factory=list)
+    # For each player who is waiting for the last moment, the deadline.
+    deadlines: dict[Player, float] = field(default_factory=dict)
     # Set once the faults are over: games in play are finished briskly, and no new ones start.
     is_winding_down: bool = False
 
-    async def keep_playing(self, game: str) -> None:
+    async def keep_playing(self, game: str, *, last_moment: bool = False) -> None:
         while not self.is_winding_down:
-            room = await self._new_room(game)
+            room = await self._new_room(game, SHORT_CLOCK_SECONDS if last_moment else 10)
             players = [
                 Player(
                     self.rng.sample(self.urls, len(self.urls)),
@@ -62,16 +68,16 @@ class Drill:
                 for login in room.logins
             ]
             self.players += players
-            await asyncio.gather(*map(self._play, players))
+            await asyncio.gather(*(self._play(player, last_moment) for player in players))
 
-    async def _new_room(self, game: str) -> crowd.Seated:
+    async def _new_room(self, game: str, clock: int) -> crowd.Seated:
         def seat() -> crowd.Seated:
-            fields = {"pace": Pace.WHEN_READY, "clock_seconds": 10, "options": {"lots": LOTS_PER_ROOM}}
+            fields = {"pace": Pace.WHEN_READY, "clock_seconds": clock, "options": {"lots": LOTS_PER_ROOM}}
             return crowd.seat(game, crowd.log_in(TABLE_SIZE), 1, **fields)
 
         return await patiently(seat)
 
-    async def _play(self, player: Player) -> None:
+    async def _play(self, player: Player, last_moment: bool) -> None:
         listening = asyncio.create_task(player.stay_connected())
         skipped = 0
         try:
@@ -80,6 +86,10 @@ class Drill:
                 if view["stage"] not in (Stage.OPEN, Stage.REVIEW) or view["ready"] or phase == skipped:
                     continue
                 if view["stage"] == Stage.OPEN and not self.is_winding_down:
+                    if last_moment:
+                        await self._move_at_the_last_moment(player, phase)
+                        skipped = phase
+                        continue
                     for _ in range(self.rng.randint(1, 3)):
                         await asyncio.sleep(self.rng.uniform(0, THINKING_SECONDS))
                         await player.move(phase)
@@ -89,6 +99,23 @@ class Drill:
                 await player.send({"type": "ready"}, phase)
         finally:
             listening.cancel()
+
+    async def _move_at_the_last_moment(self, player: Player, phase: int) -> None:
+        """No client is told the real deadline, so read it from the database."""
+        due_at = await patiently(
+            Room.objects.filter(pk=player.code, phase=phase).values_list("due_at", flat=True).first
+        )
+        if due_at is None:
+            return
+        deadline = self.deadlines[player] = due_at.timestamp()
+        await asyncio.sleep(deadline - self.rng.uniform(*LAST_MOMENT_SECONDS) - time.time())
+        del self.deadlines[player]
+        await player.move(phase)
+        if player.reply and player.sent_at < deadline and not self.is_winding_down:
+            self.log.timely_acked += player.reply["type"] == "ack"
+            if player.reply.get("code") in ("too_late", "wrong_phase"):
+                self.log.timely_refused += 1
+                print(f"Refused in {player.code}, {deadline - player.sent_at:.3f} s before the deadline")
 
     async def do_faults(self, victims: list[Process], count: int) -> None:
         """Every process is killed once before any is killed again."""

@@ -32,6 +32,9 @@ class Log:
     acks: list[tuple[float, float]] = field(default_factory=list)
     refusals: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
     reconnections: int = 0
+    # Moves sent in the last second before a deadline: those that counted, and those refused as late.
+    timely_acked: int = 0
+    timely_refused: int = 0
 
 
 def choose_move(game: str, rng: Random) -> tuple[dict[str, Any], object, object]:
@@ -59,6 +62,9 @@ class Player:
         self.view: dict[str, Any] = {"phase": 0, "stage": "", "version": None}
         # When each phase first reached this screen.
         self.first_seen: dict[int, float] = {}
+        # The server in use, when the last command left for it, and its reply.
+        self.url, self.sent_at = urls[0], 0.0
+        self.reply: dict[str, Any] | None = None
         self._changed = asyncio.Event()
         self._socket: ClientConnection | None = None
         self._replies: dict[int, asyncio.Future[dict[str, Any] | None]] = {}
@@ -84,7 +90,7 @@ class Player:
             compression=None,
             close_timeout=0,
         ) as socket:
-            self._socket, self._heard_at = socket, time.time()
+            self._socket, self.url, self._heard_at = socket, url, time.time()
             heartbeat = asyncio.create_task(self._heartbeat(socket))
             try:
                 async for frame in socket:
@@ -130,6 +136,7 @@ class Player:
         reply = self._replies[reference] = asyncio.get_running_loop().create_future()
         try:
             await self._socket.send(json.dumps({**command, "phase": phase, "id": reference}))
+            self.sent_at = time.time()
             return await reply
         except WebSocketException:
             return None
@@ -140,8 +147,9 @@ class Player:
         command, what, value = choose_move(self.game, self.rng)
         slot, sent_at = (self.code, self.player_id, phase, what), time.time()
         if slot in self._without_a_line:
+            self.reply = None
             return False
-        reply = await self.send(command, phase)
+        reply = self.reply = await self.send(command, phase)
         if reply is None:
             self.log.allowed[slot].append(value)
         elif reply["type"] == "ack":

@@ -5,13 +5,10 @@ from psycopg import OperationalError
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    """Django's backend, with a pool that is back at once when PostgreSQL has restarted.
-
-    The pool's own health check finds dead connections one at a time and sleeps longer after each,
-    so that requests time out while the server is already up.
-    """
+    """Django's backend, with time limits, and a pool that is back at once when PostgreSQL has restarted."""
 
     def get_new_connection(self, conn_params: Any) -> Any:
+        """The pool's own check finds dead connections one at a time, and sleeps longer after each."""
         connection = super().get_new_connection(conn_params)
         if pool := self.pool:
             try:
@@ -21,3 +18,22 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 pool.putconn(connection)
                 return super().get_new_connection(conn_params)
         return connection
+
+    def init_connection_state(self) -> None:
+        super().init_connection_state()
+        if not self.settings_dict["BEHIND_POOLER"]:
+            self._set_time_limits(for_this_transaction=False)
+
+    def set_autocommit(self, autocommit: bool, *args: Any, **kwargs: Any) -> None:
+        """Behind PgBouncer a session's settings reach other clients, so each transaction sets its own."""
+        super().set_autocommit(autocommit, *args, **kwargs)
+        if self.settings_dict["BEHIND_POOLER"] and not autocommit:
+            self._set_time_limits(for_this_transaction=True)
+
+    def _set_time_limits(self, *, for_this_transaction: bool) -> None:
+        if limits := self.settings_dict.get("TIME_LIMITS"):
+            with self.wrap_database_errors:
+                self.connection.execute(
+                    "SELECT set_config(name, value, %s) FROM unnest(%s::text[], %s::text[]) t(name, value)",
+                    [for_this_transaction, list(limits), list(limits.values())],
+                )

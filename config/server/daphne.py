@@ -1,4 +1,4 @@
-"""Daphne, with limits on what a client may send. Importing this installs Twisted's reactor."""
+"""Daphne, with limits on what a client may send or leave unread. Importing it installs Twisted's reactor."""
 
 import asyncio
 import gc
@@ -10,6 +10,7 @@ from typing import Any
 
 from daphne.server import Server  # isort: skip
 from daphne.http_protocol import WebRequest
+from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 
 from config.asgi import application
@@ -18,8 +19,9 @@ BACKLOG = 1024
 OPEN_FILES = 65_536
 # Hanging up on a browser that is still uploading would hide the refusal from it.
 LINGER_SECONDS = 5
-# Only to reap sockets whose other end has vanished: pages and agents send heartbeats of their own.
-PING_SECONDS = 60
+# Well under the 60 s after which nginx, by default, closes a connection on which nothing has been sent.
+PING_SECONDS = 25
+MAX_UNREAD_BYTES = 2**20
 SWITCH_SECONDS = 0.001
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
@@ -61,6 +63,43 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
         asyncio.get_event_loop().call_later(LINGER_SECONDS, self.transport.loseConnection)
 
 
+class LimitedSocket(WebSocketProtocol):  # type: ignore[misc]
+    """Twisted keeps whatever a client has not read, so one that stops reading is dropped at a limit.
+
+    Twisted tells a registered producer when its buffer fills, and when it is empty again.
+    """
+
+    # Bytes sent since the buffer filled, or None while the client keeps up.
+    backlog: int | None = None
+
+    def onOpen(self) -> None:
+        super().onOpen()
+        self.unregisterProducer()  # The HTTP channel that this connection began as.
+        self.registerProducer(self, streaming=True)
+
+    def pauseProducing(self) -> None:
+        self.backlog = self.backlog or 0
+
+    def resumeProducing(self) -> None:
+        self.backlog = None
+
+    def stopProducing(self) -> None:
+        """The connection is gone, which `onClose` deals with."""
+
+    def sendData(self, data: bytes, *args: Any, **kwargs: Any) -> None:
+        if self.backlog is not None:
+            self.backlog += len(data)
+            if self.backlog > MAX_UNREAD_BYTES:
+                self.dropConnection(abort=True)
+                return
+        super().sendData(data, *args, **kwargs)
+
+    def sendMessage(self, *args: Any, **kwargs: Any) -> None:
+        """A page can close between the start of a push and its sending, which is no fault."""
+        if self.state == self.STATE_OPEN:
+            super().sendMessage(*args, **kwargs)
+
+
 def run(host: str, port: int, on_ready: Callable[[], None]) -> bool:
     """Serve until Ctrl-C or SIGTERM, calling `on_ready` on the event loop. False if it could not listen."""
 
@@ -69,6 +108,7 @@ def run(host: str, port: int, on_ready: Callable[[], None]) -> bool:
         factory.buildProtocol = partial(_limited_channel, factory.buildProtocol)
         # Tell a client that broke a limit why it is being closed, rather than just hanging up.
         server.ws_factory.failByDrop = False
+        server.ws_factory.protocol = LimitedSocket
         asyncio.get_event_loop().call_soon(on_ready)
 
     _allow_many_sockets()

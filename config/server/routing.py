@@ -10,6 +10,7 @@ from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 from django.urls import re_path
 
+from config.postgres import limits
 from games.api import routing as api_routing
 from games.groups import socket as group_socket
 from games.rooms.live import routing as room_routing
@@ -22,6 +23,7 @@ AGENTS_PREFIX = "/api/"
 
 
 def site(pages: Application) -> Application:
+    limits.enforce()
     deny: Application = WebsocketDenier.as_asgi()
     unknown = re_path("", cast(Any, deny))
     browser_routes: list[Any] = [

@@ -31,9 +31,13 @@ elif _database.get("ENGINE", "").endswith("postgresql"):
     DATABASE_THREADS = env.int("BURNCARD_DATABASE_THREADS", 2)
     # In transaction mode each transaction may get another connection, which has none of our cursors or plans.
     _behind_pooler = env.bool("BURNCARD_PGBOUNCER", False)
-    _database["DISABLE_SERVER_SIDE_CURSORS"] = _behind_pooler
+    _database["DISABLE_SERVER_SIDE_CURSORS"] = _database["BEHIND_POOLER"] = _behind_pooler
     _database["OPTIONS"] = {
         "connect_timeout": _TIMEOUT_SECONDS,
+        # Give up on a server that has vanished from the network, after about 30 s and not two hours.
+        "keepalives_idle": 10,
+        "keepalives_interval": 5,
+        "tcp_user_timeout": 30_000,
         # The statements of a move are then planned once for each connection.
         "server_side_binding": True,
         "prepare_threshold": None if _behind_pooler else 5,

@@ -7,8 +7,8 @@ import socket
 import subprocess
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -36,6 +36,17 @@ def unwind_on_signals() -> None:
         for number in (signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) == signal.SIG_DFL:
                 signal.signal(number, signal.default_int_handler)
+
+
+def _children_of(pid: int) -> list[int]:
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    return [int(child) for listed in lists for child in listed.read_text().split()]
+
+
+def _signal_all(pids: Sequence[int], number: signal.Signals) -> None:
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
 
 
 @dataclass(eq=False)
@@ -107,6 +118,19 @@ class Process:
         finally:
             self.kill()
         return child.returncode
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        """Stop it with SIGSTOP, and on Linux its children too, for the length of the block."""
+        # PostgreSQL's children each lead a process group of their own.
+        os.kill(self.pid, signal.SIGSTOP)
+        family = [self.pid]
+        try:
+            family += _children_of(self.pid)
+            _signal_all(family, signal.SIGSTOP)
+            yield
+        finally:
+            _signal_all(family, signal.SIGCONT)
 
     def kill(self) -> None:
         """`kill -9`, with its children."""

@@ -9,7 +9,9 @@ from functools import cache
 from typing import TypeVar
 
 from django.conf import settings
-from django.db import DEFAULT_DB_ALIAS, close_old_connections, connections
+from django.db import DEFAULT_DB_ALIAS, OperationalError, close_old_connections, connections
+
+from games.rooms import shortages
 
 Result = TypeVar("Result")
 
@@ -37,6 +39,9 @@ class _KeptConnection(threading.local):
         held = connection.connection
         try:
             return work()
+        except OperationalError as error:
+            shortages.note(error)
+            raise
         finally:
             # A transaction that fails reconnects by itself, which clears the flag.
             if connection.errors_occurred or held not in (None, connection.connection):

@@ -24,12 +24,14 @@ def drill(*options):
 @pytest.mark.postgres
 @pytest.mark.redis
 def test_nothing_is_lost_when_every_process_is_killed():
-    result = drill(f"--faults={EVERY_PROCESS_ONCE}")
+    result = drill(f"--faults={EVERY_PROCESS_ONCE}", "--stalls=3")
     assert (result["lost"], result["stuck"], result["bad_records"]) == (0, 0, 0)
     assert result["acked"] and result["reconnections"] and result["records"] >= 3
+    assert result["timely_refused"] == 0 < result["timely_acked"]
 
 
 def test_the_embedded_server_survives_being_killed():
-    result = drill("--embedded", "--faults=2")
+    result = drill("--embedded", "--faults=2", "--stalls=1")
     assert (result["lost"], result["stuck"], result["bad_records"]) == (0, 0, 0)
     assert result["acked"] and result["reconnections"] and result["records"] >= 3
+    assert result["timely_refused"] == 0 < result["timely_acked"]
