@@ -8,6 +8,7 @@ from games.auction.gauges import gauges
 from games.auction.screen import lot_context
 from games.bots import auction_coach
 from games.rules.auction.bidding import STREET_NAMES, Bid
+from games.rules.auction.scores import is_contested
 from games.rules.auction.view import AuctionView, view
 from games.rules.money import dollars
 from games.rules.records import Record
@@ -36,6 +37,7 @@ class AuctionReplay(CoachedReplay):
         luck = [("Rivals’ cards", review.luck.rivals), ("Burn cards", review.luck.burn)]
         if self.auction.street < len(STREET_NAMES):
             luck.append(("Shared cards", review.luck.shared))
+        gift = [("A gift", review.luck.gift)] if review.luck.gift else []
         return {
             "scene": "auction/replay/coach.html",
             **self._revealed(),
@@ -43,7 +45,8 @@ class AuctionReplay(CoachedReplay):
             "last": review.streets[-1],
             "worth_to_top": None if review.won else self._worth_to_top(seat),
             "gauges": gauges(self.auction.lot, review.streets),
-            "bars": pictures.bars([("The price paid", review.skill), *luck], self.say),
+            "bars": pictures.bars([("The price paid", review.skill), *gift, *luck], self.say),
+            "is_contested": is_contested(self.auction),
             "unkindest": min(luck, key=lambda part: part[1])[0].lower(),
         }
 

@@ -1,11 +1,12 @@
 """What one seat could have known about a finished lot, and how much of its result was luck. In cents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from games.bots.rivals import if_it_wins, read_rivals
 from games.bots.valuation import believe
 from games.rules.auction.bidding import Auction, Result
+from games.rules.auction.scores import gift
 from games.rules.auction.view import AuctionView, view_on
 from games.rules.money import Cents
 
@@ -38,15 +39,24 @@ class StreetReview:
 
 @dataclass(frozen=True, slots=True)
 class Luck:
-    """What each kind of card that the winner hadn't seen added to the lot, beyond what was to be expected."""
+    """The part of a profit that was out of the winner's hands.
+
+    The first three are what each kind of unseen card added to the lot, beyond what was to be expected.
+    `gift` is what the rivals handed over by hardly bidding.
+    """
 
     rivals: Cents = 0
     shared: Cents = 0
     burn: Cents = 0
+    gift: Cents = 0
+
+    @property
+    def cards(self) -> Cents:
+        return self.rivals + self.shared + self.burn
 
     @property
     def total(self) -> Cents:
-        return self.rivals + self.shared + self.burn
+        return self.cards + self.gift
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,9 +86,10 @@ def review(auction: Auction, seat: int) -> Review:
     if result.winner != seat:
         missed = _standing(views[-1], result.price + 1, _worth(views[-1], result.price + 1)) == "under"
         return Review(streets, False, 0, 0, Luck(), "missed" if missed else "let_go")
-    skill = _worth(views[-1], result.price) - result.price
-    luck = _split_luck(auction, views[-1], result, result.profit - skill)
-    return Review(streets, True, result.profit, skill, luck, _verdict(skill, result.profit))
+    worth = _worth(views[-1], result.price)
+    edge, given = worth - result.price, gift(auction, worth)
+    luck = replace(_split_luck(auction, views[-1], result, result.profit - edge), gift=given)
+    return Review(streets, True, result.profit, edge - given, luck, _verdict(edge, result.profit))
 
 
 def _review_street(auction: Auction, seen: AuctionView) -> StreetReview:
@@ -129,7 +140,7 @@ def _split_luck(auction: Auction, seen: AuctionView, result: Result, luck: Cents
     return Luck(rivals, shared, burn=luck - rivals - shared)
 
 
-def _verdict(skill: Cents, profit: Cents) -> Verdict:
-    if skill >= 0:
+def _verdict(edge: Cents, profit: Cents) -> Verdict:
+    if edge >= 0:
         return "earned" if profit >= 0 else "unlucky"
     return "lucky" if profit >= 0 else "overpaid"

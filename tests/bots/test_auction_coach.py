@@ -11,6 +11,7 @@ from games.bots.auction_offline import bid_out, deal
 from games.bots.calibration import calibrate
 from games.markets.samples import sample_quotes
 from games.rules.auction.bidding import MAX_BID
+from games.rules.auction.scores import price_floor
 from tests.rules.auction.lots import dealt, lot_of, played
 
 LEVEL = {0: 230_00, 1: 230_00, 2: 230_00}
@@ -80,6 +81,17 @@ def test_overpaying_is_told_apart_from_unkind_burn_cards(lot, price, verdict):
 def test_a_seat_that_did_not_win_has_neither_skill_nor_luck(river, verdict):
     coached = review(played(LEVEL, LEVEL, river), 0)
     assert (coached.won, coached.skill, coached.luck, coached.verdict) == (False, 0, Luck(), verdict)
+
+
+def test_all_of_an_uncontested_bargain_is_a_gift_and_not_skill():
+    coached = review(played(LEVEL, {0: 1}), 0)
+    assert (coached.skill, coached.luck.gift) == (0, coached.streets[-1].worth_if_won - 1)
+
+
+def test_of_a_contested_bargain_only_the_part_under_the_floor_is_a_gift():
+    cheap, fair = (played(LEVEL, LEVEL, {0: price, 1: 180_00}) for price in (180_01, 290_00))
+    assert review(cheap, 0).luck.gift == price_floor(cheap) - 180_01
+    assert review(cheap, 0).skill > 0 == review(fair, 0).luck.gift
 
 
 def test_where_each_bid_stood():

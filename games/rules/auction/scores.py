@@ -52,6 +52,16 @@ def is_contested(auction: Auction) -> bool:
     return any(bid.seat != winner and bid.amount >= auction.lot.low for bid in auction.closed[-1])
 
 
+def gift(auction: Auction, worth: Cents) -> Cents:
+    """How much of the winner's expected gain, on a lot that looked `worth` this, the rivals handed over.
+
+    That is all of it if the lot was uncontested, and otherwise whatever rule 1 would take off.
+    """
+    price = result_of(auction).price
+    earned = gain_after_floor(worth, price, price_floor(auction)) if is_contested(auction) else 0
+    return max(0, worth - price - earned)
+
+
 def explain(auction: Auction, counted: Counted) -> str:
     """Say what counted of the winner's profit, and why. Empty when all of it counted."""
     result = result_of(auction)
