@@ -20,7 +20,8 @@ MOST_GIVEAWAYS = 4
 LIMIT_WITH_FIT = 0.52
 LIMIT_WITHOUT_FIT = 0.33
 MOST_OVERPAID = 0.33
-# Bids follow the cards fully once they rise by this much for each dollar of par.
+# How much bids rise for each dollar of par: by chance alone, and when they follow the cards fully.
+NO_FIT = 0.08
 FULL_FIT = 0.25
 # The limit starts wider by this ÷ √wins, since a few lots can be cheap by chance.
 BENEFIT_OF_THE_DOUBT = 0.2
@@ -81,7 +82,7 @@ class Evidence:
         """From 0, for bids that ignore the cards, to 1."""
         spread = self.bids * self.xx - self.x**2
         slope = (self.bids * self.xy - self.x * self.y) / spread if spread > 0 else 0
-        return min(max(slope / FULL_FIT, 0), 1)
+        return min(max((slope - NO_FIT) / (FULL_FIT - NO_FIT), 0), 1)
 
     @property
     def sign(self) -> Sign | None:

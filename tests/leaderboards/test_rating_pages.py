@@ -5,7 +5,7 @@ from games.rooms import lifecycle, seating
 from games.rooms.models import Kind
 from leaderboards.ratings import reading, tabs
 from tests.leaderboards.rated import established, finish, points
-from tests.study.games import words
+from tests.study.games import public_lot, words
 from tests.support.play import member, private_room, public_room, run_out, seen_by
 
 pytestmark = pytest.mark.django_db
@@ -32,7 +32,7 @@ def test_the_list_is_paged_and_equal_points_share_a_place(client, monkeypatch):
 
 def test_a_provisional_player_sees_their_own_rating_and_nobody_else_does(client):
     ana = member("Ana")
-    finish(ana, member())
+    public_lot(ana, member())
     [mine] = points(ana)
     assert "Ana" not in client.get("/ratings/").text
     assert f"Rating: {mine}?" in words(client.get(ana.get_absolute_url()))
