@@ -13,7 +13,7 @@ from tests.polyzoa.tables import buy, order
 from tests.support.browser import FINISH_ANIMATIONS, assert_accessible, enter
 from tests.support.play import bid, member, private_room, public_room, run_out
 
-MAX_PAGE_BYTES = 200_000
+MAX_PAGE_BYTES = 60_000
 # The cards and the action, beside the clock.
 FIRST_SCREEN = {
     "auction": (".lot-cards", "#bid-form"),

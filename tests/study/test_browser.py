@@ -133,5 +133,8 @@ def test_a_browser_on_plain_http_rebuilds_the_deck_and_holds_it_to_what_it_saw(l
 
     # Every length across two blocks' edges, and text beyond ASCII.
     texts = [*("x" * length for length in range(130)), "Río ∑ 🂡"]
-    hash_all = "async texts => texts.map((await import('/static/js/study/sha256.js')).sha256)"
+    hash_all = """async texts => {
+        const { seedOf } = await import("/static/js/study/deck.js");
+        return texts.map(text => seedOf(text, []));
+    }"""
     assert page.evaluate(hash_all, texts) == [sha256(text.encode()).hexdigest() for text in texts]

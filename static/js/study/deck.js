@@ -1,5 +1,6 @@
 // Polyzoa's whole proof. Nothing here asks the server anything.
-import { sha256 } from "./sha256.js";
+// Browsers withhold their own SHA-256 from a plain-HTTP address, such as one on a home network.
+import { sha256 } from "../../vendor/js-sha256-1.1.0/sha256.min.js";
 
 const H = (...parts) => sha256(parts.join(":"));
 
