@@ -14,7 +14,7 @@ from jinja2.lexer import TOKEN_DATA, Token, TokenStream
 
 from config import formatting
 from games.rooms.web.jinja import game_filters
-from games.rooms.web.labels import label
+from games.rooms.web.labels import initials, label
 
 
 class SqueezeWhitespace(Extension):
@@ -30,7 +30,7 @@ def environment(**options: Any) -> Environment:
     options |= {"autoescape": True, "undefined": StrictUndefined}
     engine = Environment(**options, extensions=[SqueezeWhitespace], cache_size=-1)
     engine.globals.update(static=cache(static), url=lru_cache(maxsize=256)(_url))
-    engine.filters.update(formatting.register.filters, label=label, ordinal=ordinal)
+    engine.filters.update(formatting.register.filters, initials=initials, label=label, ordinal=ordinal)
     for filters in game_filters.parts():
         engine.filters.update(filters)
     return engine

@@ -8,7 +8,7 @@ from typing import Any
 
 from games.rooms.web import charts
 from games.rooms.web.jinja import macro
-from games.rooms.web.labels import labelled
+from games.rooms.web.labels import initials, labelled
 from games.rules.auction.bidding import EARLY_WIN_GAP, LAST_STREET, STREET_NAMES
 from games.rules.auction.lot import Position
 from games.rules.auction.view import AuctionView, Card
@@ -58,6 +58,7 @@ class Felt:
     out_of_sight: list[ShownCard]
     seen_count: int
     seen_value: int
+    initials: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,19 +98,20 @@ def lot_context(lot: AuctionView, names: Sequence[str]) -> dict[str, Any]:
         "last_bid": bids[lot.seat][-1] if lot.seat is not None and lot.streets else None,
     }
     if lot.result is None:
-        return {**shown, "felt": _felt(lot, cards, _range_bar(lot, names, bids))}
+        return {**shown, "felt": _felt(lot, cards, names, bids)}
     winner = None if lot.result.winner is None else names[lot.result.winner]
     verdict = Verdict(cards, winner, is_early=lot.result.street < LAST_STREET)
     return {**shown, "verdict": verdict, "chart": _bid_chart(lot, names, bids)}
 
 
-def _felt(lot: AuctionView, cards: list[ShownCard], bar: RangeBar) -> Felt:
+def _felt(lot: AuctionView, cards: list[ShownCard], names: Sequence[str], bids: list[list[int]]) -> Felt:
     up_front: list[ShownCard] = []
     out_of_sight: list[ShownCard] = []
     for card in cards:
         (up_front if card.position or card.role in ("flip", "river") else out_of_sight).append(card)
     seen = lot.seen
-    return Felt(bar, up_front, out_of_sight, len(seen), sum(position.value for position in seen))
+    seen_value = sum(position.value for position in seen)
+    return Felt(_range_bar(lot, names, bids), up_front, out_of_sight, len(seen), seen_value, initials(names))
 
 
 def _shown(lot: AuctionView, index: int, card: Card, names: Sequence[str]) -> ShownCard:
@@ -136,6 +138,7 @@ def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) ->
     def place(amount: int) -> float:
         return min(max((amount - start) / (end - start) * 100, 2), 98)
 
+    marks = initials(names)
     markers: list[Marker] = []
     lane, previous = 0, -MARKER_WIDTH
     for amount, seat in sorted(
@@ -144,7 +147,7 @@ def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) ->
         lane = lane + 1 if place(amount) - previous < MARKER_WIDTH else 0
         previous = place(amount)
         title = f"{names[seat]} bid {dollars(amount)}"
-        markers.append(Marker(seat, names[seat][0], f"{previous:.1f}%", (20, 8, 32, 20)[lane], title))
+        markers.append(Marker(seat, marks[seat], f"{previous:.1f}%", (20, 8, 32, 20)[lane], title))
     return RangeBar(
         low=f"{place(lot.low):.1f}%",
         high=f"{place(lot.high):.1f}%",

@@ -6,7 +6,7 @@ from typing import Any
 
 from games.polyzoa.rematch import OFFER
 from games.rooms.web.charts import Chart, Line, line_chart
-from games.rooms.web.labels import labelled
+from games.rooms.web.labels import initials, labelled
 from games.rules.polyzoa.deck import DECK_SIZE
 from games.rules.polyzoa.table import ENDINGS, STARTING_STACK, WINDOWS
 from games.rules.polyzoa.view import TableView
@@ -40,6 +40,7 @@ def context(room: RoomView[Any], cashed_out: Mapping[int, int]) -> dict[str, Any
     shown = {
         "my_entropy": my_entropy,
         "standings": standings,
+        "initials": initials(player.name for player in room.players),
         "mine": None if table.seat is None else standings[table.seat],
         "deck_size": DECK_SIZE,
         "card": table.cards[-1] if in_review else None,

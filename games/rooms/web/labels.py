@@ -1,4 +1,6 @@
-"""Bots and agents are marked wherever they are named."""
+"""How players are named on a screen. Bots and agents are marked wherever they appear."""
+
+from collections.abc import Iterable
 
 from accounts.models import Player
 from games.rooms.web.jinja import macro
@@ -13,3 +15,16 @@ def labelled(player: Player | PlayerView) -> str:
 def label(player: PlayerView) -> str:
     """The badge that follows a name. Most players have none, and are spared the macro."""
     return "" if player.kind == "person" else macro("rooms/label.jinja#label")(player)
+
+
+def initials(names: Iterable[str]) -> list[str]:
+    """A short mark for each player at a table, no two alike: Ada, Steady and Sharp are A, St and Sh."""
+    starts = [name[:2].strip().capitalize() for name in names]
+    marks = []
+    for seat, start in enumerate(starts):
+        alike = [other for other in starts if other[:1] == start[:1]]
+        if len(alike) == 1:
+            marks.append(start[:1])
+        else:
+            marks.append(start if len(set(alike)) == len(alike) else f"{start[:1]}{seat + 1}")
+    return marks
