@@ -4,6 +4,7 @@ from django.test import Client
 from games.auction.screen import brief
 from games.markets.samples import load_samples
 from games.rooms import lifecycle, seating
+from games.rooms.web.labels import initials
 from games.rooms.web.screens import live_html
 from tests.support.play import bid, member, private_room, run_out, seen_by
 
@@ -56,3 +57,21 @@ def test_the_lobby_refreshes_my_seats_above_the_games(me, client):
     home = client.get("/").text
     assert home.count(link) == 1 and home.index(link) < home.index('class="games"')
     assert link in client.get("/lobby/").text.partition('hx-swap-oob="innerHTML:#my-seats"')[2]
+
+
+@pytest.mark.parametrize(
+    ("names", "marks"),
+    [
+        (["ada", "Steady", "Sharp (bot)"], ["A", "St", "Sh"]),
+        (["Sam", "Scarlet", "Sage", "S"], ["S1", "Sc", "S3", "S"]),
+    ],
+)
+def test_no_two_players_at_a_table_share_their_initials(names, marks):
+    assert initials(names) == marks
+
+
+def test_a_player_who_leaves_a_lot_is_told_that_their_bid_stands(me):
+    room = private_room(me, member(), member())
+    bid(room, me, 5_00)
+    seating.leave(room.code, me)
+    assert "Your bid of $5 still stands" in live_html(seen_by(room, me))

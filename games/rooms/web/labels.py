@@ -20,11 +20,11 @@ def label(player: PlayerView) -> str:
 def initials(names: Iterable[str]) -> list[str]:
     """A short mark for each player at a table, no two alike: Ada, Steady and Sharp are A, St and Sh."""
     starts = [name[:2].strip().capitalize() for name in names]
+    letters = [start[:1] for start in starts]
     marks = []
-    for seat, start in enumerate(starts):
-        alike = [other for other in starts if other[:1] == start[:1]]
-        if len(alike) == 1:
-            marks.append(start[:1])
+    for seat, (letter, start) in enumerate(zip(letters, starts, strict=True), start=1):
+        if letters.count(letter) == 1:
+            marks.append(letter)
         else:
-            marks.append(start if len(set(alike)) == len(alike) else f"{start[:1]}{seat + 1}")
+            marks.append(start if starts.count(start) == 1 else f"{letter}{seat}")
     return marks
