@@ -43,7 +43,7 @@ def test_from_a_played_lot_to_the_coach_the_replay_the_board_and_the_profile(sit
     profit = dollars(lot.profit, signed=True)
 
     expect(page.locator(".coach-says h2")).to_contain_text("You overpaid")
-    expect(page.locator(".sum")).to_contain_text(f"Result{profit}")
+    expect(page.locator(".sum")).to_contain_text(f"Result {profit}")
     expect(page).to_have_url(f"/games/{lot.pk}/?seat=0&step=coach")
     assert_accessible(page)
 
