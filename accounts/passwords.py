@@ -11,12 +11,12 @@ from django.template.loader import render_to_string
 
 from accounts.connections import release_connection
 
-# Under the 60 s after which a proxy gives up on a request.
-LONGEST_WAIT_SECONDS = 50
+# Long enough for a class of 200 on two cores, and shorter than a form's claim in accounts.submissions.
+LONGEST_WAIT_SECONDS = 90
 RETRY_AFTER_SECONDS = 30
 
-# In each process. The other cores are left to the games.
-turns = BoundedSemaphore(max(1, (os.cpu_count() or 1) // 2))
+# In each process. A move then competes for the processor with a few hashes, and never with a whole class.
+turns = BoundedSemaphore(max(2, (os.cpu_count() or 1) // 2))
 
 
 class TurnTakingHasher(PBKDF2PasswordHasher):

@@ -28,7 +28,7 @@ from accounts.connections import release_connection
 from accounts.models import Submission
 
 # A claim with no answer after this long belongs to a process that died, and a copy takes it over.
-CLAIM_LASTS = timedelta(seconds=60)
+CLAIM_LASTS = timedelta(seconds=100)
 ANSWER_LASTS = timedelta(seconds=30)
 POLL_SECONDS = 0.1
 # A longer answer is a download, which does no harm twice.
