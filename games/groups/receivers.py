@@ -13,8 +13,9 @@ def move_memberships(guest: Player, player: Player, **_: Any) -> None:
     """Where the account is a member already, or was removed, its own place stands."""
     for group in Group.objects.filter(members__player=guest).order_by("pk"):
         with membership.locked(group):
-            if group.status_of(player) in (Member.Status.IN, Member.Status.REMOVED):
-                membership.leave(group, guest)
+            status = group.status_of(player)
+            if status in (Member.Status.IN, Member.Status.REMOVED):
+                membership.leave(group, guest, removed=status == Member.Status.REMOVED)
                 group.members.filter(player=guest).delete()
             else:
                 group.members.filter(player=player).delete()
