@@ -13,7 +13,6 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Count, Q, Sum
-from django.utils import timezone
 
 from accounts.models import Player
 from games.rules import counting
@@ -158,19 +157,6 @@ def list_on_boards(player: Player, **kwargs: object) -> None:
     """Show what a player who has just signed up scored as a guest. The sign-up holds their row's lock."""
     hidden = Total.objects.filter(player=player, listed=False)
     bands.move([], _store({_slot(total): _score(total) for total in hidden}, {player.pk: player}))
-
-
-@transaction.atomic
-def move_to_account(guest: Player, player: Player, **kwargs: object) -> None:
-    """A guest has logged in. The ledger can't be changed, so their results are reversed and entered again."""
-    players = _lock([guest.pk, player.pk])
-    results = list(Entry.objects.unstruck().filter(player=guest))
-    _reverse(
-        Entry.objects.filter(player=guest), "The guest logged in, and this result moved to their account."
-    )
-    for entry in results:
-        entry.pk, entry.player, entry.written_at = None, player, timezone.now()
-    _append(results, players)
 
 
 def _lock(player_ids: Iterable[int]) -> dict[int, Player]:

@@ -10,7 +10,6 @@ from leaderboards.boards import board_page, player_line
 from leaderboards.history import career_profit
 from leaderboards.ledger import (
     Score,
-    move_to_account,
     rebuild,
     record_lot,
     strike_lot,
@@ -123,18 +122,6 @@ def test_a_pairs_lots_are_struck_for_the_two_of_them_alone(ana, bea):
     assert strike_pair(ana, bea, "One person") == 4
     assert strike_pair(bea, ana, "Again") == 0
     assert board() == [("Cal", 70, 2, 1), ("Ana", 9, 1, 1)]
-
-
-def test_a_guests_lots_move_to_the_account_that_they_log_in_to(ana):
-    guest, struck = new_guest("Cal"), uuid4()
-    score(ana, 5, pool="practice")
-    score(guest, 250, pool="practice")
-    score(guest, 9000, pool="practice", lot_id=struck)
-    strike_lot(struck, "A bad market")
-    move_to_account(guest, ana)
-    assert board(pool="practice") == board(DECEMBER, "practice") == [("Ana", 255, 2, 2)]
-    assert player_line(guest, "practice", CAREER) is None
-    assert rebuild() == []
 
 
 def test_a_guests_lots_show_once_they_sign_up():
