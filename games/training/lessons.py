@@ -24,6 +24,16 @@ class Progress:
         return 100 * self.solved / self.answered if self.answered else None
 
 
+@dataclass(frozen=True, slots=True)
+class Path:
+    lessons: list[Lesson]
+    done: list[Lesson]
+
+    @property
+    def next(self) -> Lesson | None:
+        return next((lesson for lesson in self.lessons if lesson not in self.done), None)
+
+
 def all_lessons() -> list[Lesson]:
     """In the order of a newcomer's path. Each has a `key`, `title`, `summary` and `get_absolute_url()`."""
     return list(catalogue.lessons().values())
@@ -45,8 +55,7 @@ def progress(player_ids: Iterable[int]) -> dict[tuple[int, str], Progress]:
     return found
 
 
-def path_of(player: Player | None) -> list[tuple[Lesson, bool]]:
-    """Every lesson, and whether the player has completed it."""
+def path_of(player: Player | None) -> Path:
     mine = progress([player.pk] if player else [])
-    done = {key for (_, key), each in mine.items() if each.completed_at}
-    return [(lesson, lesson.key in done) for lesson in all_lessons()]
+    completed = {key for (_, key), each in mine.items() if each.completed_at}
+    return Path(all_lessons(), [lesson for lesson in all_lessons() if lesson.key in completed])

@@ -7,6 +7,7 @@ urlpatterns = [
     path("", front.front, name="front"),
     path("puzzles/", puzzles.puzzles, name="puzzles"),
     path("puzzles/<str:theme>/", puzzles.puzzles, name="puzzles"),
+    path("lessons/", front.learn, name="learn"),
     path("lessons/<slug:key>/", puzzles.lesson, name="lesson"),
     path("sprint/", puzzles.sprint, name="sprint"),
     path("daily/", puzzles.daily, name="daily"),

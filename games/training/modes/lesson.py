@@ -37,8 +37,4 @@ class LessonMode(Mode):
 
     def cover(self, player: Player | None, run: Run | None, now: datetime) -> dict[str, Any]:
         path = lessons.path_of(player)
-        return {
-            "place": list(catalogue.lessons()).index(self.key) + 1,
-            "path": path,
-            "next_lesson": next((lesson for lesson, is_done in path if not is_done), None),
-        }
+        return {"path": path, "place": path.lessons.index(self.lesson) + 1}

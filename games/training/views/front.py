@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from accounts.visitors import current_player
+from games.rooms.game import all_games
 from games.training import attempts, catalogue, exercises, lessons, ratings
 from games.training.modes import daily, mistakes, sprint
 
@@ -18,14 +19,11 @@ ENOUGH_TO_COMPARE = 5
 def front(request: HttpRequest) -> HttpResponse:
     player, now = current_player(request), timezone.now()
     trainee = ratings.trainee_of(player.pk if player else None)
-    path = lessons.path_of(player)
     themes = list(ratings.theme_ratings(trainee).values())
     compared = sorted((each for each in themes if each.attempts >= ENOUGH_TO_COMPARE), key=lambda t: t.rating)
     context = {
         "trainee": trainee,
-        "path": path,
-        "lessons_done": sum(is_done for _, is_done in path),
-        "next_lesson": next((lesson for lesson, is_done in path if not is_done), None),
+        "path": lessons.path_of(player),
         "daily": attempts.latest_run(player, daily.Daily.today(now)),
         "streak": daily.streak(player, now),
         "sprint_best": sprint.personal_best(player),
@@ -39,3 +37,9 @@ def front(request: HttpRequest) -> HttpResponse:
         "strongest": compared[-1] if len(compared) > 1 else None,
     }
     return render(request, "training/front.html", context)
+
+
+@never_cache
+def learn(request: HttpRequest) -> HttpResponse:
+    context = {"path": lessons.path_of(current_player(request)), "games": all_games()}
+    return render(request, "training/learn.html", context)
