@@ -11,9 +11,11 @@ import time
 from copy import copy
 from datetime import timedelta
 from functools import partial
+from importlib import import_module
 from typing import Any
 from uuid import uuid4
 
+from django.apps import apps
 from django.core.management import call_command
 from django.test import Client
 
@@ -61,6 +63,9 @@ def run() -> dict[str, dict[str, float]]:
     call_command("collectstatic", interactive=False, verbosity=0)
     call_command("load_samples", stdout=sys.stderr)
     browser = play_a_career()
+    start = time.perf_counter()
+    import_module("games.auction.migrations.0004_archive_lots").archive_lots(apps, None)
+    archiving = {"ms": round((time.perf_counter() - start) * 1000)}
     execute("ANALYZE")
 
     def get(path: str) -> None:
@@ -75,6 +80,7 @@ def run() -> dict[str, dict[str, float]]:
     catching_up = once("/me/")
     execute("ANALYZE")
     return {
+        "the upgrade that archives the lots": archiving,
         "profile, with no lot appraised yet": catching_up,
         "profile": measure(partial(get, "/me/")),
         "profile, oldest page": measure(partial(get, f"/me/?lots={LOTS}")),

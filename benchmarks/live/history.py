@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from benchmarks.live import crowd
 from benchmarks.live.player import choose_move
+from games.archive.models import FinishedGame, FinishedSeat
 from games.auction.models import Bid, Hand, Lot, Position
 from games.polyzoa.models import Clearing, Order, Participant, Table, Ticket, Window
 from games.rooms.actions import act
@@ -21,14 +22,14 @@ LOTS_IN_A_ROOM = 8
 
 # How copy number `n` of a row names its own room, lot, table or window.
 _ROOM = "left(md5({} || n), 12)"
-_UUID = "md5({}::text || n)::uuid"
 _WINDOW = "md5(left({0}, 32) || n) || substr({0}, 33)"
-_TABLE = "md5(replace({}::text, '-', '') || n)::uuid"
-_KEYS = {"room_id": _ROOM, "lot_id": _UUID, "table_id": _TABLE, "window_id": _WINDOW}
+_UUID = "md5(replace({}::text, '-', '') || n)::uuid"
+_KEYS = {"room_id": _ROOM, "lot_id": _UUID, "table_id": _UUID, "game_id": _UUID, "window_id": _WINDOW}
 _OWN_KEYS: dict[type[Model], str] = {
     Room: _ROOM,
+    FinishedGame: _UUID,
     Lot: _UUID,
-    Table: _TABLE,
+    Table: _UUID,
     Window: _WINDOW,
     Clearing: _WINDOW,
 }
@@ -49,9 +50,12 @@ def play_one_of_each(rng: Random) -> None:
 def copy_finished_games(games: int) -> None:
     copies = games // (LOTS_IN_A_ROOM + 2)
     rooms = list(Room.objects.filter(stage=Stage.ENDED).values_list("pk", flat=True))
+    # A real site has long since rated and graded its history.
+    FinishedGame.objects.update(needs_rating=False, needs_grading=False)
     paths: dict[type[Model], str] = {
         Room: "pk",
-        **dict.fromkeys((Seat, Lot, Table), "room"),
+        **dict.fromkeys((Seat, Lot, Table, FinishedGame), "room"),
+        FinishedSeat: "game__room",
         **dict.fromkeys((Position, Hand, Bid), "lot__room"),
         **dict.fromkeys((Participant, Window), "table__room"),
         **dict.fromkeys((Order, Ticket, Clearing), "window__table__room"),

@@ -5,8 +5,9 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import Player
-from games.archive.models import GAMES_AT_A_TIME
+from games.archive.models import GAMES_AT_A_TIME, FinishedGame
 from games.auction import lots
+from games.auction.archiving import as_recorded
 from games.auction.models import Lot
 from games.bots.auction_coach import review
 from games.rules.auction.bidding import Auction
@@ -16,18 +17,18 @@ from games.study.models import Appraisal
 def appraise_once_revealed(instance: Lot, raw: bool, **_: Any) -> None:
     """After the commit, so that the coach can never undo a reveal."""
     if instance.winner_id and not raw:
-        transaction.on_commit(lambda: _store([_appraise(instance, lots.restore(instance))]), robust=True)
+        transaction.on_commit(lambda: _store([_appraise(lots.restore(instance))]), robust=True)
 
 
 def catch_up(player: Player) -> None:
     """Appraise any of a player's wins that were missed, as when a server stopped just after a reveal."""
-    missed = player.lots_won.filter(appraisal=None).prefetch_related("positions", "hands", "bids")
-    _store([_appraise(lot, lots.restore_prefetched(lot)) for lot in missed.iterator(GAMES_AT_A_TIME)])
+    missed = FinishedGame.objects.filter(pk__in=player.lots_won.filter(appraisal=None).values("pk"))
+    _store([_appraise(as_recorded(game.record)) for game in missed.with_players().iterator(GAMES_AT_A_TIME)])
 
 
-def _appraise(lot: Lot, finished: Auction) -> Appraisal:
+def _appraise(finished: Auction) -> Appraisal:
     assert finished.result and finished.result.winner is not None
-    return Appraisal(lot_id=lot.pk, skill=review(finished, finished.result.winner).skill)
+    return Appraisal(lot_id=finished.id, skill=review(finished, finished.result.winner).skill)
 
 
 def _store(appraisals: list[Appraisal]) -> None:

@@ -12,7 +12,7 @@ from games.rules.polyzoa.record import describe
 def archive_table(room: Room, stored: Stored, now: datetime) -> None:
     """The record holds the clearings as they were stored during play, so that checking it means something."""
     table = stored.table
-    clearings = Clearing.objects.filter(window__table=table.id).order_by("window__number")
+    clearings = Clearing.objects.filter(window__table=stored.row).order_by("window__number")
     record = describe(room.game, table, names=[], windows=clearings.values_list("record", flat=True))
     places = table.places or [None] * table.seats
     gains = [last - first for first, last in zip(table.history[0], table.stacks, strict=True)]

@@ -5,7 +5,7 @@ from django.db.models import F
 from accounts.models import User
 from games.polyzoa.incidents import close_incident, send_alerts
 from games.polyzoa.models import Incident
-from games.polyzoa.records import record_of, tables_of
+from games.polyzoa.records import record_of
 from games.rules.books import record as books_record
 from games.rules.polyzoa.deck import HITS
 from games.rules.tickets import record as tickets_record
@@ -39,7 +39,7 @@ def test_a_peeker_voids_the_table_and_staff_are_mailed(staff, mailoutbox):
     assert (seen.table.phase, seen.table.places, seen.table.tripped) == ("void", None, ("table",))
     assert "more than 10,000 over the table" in seen.notices[0]
     assert books_record.restore(record_of(table)).table.proof.seed == seen.table.proof.seed
-    assert [played.place for played in tables_of(ann)] == [None]
+    assert [played.place for played in ann.finished_seats.all()] == [None]
 
     incident = table.incident
     assert incident.table_loss == -table.house_result == seen.table.stacks[0] - 10_000

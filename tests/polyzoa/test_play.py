@@ -12,7 +12,7 @@ from games.bots import tickets as tickets_bots
 from games.dealer import dealing
 from games.dealer.models import Deal
 from games.polyzoa.models import Order, Ticket
-from games.polyzoa.records import record_of, tables_of
+from games.polyzoa.records import record_of
 from games.rooms import lifecycle, seating, snapshots
 from games.rooms.actions import act
 from games.rooms.game import game_named
@@ -86,7 +86,7 @@ def test_a_live_table_matches_the_pure_rules_move_for_move(game, moves):
     assert record.restore(recorded).table == pure.table
     house = analysis.house_result(pure)
     assert (table.house_result, table.house_expected) == (house.actual, float(house.expected))
-    (mine,) = tables_of(players[1])
+    (mine,) = players[1].tables_played.all()
     assert (mine.table, mine.stack, mine.place) == (table, pure.table.stacks[1], pure.table.places[1])
 
 
@@ -186,7 +186,7 @@ def test_closing_keeps_the_record_up_to_the_last_card():
     restored = tickets_record.restore(record_of(table_of(room)))
     assert game_named("tickets").view(restored, 0) == after.table
     assert not Ticket.objects.filter(window__number=before.window).exists()
-    assert [played.place for played in tables_of(ann)] == [None]
+    assert [played.place for played in ann.finished_seats.all()] == [None]
 
 
 def test_closing_in_the_last_review_cannot_deny_the_places():

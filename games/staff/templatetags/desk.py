@@ -35,6 +35,7 @@ _TASKS = {
         "markets.TastelessSubject": ("Tasteless subjects", "What stays out of play"),
     },
     "Records": {
+        "archive.FinishedGame": ("Finished games", "Who played, and who may see it"),
         "leaderboards.Entry": ("Ledger", "Every score and reversal"),
         "groups.Group": ("Groups", "Classes and clubs"),
     },
