@@ -1,6 +1,7 @@
 import django_stubs_ext
 
 from config.settings.environment import ASSETS_DIR, DATA_DIR, DEBUG
+from config.settings.games import GAME_APPS
 
 # Lets annotations such as ModelAdmin[Room] be evaluated at run time.
 django_stubs_ext.monkeypatch()
@@ -18,8 +19,7 @@ INSTALLED_APPS = [
     "games.groups",
     "games.study",
     "games.training",
-    "games.auction",
-    "games.polyzoa",
+    *GAME_APPS,
     "games.dealer",
     # Receivers run in this order. When a guest logs in, groups are locked before rooms, and the archive
     # is read only once no reveal can add to it.

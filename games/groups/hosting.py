@@ -8,7 +8,7 @@ from django.db.models import Count
 from games.archive.models import FinishedGame
 from games.groups.models import Round
 from games.rooms.concerns import Concern
-from games.rooms.game import game_named
+from games.rooms.formats import format_of
 
 
 class Counts(NamedTuple):
@@ -24,7 +24,7 @@ class Hosting:
 
     def room_options(self, round_: Round) -> dict[str, Any]:
         """The `options` of every room in a round that is about to start."""
-        return {"lots": round_.lots} if game_named(round_.game).has_rounds else {}
+        return {"lots": round_.lots} if format_of(round_.game).deals_lots else {}
 
     def rooms_opened(self, round_: Round, options: dict[str, Any]) -> None:
         """All of a round's rooms have been made with these options, and none has started."""
@@ -32,7 +32,7 @@ class Hosting:
     def count_progress(self, round_: Round) -> Counts:
         """Use public facts only: a group's host may know no more than a watcher."""
         finished = FinishedGame.objects.filter(room__group_table__round=round_)
-        total = round_.lots if game_named(round_.game).has_rounds else 1
+        total = round_.lots if format_of(round_.game).deals_lots else 1
         done = dict(finished.values_list("room").annotate(Count("pk")))
         return Counts(done, total, self.noun if total == 1 else f"{self.noun}s")
 

@@ -3,11 +3,11 @@ import runpy
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from config.settings import polyzoa
+from config.settings import games
 
 
 def breakers():
-    return runpy.run_path(polyzoa.__file__)["POLYZOA_BREAKERS"]
+    return runpy.run_path(games.__file__)["POLYZOA_BREAKERS"]
 
 
 def test_each_breaker_can_be_set_from_the_environment(monkeypatch):

@@ -25,6 +25,8 @@ _EFFECT = (
 
 @admin.register(Boosting)
 class BoostingAdmin(Report):
+    template = "admin/auction/boosting.html"
+
     def figures(self) -> dict[str, Any]:
         catch_up()
         return {"pairs": boosting.likely_pairs(timezone.now()), "days": boosting.DAYS}

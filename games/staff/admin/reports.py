@@ -15,6 +15,8 @@ from games.staff.parts import staff_parts
 class Report(ReadOnly, admin.ModelAdmin[Any]):
     """One page in place of a model's list, with no way to its rows."""
 
+    template: str
+
     def figures(self) -> dict[str, Any]:
         raise NotImplementedError
 
@@ -25,11 +27,13 @@ class Report(ReadOnly, admin.ModelAdmin[Any]):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         require(self.has_view_permission(request))
         title = str(self.opts.verbose_name_plural).capitalize()
-        return page(self, request, f"admin/staff/{self.opts.model_name}.html", title=title, **self.figures())
+        return page(self, request, self.template, title=title, **self.figures())
 
 
 @admin.register(Telemetry)
 class TelemetryAdmin(Report):
+    template = "admin/staff/telemetry.html"
+
     def figures(self) -> dict[str, Any]:
         now = timezone.now()
         return {

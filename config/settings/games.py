@@ -1,9 +1,11 @@
-"""The Polyzoa tables."""
+"""The games that this site offers, and their own settings."""
 
 from django.core.exceptions import ImproperlyConfigured
 
 from config.settings.environment import text
 from games.rules.polyzoa.breakers import BOOKS_LIMITS, TICKETS_LIMITS, Limits
+
+GAME_APPS = ["games.auction", "games.polyzoa"]
 
 _LARGEST_LIMIT = 10**9
 
