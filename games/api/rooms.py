@@ -152,7 +152,14 @@ async def leave_room(request: AgentRequest, code: str) -> HttpResponse:
 @router.get("/rooms/{slug:code}", response=View, tags=PLAYING, summary="Read my view")
 async def read_view(request: AgentRequest, code: str) -> HttpResponse:
     """What a person in my seat would see. Without a seat, what the whole table sees."""
-    return await _view_after(partial(check_may_watch, code, request.auth.pk), code, request.auth)
+
+    def read() -> HttpResponse:
+        view = current_view(code, request.auth.pk)
+        if not (view.me and view.me.seated):
+            check_may_watch(code, request.auth.pk)
+        return reply(view)
+
+    return await in_database(read)
 
 
 class Wait(BaseModel):

@@ -4,6 +4,8 @@ import secrets
 from dataclasses import asdict
 from datetime import datetime
 
+from django.db.models import Q
+
 from games.auction import curated, lots
 from games.auction.models import CuratedLot, Hand, Lot, Position, Series
 from games.markets.catalogue import deal_lot
@@ -26,7 +28,7 @@ def deal(room: Room, seats: list[Seat], number: int, now: datetime) -> Lot:
         dealt_at=now,
         first_phase=room.phase + 1,
     )
-    cards = _series_cards(lot) or _curated_cards(lot, seats) or deal_lot(_random)
+    cards = _series_cards(lot) or _curated_cards(lot) or deal_lot(_random)
     lot.category, lot.low, lot.high = cards.category, cards.low, cards.high
     lot.fingerprint = rules.fingerprint(str(lot.pk), lot.salt, cards)
     lot.save(force_insert=True)
@@ -36,7 +38,7 @@ def deal(room: Room, seats: list[Seat], number: int, now: datetime) -> Lot:
     Hand.objects.bulk_create(
         Hand(lot=lot, seat=index, player_id=seat.player_id) for index, seat in enumerate(seats)
     )
-    room.seats.filter(seated=True).update(dealt_in=True)
+    room.seats.filter(seated=True).update(dealt_in=Q(pk__in=[seat.pk for seat in seats]))
     return lot
 
 
@@ -49,10 +51,10 @@ def _series_cards(lot: Lot) -> rules.Lot | None:
     return lots.cards_of(twin) if twin else None
 
 
-def _curated_cards(lot: Lot, seats: list[Seat]) -> rules.Lot | None:
+def _curated_cards(lot: Lot) -> rules.Lot | None:
     if lot.pool or not lot.room.options.get("curated"):
         return None
-    people = [seat.player_id for seat in seats if not seat.strategy]
+    people = [seat.player_id for seat in lot.room.seated() if not seat.strategy]
     unseen = CuratedLot.objects.filter(is_active=True).exclude(seen_by__in=people)
     # Locked, so that staff can't change it between the reading of its range and of its cards.
     lot.curated = unseen.select_for_update(no_key=True).order_by("?").first()

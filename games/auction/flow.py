@@ -5,11 +5,9 @@ A private room's `options` may hold `curated`, `lots` (end after that many) and 
 
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, OuterRef
-
 from accounts.models import Player
 from accounts.players import bot_player
-from games.auction import archiving, dealing, lots, scoring
+from games.auction import archiving, dealing, lots, scoring, series
 from games.auction.models import Lot
 from games.bots.auction import STRATEGIES
 from games.rooms import phases
@@ -22,6 +20,14 @@ from games.rules.auction.view import view
 BOTS = {"novice": "Novice", "steady": "Steady", "sharp": "Sharp"}
 STAND_IN = "steady"
 SERIES_CHECK = timedelta(seconds=1)
+DROPPED = (
+    "Lot {number} was dropped and scores nothing: fewer than two players bid on the Peek or stayed for it."
+)
+TOO_FEW_HERE = "No lot is dealt until two players are here."
+# Time to read why a lot was dropped.
+DROPPED_SECONDS = 8
+# How often a deserted table that cannot wait for ever looks to see if anyone is back.
+DESERTED_CHECK_SECONDS = 3
 
 
 def can_deal(seats: list[Seat]) -> bool:
@@ -36,7 +42,7 @@ def deal_when_able(room: Room, now: datetime) -> None:
     if (bots := mode.bots(room, BOTS)) and not room.seats.exclude(strategy="").exists():
         for strategy, name in bots.items():
             seat_player(room, bot_player(name), strategy)
-    seats = room.seated()
+    seats = room.here()
     seconds = mode.seconds_to_start(room, seats) if can_deal(seats) else None
     if seconds == 0 and room.due_at is None:
         deal_next(room, now)
@@ -50,25 +56,30 @@ def deal_next(room: Room, now: datetime) -> None:
         room.hinted = False
         _unseat_idlers(room, previous, now)
     number = previous.number + 1 if previous else 1
+    if room.interruption:
+        # The other tables of a series didn't wait, and may have revealed what they were dealt.
+        number = max(number, series.lots_dealt(room) + 1)
     if (limit := room.options.get("lots")) and number > limit:
         phases.end(room, now)
         return
     mode = mode_of(room)
     if mode.has_stand_in:
         _arrange_stand_in(room, now)
-    seats = room.seated()
+    seats = room.here()
+    reason = room.interruption or TOO_FEW_HERE
     if can_deal(seats):
         _open_street(room, dealing.deal(room, seats, number, now), now)
-    elif not mode.waits_for_players:
-        phases.end(room, now)
+    elif mode.waits_for_players:
+        phases.interrupt(room, now, reason)
+    elif mode.may_sit_out(room):
+        phases.interrupt(room, now, reason, DESERTED_CHECK_SECONDS)
     else:
-        room.seats.update(dealt_in=False, missed_phase=None)
-        phases.wait(room, now)
+        phases.end(room, now)
 
 
 def _arrange_stand_in(room: Room, now: datetime) -> None:
     """Nobody new can come to a group's table, so a bot keeps a lone player company until a rival is back."""
-    seats = room.seated()
+    seats = room.here()
     bots = [seat for seat in seats if seat.strategy]
     if len(seats) == 1 and not bots:
         seat_player(room, bot_player(BOTS[STAND_IN]), STAND_IN)
@@ -97,12 +108,15 @@ def _open_street(room: Room, lot: Lot, now: datetime) -> None:
 
 def close_street(room: Room, now: datetime) -> None:
     lot = lots.live_in(room)
-    auction = bidding.close_street(lots.restore(lot))
-    if not auction.result:
+    before = lots.restore(lot)
+    auction = bidding.close_street(before)
+    if room.stage == Stage.OPEN and lot.street == 1 and _has_too_few_players(room, lot, before):
+        _drop(room, lot, now)
+    elif not auction.result:
         lot.street += 1
         lot.save(update_fields=["street"])
         _open_street(room, lot, now)
-    elif _other_tables_are_bidding(lot):
+    elif series.must_wait(lot):
         Lot.objects.filter(pk=lot.pk, closed_at=None).update(closed_at=now)
         phases.lock(room, now + SERIES_CHECK)
     else:
@@ -111,9 +125,16 @@ def close_street(room: Room, now: datetime) -> None:
         phases.open_review(room, now, bidding.REVEAL_SECONDS + bidding.COOLDOWN_SECONDS)
 
 
-def _other_tables_are_bidding(lot: Lot) -> bool:
-    if lot.series_id is None:
-        return False
-    has_closed = Exists(Lot.objects.filter(room=OuterRef("pk"), number=lot.number, closed_at__isnull=False))
-    others = Room.objects.filter(auction_series=lot.series_id).exclude(pk=lot.room_id)
-    return others.exclude(stage=Stage.ENDED).exclude(has_closed).exists()
+def _has_too_few_players(room: Room, lot: Lot, auction: bidding.Auction) -> bool:
+    stayed = {seat.player_id for seat in room.here() if seat.dealt_in}
+    return bidding.is_dropped(
+        auction, {seat for seat, player in enumerate(lots.lineup(lot.pk)) if player in stayed}
+    )
+
+
+def _drop(room: Room, lot: Lot, now: datetime) -> None:
+    """The lot leaves no record, and its cards and bids stay sealed for good."""
+    reason = DROPPED.format(number=lot.number)
+    lot.delete()
+    carries_on = can_deal(room.here()) or not mode_of(room).waits_for_players
+    phases.interrupt(room, now, reason, DROPPED_SECONDS if carries_on else None)

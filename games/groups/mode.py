@@ -1,3 +1,4 @@
+from games.rooms.models import Room, Stage
 from games.rooms.modes import GROUP, Organised
 
 
@@ -9,3 +10,13 @@ class GroupMode(Organised):
     home_name = "group"
     has_stand_in = True
     leads_to_next_table = True
+
+    def may_sit_out(self, room: Room) -> bool:
+        """People whose phones went to sleep can come back for as long as the rest of the round is playing."""
+        others = Room.objects.filter(group_table__round__tables__room=room, interruption="").exclude(
+            pk=room.pk
+        )
+        return (
+            room.seats.filter(seated=True, strategy="").exists()
+            and others.exclude(stage=Stage.ENDED).exists()
+        )

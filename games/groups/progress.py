@@ -14,10 +14,16 @@ from games.rooms.models import Room, Seat, Stage
 class Progress:
     number: int
     room: Room
-    players: list[Player]
+    seats: list[Seat]
     done: int
     total: int
     words: str
+
+    @property
+    def away(self) -> list[Player]:
+        """Those who are away or out of their seats, while the table is in play."""
+        absent = [seat for seat in self.seats if not seat.strategy and (seat.is_away or not seat.seated)]
+        return [] if self.room.stage == Stage.ENDED else [seat.player for seat in absent]
 
 
 def progress(round_: Round) -> list[Progress]:
@@ -27,7 +33,7 @@ def progress(round_: Round) -> list[Progress]:
 
     def words(room: Room, count: int) -> str:
         if room.stage == Stage.WAITING:
-            return "Starting"
+            return "Sitting out" if room.interruption else "Starting"
         if room.stage == Stage.ENDED:
             return "Finished" if count == total else "Stopped early"
         return f"{count} of {total} {unit}"
@@ -36,7 +42,7 @@ def progress(round_: Round) -> list[Progress]:
         Progress(
             number,
             room,
-            [seat.player for seat in room.seats.all()],
+            list(room.seats.all()),
             done.get(room.code, 0),
             total,
             words(room, done.get(room.code, 0)),

@@ -13,7 +13,7 @@ from games.groups.membership import locked
 from games.groups.mode import GroupMode
 from games.groups.models import SETUP_FIELDS, Group, Round
 from games.groups.splitting import SMALLEST_TABLE, split
-from games.rooms import clock, lifecycle, locking, phases
+from games.rooms import clock, lifecycle, locking, phases, presence
 from games.rooms.game import game_named
 from games.rooms.models import Audience, Kind, Room, Seat, Stage
 from games.rooms.seating import seat_player
@@ -21,6 +21,8 @@ from games.rules.refusal import Refusal
 
 # Time for every phone to reach its table, and to send its entropy.
 GATHERING_SECONDS = 10
+# Whoever has not opened their table by then is gone, in time for a stand-in to be dealt the first lot.
+TIME_TO_ARRIVE = timedelta(seconds=GATHERING_SECONDS - 2)
 # After this long without the host, any member may resume the clocks or start the next round.
 HOST_MISSED = timedelta(minutes=3)
 # For one host, since each round can open a hundred rooms.
@@ -96,6 +98,7 @@ def _open_table(group: Group, players: list[Player], options: dict[str, Any]) ->
         for player in players:
             seat_player(room, player)
         phases.wait(room, timezone.now(), GATHERING_SECONDS)
+    presence.expect_pages(room.seats.all(), TIME_TO_ARRIVE)
     return room
 
 

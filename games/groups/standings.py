@@ -6,15 +6,18 @@ registering a function with `scorers` in its `group_play.py`. Without one, each 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
+
+from django.db.models import Exists, OuterRef
 
 from accounts.models import Player
 from games.archive.models import FinishedGameQuerySet, FinishedSeat
 from games.groups.models import Group, Member
 from games.groups.results import finished_games
 from games.rooms.concerns import Concern
+from games.rooms.models import Seat
 
 FIRST_PLACE_POINTS = 100
 
@@ -42,6 +45,12 @@ class Contest:
     places: Mapping[int, int]
     profit: Mapping[int, int] | None = None
 
+    def among(self, player_ids: Container[int]) -> "Contest":
+        """Without anyone else, and with the places closed up."""
+        places = {pk: place for pk, place in self.places.items() if pk in player_ids}
+        ranked = sorted(places.values())
+        return replace(self, places={pk: ranked.index(place) + 1 for pk, place in places.items()})
+
 
 scorers = Concern[Callable[[FinishedGameQuerySet], Iterable[Contest]]]("group_play")
 
@@ -60,11 +69,19 @@ def points_for(place: int, among: int) -> Fraction:
     return Fraction(FIRST_PLACE_POINTS * (among - place), max(among - 1, 1))
 
 
+def _those_who_played(group: Group) -> set[int]:
+    """Someone who never made a move has no result, and so can't finish ahead of those who lost money."""
+    finished = FinishedSeat.objects.filter(game__room=OuterRef("room"), player=OuterRef("player"))
+    seats = Seat.objects.filter(Exists(finished), room__group_table__round__group=group, never_moved=False)
+    return set(seats.values_list("player", flat=True))
+
+
 def standings(group: Group) -> Standings:
     profit: Counter[int] = Counter()
     points: defaultdict[int, Fraction] = defaultdict(Fraction)
+    played = _those_who_played(group)
     contests = [
-        contest
+        contest.among(played)
         for game_key in set(group.rounds.values_list("game", flat=True))
         for contest in (scorers.get(game_key) or places_in_each_game)(finished_games(group, game_key))
     ]

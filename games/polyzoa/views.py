@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -19,7 +19,7 @@ from games.rooms.actions import act
 from games.rooms.snapshots import current_view
 from games.rooms.watching import check_may_watch
 from games.rooms.web import views as room_views
-from games.rooms.web.views import explains_refusals
+from games.rooms.web.views import explains_refusals, send_to_seat
 from games.rules.books import analysis as books
 from games.rules.books.orders import side_price
 from games.rules.books.view import BooksView
@@ -44,7 +44,7 @@ def start(request: HttpRequest, code: str) -> HttpResponse:
 def play_again(request: HttpRequest, code: str) -> HttpResponse:
     get_object_or_404(Table, room=code)
     if player := current_player(request):
-        return redirect(rematch(code, player))
+        return send_to_seat(rematch(code, player), player)
     raise Refusal("not_seated", "A rematch is for those who played at this table.")
 
 

@@ -28,7 +28,7 @@ def seats_changed(room: Room, now: datetime) -> None:
     mode = mode_of(room)
     if not mode.waits_for_players:
         return
-    seats = room.seated()
+    seats = room.here()
     seconds = mode.seconds_to_start(room, seats) if seats else None
     phases.start_within(room, now, None if seconds is None else max(seconds, ENTROPY_SECONDS))
 

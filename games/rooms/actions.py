@@ -7,7 +7,7 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, transaction
 from django.utils import timezone
 
-from games.rooms import metrics, phases
+from games.rooms import metrics, phases, presence
 from games.rooms.clock import advance
 from games.rooms.commands import parse_command
 from games.rooms.game import game_named
@@ -17,7 +17,7 @@ from games.rooms.models import Pace, Room, Seat, Stage
 from games.rooms.news import Push, announce
 from games.rooms.statements import execute
 from games.rules.refusal import Refusal
-from games.rules.room import DismissHints, Ready
+from games.rules.room import DismissHints, Here, Ready
 
 _SEAT_FIELDS = [field.attname for field in Seat._meta.concrete_fields]
 
@@ -33,8 +33,13 @@ def act(code: str, player_id: int, phase: int, command: Any, arrived_at: datetim
         game = game_named(room.game)
         if isinstance(command, dict):
             command = parse_command(game, command)
+        if isinstance(command, Here):
+            presence.page_touched(room, player_id, now)
+            return
         seat = _acting_seat(room, player_id)
         _check_in_time(room, phase, arrived_at)
+        if seat.gone_at:
+            presence.welcome_back(room, seat, now)
         if isinstance(command, Ready):
             _set_ready(room, seat, command.ready, now)
         elif isinstance(command, DismissHints):

@@ -9,7 +9,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from games.rooms.game import Game
 from games.rules.refusal import Refusal
-from games.rules.room import DismissHints, Ready
+from games.rules.room import DismissHints, Here, Ready
 
 
 def parse_command(game: Game[Any], payload: dict[str, Any]) -> Any:
@@ -29,5 +29,5 @@ def parse_command(game: Game[Any], payload: dict[str, Any]) -> Any:
 
 @cache
 def _adapter(commands: tuple[type, ...]) -> TypeAdapter[Any]:
-    union: Any = reduce(operator.or_, (*commands, Ready, DismissHints))
+    union: Any = reduce(operator.or_, (*commands, Ready, DismissHints, Here))
     return TypeAdapter(Annotated[union, Field(discriminator="type")])

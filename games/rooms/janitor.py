@@ -1,6 +1,6 @@
 """Periodic tidying, so that nobody waits on a player who has gone."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import PROTECT, Q
@@ -10,9 +10,9 @@ from accounts.models import Player
 from games.rooms.lifecycle import SEEN_LATELY, close
 from games.rooms.locking import locked
 from games.rooms.models import Kind, Room, Seat, Stage
+from games.rooms.presence import PUBLIC_SEAT_KEPT
 from games.rooms.seating import leave
 
-PUBLIC_SEAT_KEPT = timedelta(minutes=2)
 PRIVATE_SEAT_KEPT = timedelta(days=1)
 EMPTY_ROOM_KEPT = timedelta(days=30)
 
@@ -20,9 +20,8 @@ EMPTY_ROOM_KEPT = timedelta(days=30)
 def tidy_waiting_rooms() -> None:
     now = timezone.now()
     waiting = Seat.objects.filter(seated=True, strategy="", room__stage=Stage.WAITING, room__emptied_at=None)
-    gone = Q(player__seen_at__lt=now - PRIVATE_SEAT_KEPT) | Q(
-        player__seen_at__lt=now - PUBLIC_SEAT_KEPT, room__kind=Kind.PUBLIC
-    )
+    is_listed = Q(room__kind=Kind.PUBLIC, room__mode="")
+    gone = _absent_since(now - PRIVATE_SEAT_KEPT) | (is_listed & _absent_since(now - PUBLIC_SEAT_KEPT))
     for seat in waiting.filter(gone).select_related("player"):
         leave(seat.room_id, seat.player)
 
@@ -33,6 +32,11 @@ def tidy_waiting_rooms() -> None:
         with locked(code) as room:
             if room.seats.filter(player_id=player_id, seated=True).exists():
                 room.host = Player.objects.get(pk=player_id)
+
+
+def _absent_since(moment: datetime) -> Q:
+    """Gone from the room, or, for an agent and anyone else who plays without a page, from the whole site."""
+    return Q(gone_at__lt=moment) | Q(player__seen_at__lt=moment)
 
 
 def clear_empty_rooms() -> None:

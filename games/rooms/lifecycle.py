@@ -107,7 +107,7 @@ def practise(game_key: str, player: Player) -> Room:
 
 def public_rooms() -> QuerySet[Room]:
     """Public rooms with a game under way, or with someone really there and waiting for one."""
-    seen = Q(seats__seated=True, seats__player__seen_at__gt=timezone.now() - SEEN_LATELY)
+    seen = Q(seats__seated=True, seats__gone_at=None, seats__player__seen_at__gt=timezone.now() - SEEN_LATELY)
     return (
         Room.objects.filter(kind=Kind.PUBLIC, mode="")
         .exclude(stage=Stage.ENDED)

@@ -67,6 +67,8 @@ class Room(models.Model):
     retry_at = models.DateTimeField(null=True, editable=False)
     paused_at = models.DateTimeField(null=True, blank=True)
     hinted = models.BooleanField(default=False)
+    # Why play has stopped, in a sentence for the players. The next phase clears it.
+    interruption = models.TextField(blank=True, default="", db_default="")
 
     created_at = models.DateTimeField(default=timezone.now)
     emptied_at = models.DateTimeField(null=True, blank=True)
@@ -92,6 +94,10 @@ class Room(models.Model):
     def seated(self) -> list["Seat"]:
         return list(self.seats.filter(seated=True).select_related("player").order_by("number"))
 
+    def here(self) -> list["Seat"]:
+        """The seats that are taken, less those whose people have gone."""
+        return [seat for seat in self.seated() if seat.gone_at is None]
+
 
 class Seat(models.Model):
     """A player's place in a room. It belongs to them, not to a connection, and outlasts their leaving."""
@@ -113,6 +119,13 @@ class Seat(models.Model):
     acted_phase = models.PositiveIntegerField(default=0, editable=False)
     # The last street or window to close, if the seat let it pass untouched.
     missed_phase = models.PositiveIntegerField(null=True, editable=False)
+    # Sealed: the last phase in which the player touched their page.
+    touched_phase = models.PositiveIntegerField(default=0, db_default=0, editable=False)
+    # Whether it had yet to make any move when its last street or window closed.
+    never_moved = models.BooleanField(default=False, db_default=False, editable=False)
+    # Set while the player should have a page open, and they can't be gone before this time. See `presence`.
+    expected_until = models.DateTimeField(null=True, editable=False)
+    gone_at = models.DateTimeField(null=True, editable=False)
 
     # For games that deal round after round.
     total = models.BigIntegerField(default=0)
@@ -130,13 +143,24 @@ class Seat(models.Model):
                 fields=["player"], condition=Q(seated=True, exclusive=True), name="one_exclusive_seat"
             ),
         ]
+        indexes = [
+            models.Index(
+                fields=["expected_until"], condition=Q(expected_until__isnull=False), name="seats_expected"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Seat {self.number + 1} in {self.room_id}"
 
     @property
+    def is_away(self) -> bool:
+        """As the table sees it."""
+        return self.gone_at is not None or self.missed_phase is not None
+
+    @property
     def is_present(self) -> bool:
-        return self.missed_phase is None or self.acted_phase > self.missed_phase
+        """Whether the table waits for this seat. Sealed, since a sealed move can make it true."""
+        return self.gone_at is None and (self.missed_phase is None or self.acted_phase > self.missed_phase)
 
 
 class Queue(models.Model):

@@ -69,6 +69,10 @@ class Mode:
         """How soon a waiting room starts with these players here. None means not by itself."""
         return None
 
+    def may_sit_out(self, room: Room) -> bool:
+        """Whether a room that can't deal, and doesn't wait for players, tries again soon or else ends."""
+        return False
+
 
 class Solo(Mode):
     """One player against bots, starting at once. `options` may name the `bots`, and a number of `lots`."""

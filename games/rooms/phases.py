@@ -30,6 +30,13 @@ def wait(room: Room, now: datetime, seconds: float | None = None) -> None:
     room.closes_at = room.due_at = None if seconds is None else now + timedelta(seconds=seconds)
 
 
+def interrupt(room: Room, now: datetime, reason: str, seconds: float | None = None) -> None:
+    """Stop a game of rounds, tell the players why, and `wait`."""
+    room.seats.update(dealt_in=False, missed_phase=None)
+    room.interruption = reason
+    wait(room, now, seconds)
+
+
 def start_within(room: Room, now: datetime, seconds: int | None) -> None:
     """Start a waiting room's countdown, or shorten it, but never lengthen it. None stops it."""
     if seconds is None or room.due_at is None or room.due_at > now + timedelta(seconds=seconds):
@@ -39,13 +46,15 @@ def start_within(room: Room, now: datetime, seconds: int | None) -> None:
 def end(room: Room, now: datetime) -> None:
     room.stage, room.opened_at, room.hinted = Stage.ENDED, now, False
     room.closes_at = room.due_at = room.paused_at = None
-    room.seats.update(exclusive=False)
+    room.interruption = ""
+    room.seats.update(exclusive=False, expected_until=None)
 
 
 def _begin(
     room: Room, stage: Stage, now: datetime, clock: timedelta, lock_delay: timedelta = timedelta()
 ) -> None:
     room.stage, room.phase, room.opened_at = stage, room.phase + 1, now
+    room.interruption = ""
     room.closes_at = now + (HELD_CLOCK if room.hinted else clock)
     room.due_at = room.closes_at + lock_delay
 
@@ -65,15 +74,18 @@ def in_play(room: Room) -> list[Seat]:
 def note_absences(room: Room) -> None:
     """Call as a street or window closes."""
     for seat in in_play(room):
-        missed_phase = room.phase if seat.acted_phase < room.phase and not seat.strategy else None
-        if missed_phase != seat.missed_phase:
-            seat.missed_phase = missed_phase
-            seat.save(update_fields=["missed_phase"])
+        if seat.strategy:
+            continue
+        missed_phase = room.phase if max(seat.acted_phase, seat.touched_phase) < room.phase else None
+        if (missed_phase, seat.acted_phase == 0) != (seat.missed_phase, seat.never_moved):
+            seat.missed_phase, seat.never_moved = missed_phase, seat.acted_phase == 0
+            seat.save(update_fields=["missed_phase", "never_moved"])
 
 
 def end_if_all_ready(room: Room, now: datetime) -> None:
     if room.pace != Pace.WHEN_READY or room.stage not in (Stage.OPEN, Stage.REVIEW) or room.paused_at:
         return
-    present = [seat for seat in in_play(room) if seat.seated and seat.is_present and not seat.strategy]
-    if present and room.due_at and all(seat.ready_phase == room.phase for seat in present):
+    players = [seat for seat in in_play(room) if seat.seated and not seat.strategy]
+    ready = [seat for seat in players if seat.ready_phase == room.phase]
+    if ready and room.due_at and all(seat in ready for seat in players if seat.is_present):
         room.due_at = min(room.due_at, now)

@@ -70,6 +70,7 @@ def seat_player(room: Room, player: Player, strategy: str = "") -> Seat:
     if not seat.dealt_in:
         seat.number = next(number for number in count() if number not in taken)
     seat.seated, seat.strategy, seat.idle_rounds, seat.missed_phase = True, strategy, 0, None
+    seat.gone_at = seat.expected_until = None
     seat.exclusive = mode_of(room).is_listed and format_of(room.game).has_exclusive_seats
     try:
         with transaction.atomic():
@@ -105,11 +106,12 @@ def leave_everywhere(player: Player) -> None:
 
 def unseat(room: Room, seat: Seat, now: datetime) -> None:
     """Free a seat in a locked room. At a fixed table it stays the player's, to come back to."""
-    seat.seated = False
+    seat.seated, seat.gone_at, seat.expected_until = False, None, None
     seat.dealt_in = seat.dealt_in and format_of(room.game).keeps_leavers_place
-    seat.save(update_fields=["seated", "dealt_in"])
+    seat.save(update_fields=["seated", "dealt_in", "gone_at", "expected_until"])
     staying = [other for other in room.seated() if other.player.kind != Player.Kind.BOT]
     if room.host_id == seat.player_id:
+        staying.sort(key=lambda other: other.gone_at is not None)
         room.host = staying[0].player if staying else None
     if not staying:
         room.emptied_at = now

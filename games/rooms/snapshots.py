@@ -107,7 +107,7 @@ def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]
         table=game_named(room.game).view(loaded.state, table_seat) if loaded else None,
         round=loaded.round if loaded else 0,
         totals=_totals(snapshot, players),
-        notices=loaded.notices if loaded else (),
+        notices=(room.interruption,) if room.interruption else loaded.notices if loaded else (),
     )
 
 
@@ -125,7 +125,8 @@ def _player(room: Room, seat: Seat, viewer: int | None) -> PlayerView:
         seated=seat.seated,
         dealt_in=seat.dealt_in,
         ready=seat.ready_phase == room.phase and room.stage in (Stage.OPEN, Stage.LOCKED, Stage.REVIEW),
-        away=seat.missed_phase is not None,
+        away=seat.is_away,
+        gone=seat.gone_at is not None,
     )
 
 

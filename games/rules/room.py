@@ -27,6 +27,13 @@ class DismissHints:
 
 
 @dataclass(frozen=True, slots=True)
+class Here:
+    """I am at the table: end my being away, for everyone to see. A page sends this when it is touched."""
+
+    type: Literal["here"] = "here"
+
+
+@dataclass(frozen=True, slots=True)
 class RatingView:
     """`change` is what the lot being revealed did to the rating. It arrives a moment into the reveal."""
 
@@ -37,7 +44,12 @@ class RatingView:
 
 @dataclass(frozen=True, slots=True)
 class PlayerView:
-    """`away` is as of the last street or window to close: a fresher answer would betray a sealed action."""
+    """A person is `gone` once they have had no page open on the room for 15 s. An agent is never gone.
+
+    A seat is `away` while it is gone, or once it has let a street or window pass untouched. A sealed action
+    makes the table wait for the seat again at once, but `away` shows that only when the phase closes, since
+    it would betray the action.
+    """
 
     id: int
     name: str
@@ -50,6 +62,7 @@ class PlayerView:
     away: bool
     # Only in rooms whose games are rated.
     rating: RatingView | None = None
+    gone: bool = False
 
 
 @dataclass(frozen=True, slots=True)

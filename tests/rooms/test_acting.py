@@ -120,6 +120,7 @@ def test_with_everyone_absent_the_clock_runs_in_full(ana, ben):
 def test_a_leaver_is_not_waited_for(ana, ben):
     room = private_room(ana, ben, pace=Pace.WHEN_READY)
     send(room, ana, type="ready")
+    bid(room, ben, 0)
     seating.leave(room.code, ben)
     clock.advance(room.code)
     assert seen_by(room).table.street == 2

@@ -90,7 +90,8 @@ def test_a_mode_says_who_may_open_the_page(contest):
 def test_a_mode_says_which_agents_may_read_the_room(contest, client, method, path):
     _, token = new_agent(member().user, "Snoop")
     ask = getattr(client, method)
-    answer = ask(f"/api/v1/rooms/{contest[0].code}{path}", headers={"Authorization": f"Bearer {token}"})
+    headers = {"Authorization": f"Bearer {token}"}
+    answer = ask(f"/api/v1/rooms/{contest[0].code}{path}", content_type="application/json", headers=headers)
     assert answer.status_code == 403 and "not_invited" in answer.text
 
 

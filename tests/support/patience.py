@@ -16,7 +16,8 @@ SERVERS_FIRST_TABLE = 2**64
 
 def hold_the_clocks(patch, *, production):
     """In production, streets and windows keep their real deadlines, which those tests are about."""
-    from games.rooms import outages, phases
+    from games.groups import rounds
+    from games.rooms import outages, phases, presence
     from games.rooms.live import arrivals
     from games.rooms.models import Stage
 
@@ -32,6 +33,11 @@ def hold_the_clocks(patch, *, production):
         if seconds:
             room.due_at += PATIENCE
 
+    # Nobody is gone until a test brings their seat's `expected_until` forward, and then they soon are.
+    patch.setattr(presence, "TIME_TO_CONNECT", PATIENCE)
+    patch.setattr(rounds, "TIME_TO_ARRIVE", PATIENCE)
+    patch.setattr(presence, "TIME_TO_RECONNECT", timedelta())
+    patch.setattr(presence, "GONE_AFTER", timedelta(seconds=1))
     patch.setattr(phases, "_begin", begin_patiently)
     patch.setattr(phases, "wait", wait_patiently)
     # A stall would otherwise restart a clock that a test has just run out.

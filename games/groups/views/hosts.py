@@ -73,6 +73,7 @@ def _context(request: HttpRequest, group: Group) -> dict[str, Any]:
         "tables": tables,
         "is_running": any(table.room.stage != Stage.ENDED for table in tables),
         "players": players,
+        "away": [player for table in tables for player in table.away if player in players],
         "host_plays": group.host in players,
         "table": live_table(group, group.host) if group.host in players else None,
         "standings": board,

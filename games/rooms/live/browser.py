@@ -1,5 +1,9 @@
+from functools import partial
+
 from accounts.models import Player
 from accounts.visitors import player_of
+from games.rooms import presence
+from games.rooms.live.background import in_turn
 from games.rooms.live.hub import Render
 from games.rooms.live.socket import RoomSocket
 from games.rooms.web.screens import browser_frame
@@ -14,3 +18,7 @@ class BrowserSocket(RoomSocket):
 
     def identify(self) -> Player | None:
         return player_of(self.scope["user"], self.scope["session"])
+
+    async def identified(self, player: Player | None) -> None:
+        if player:
+            await in_turn(self.code, partial(presence.page_opened, self.code, player.pk))

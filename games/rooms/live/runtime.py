@@ -6,6 +6,7 @@ from django.conf import settings
 
 from games.rooms import timers
 from games.rooms.live import embedded_clock, pushes, reports
+from games.rooms.live.absences import Absences
 from games.rooms.live.arrivals import arrivals
 from games.rooms.live.background import every, spawn
 from games.rooms.live.hub import hub
@@ -26,6 +27,7 @@ def start() -> None:
     spawn(arrivals.keep_ticking())
     spawn(every(PULSE_SECONDS, reports.keep_reporting))
     spawn(every(PULSE_SECONDS, hub.catch_up))
+    spawn(every(PULSE_SECONDS, Absences().find))
     spawn(every(PRESENCE_SECONDS, hub.note_presence))
     spawn(every(PULSE_SECONDS, pushes.listen))
     if not settings.REDIS_URL:

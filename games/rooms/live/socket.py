@@ -71,6 +71,9 @@ class RoomSocket:
         """Who is calling, or None for an anonymous watcher. Runs in a database thread, and may refuse."""
         raise NotImplementedError
 
+    async def identified(self, player: Player | None) -> None:
+        """The caller may see the room, and has yet to be sent its first view."""
+
     async def serve(self, receive: Receive) -> None:
         """Note each message as it arrives, while one task at a time answers them in order."""
         try:
@@ -107,6 +110,7 @@ class RoomSocket:
     async def _open(self) -> None:
         try:
             player = await in_database(self._admit)
+            await self.identified(player)
             if _by_address[self._address] >= settings.SOCKETS_PER_ADDRESS:
                 raise Refusal("too_many_sockets", "Too many games are open from this address.")
             if player:

@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.visitors import current_player
-from games.rooms import lobby, snapshots
+from games.rooms import lobby, presence, snapshots
 from games.rooms.formats import format_of
 from games.rooms.game import Game, all_games, game_named
 from games.rooms.lifecycle import rooms_of
@@ -56,6 +56,8 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "rooms/missing.html", {"refusal": refusal}, status=404)
     if player and view.kind == Kind.PRIVATE and not (view.me and view.me.seated):
         game_named(view.game).watched(code, player.pk)
+    if player and view.me and view.me.seated:
+        presence.expect_pages(player.seats.filter(room=code))
     awaited = None
     if player and mode_of(view).is_solo:
         awaited = rooms_of(player).filter(kind=Kind.PUBLIC, stage=Stage.WAITING).first()

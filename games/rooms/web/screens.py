@@ -30,6 +30,7 @@ def state_of(view: RoomView[Any]) -> dict[str, Any]:
         "paused": view.paused,
         "seated": view.me is not None and view.me.seated,
         "can_sit": _can_sit(view),
+        "away": view.me is not None and view.me.seated and view.me.away and view.stage != Stage.ENDED,
         "can_act": view.can_act,
         "ready": view.me is not None and view.me.ready,
     }

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import Player
 from accounts.visitors import current_player, ensure_player
-from games.rooms import lifecycle, seating
+from games.rooms import lifecycle, presence, seating
 from games.rooms.models import Kind, Room
 from games.rooms.modes import Mode, mode_named, mode_of
 from games.rooms.web.forms import RoomForm
@@ -59,6 +59,12 @@ def _to_sign_up(request: HttpRequest, refusal: Refusal, come_back_to: str) -> Ht
     return redirect(f"{reverse('account_signup')}?{urlencode({'next': come_back_to})}")
 
 
+def send_to_seat(room: Room, player: Player) -> HttpResponse:
+    """Someone who closes their browser before the room's page has loaded is soon gone, like anyone else."""
+    presence.expect_pages(room.seats.filter(player=player))
+    return redirect(room)
+
+
 def _known_player(request: HttpRequest) -> Player:
     if player := current_player(request):
         return player
@@ -75,15 +81,15 @@ def _player_for(request: HttpRequest, mode: Mode) -> Player:
 @require_POST
 @explains_refusals
 def practise(request: HttpRequest, game: str) -> HttpResponse:
-    return redirect(lifecycle.practise(game_or_404(game).key, ensure_player(request)))
+    key, player = game_or_404(game).key, ensure_player(request)
+    return send_to_seat(lifecycle.practise(key, player), player)
 
 
 @require_POST
 @explains_refusals
 def quick_join(request: HttpRequest, game: str) -> HttpResponse:
-    return redirect(
-        lifecycle.quick_join(game_or_404(game).key, _player_for(request, mode_named(Kind.PUBLIC)))
-    )
+    key, player = game_or_404(game).key, _player_for(request, mode_named(Kind.PUBLIC))
+    return send_to_seat(lifecycle.quick_join(key, player), player)
 
 
 @explains_refusals
@@ -98,7 +104,8 @@ def new_room(request: HttpRequest, game: str) -> HttpResponse:
         if mode.needs_account and not request.user.is_authenticated:
             typed = {name: request.POST[name] for name in form.fields if name in request.POST}
             return _to_sign_up(request, seating.needs_account(), f"{request.path}?{urlencode(typed)}")
-        return redirect(lifecycle.create_room(chosen.key, host=_player_for(request, mode), **choices))
+        host = _player_for(request, mode)
+        return send_to_seat(lifecycle.create_room(chosen.key, host=host, **choices), host)
     return render(request, "rooms/new.html", {"form": form, "game": chosen})
 
 
@@ -106,7 +113,8 @@ def new_room(request: HttpRequest, game: str) -> HttpResponse:
 @explains_refusals
 def sit(request: HttpRequest, code: str) -> HttpResponse:
     if room := Room.objects.filter(pk=code).first():
-        seating.join(code, _player_for(request, mode_of(room)))
+        player = _player_for(request, mode_of(room))
+        return send_to_seat(seating.join(code, player), player)
     return redirect("rooms:room", code)
 
 

@@ -1,5 +1,6 @@
 """Three streets of sealed bids, and who wins."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -103,6 +104,11 @@ def winning_bid(street: int, bids: Street) -> Bid | None:
         return ranked[0]
     gap = EARLY_WIN_GAP[street]
     return ranked[0] if ranked[0].amount * gap.denominator >= second * gap.numerator else None
+
+
+def is_dropped(auction: Auction, stayed: Collection[int]) -> bool:
+    """Asked as the Peek closes: a lot needs two seats that have either bid or stayed."""
+    return len({bid.seat for bid in auction.standing}.union(stayed)) < MIN_SEATS
 
 
 def close_street(auction: Auction) -> Auction:

@@ -24,6 +24,7 @@ export class Connection {
   #newsDueAt = Infinity;
   #retry;
   #refusal = null;
+  #isClosed = false;
 
   // onStatus gets "live", "reconnecting", or "refused" and the reason. A group's socket has a path of its own.
   constructor(code, { onView, onStatus = () => {}, path = `/ws/rooms/${code}/` }) {
@@ -46,7 +47,15 @@ export class Connection {
     return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
   }
 
+  // Closes the socket for good.
+  close() {
+    this.#isClosed = true;
+    clearTimeout(this.#retry);
+    if (this.#socket) this.#lost(REFUSED);
+  }
+
   #open() {
+    if (this.#isClosed) return;
     clearTimeout(this.#retry);
     const socket = (this.#socket = new WebSocket(this.url));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));

@@ -12,9 +12,10 @@ import { Connection } from "./connection.js";
 import { setCountdown } from "./countdown.js";
 import { keepingFocus } from "./focus.js";
 import { morph } from "./morph.js";
+import { followGroup, watchAwaitedTable } from "./other-tables.js";
+import { trackPresence } from "./presence.js";
 
 const TOAST_MS = 4000;
-const GROUP_CHECK_MS = 2500;
 const byId = (id) => document.getElementById(id);
 const root = byId("room");
 const listeners = [];
@@ -81,23 +82,6 @@ document.addEventListener("click", (event) => {
   if (command && !event.defaultPrevented) room.send(JSON.parse(command)).catch((refusal) => room.toast(refusal.message));
 });
 
-// While practising, keep an eye on the public table where this player is waiting for company.
-if (root.dataset.awaited) {
-  new Connection(root.dataset.awaited, {
-    onView(state) {
-      const isStarting = state.seated && state.stage !== "ended" && (state.stage !== "waiting" || state.remaining_ms !== null);
-      if (isStarting && byId("seat-offer").hidden) callPlayer("Your table is ready");
-      byId("seat-offer").hidden = !isStarting;
-    },
-  });
-}
-
-// Between a group's rounds, follow it to the next table.
-if (root.dataset.group) {
-  setInterval(async () => {
-    if (room.state.stage !== "ended") return;
-    const reply = await fetch(`${root.dataset.group}my-table/`).catch(() => null);
-    const table = reply?.ok && (await reply.json()).url;
-    if (table && table !== location.pathname) location.assign(table);
-  }, GROUP_CHECK_MS);
-}
+trackPresence(room);
+if (root.dataset.awaited) watchAwaitedTable(root.dataset.awaited);
+if (root.dataset.group) followGroup(room, root.dataset.group);

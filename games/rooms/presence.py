@@ -1,0 +1,125 @@
+"""Who is here, away or gone, as "Here and away" in the rules defines them.
+
+Each web process already reports every second who is connected to it (see `outages`), and a `Lookout` reads
+those reports. So a heartbeat costs no write: a seat's row changes only when its person comes or goes.
+
+A seat is looked for only once a page is expected for it, which the web pages and the browser's socket see to.
+Agents, bots, and people whom a program plays through `actions.act`, are therefore never gone.
+"""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.models import Player
+from games.rooms import outages, phases
+from games.rooms.game import game_named
+from games.rooms.locking import locked
+from games.rooms.models import Room, Seat, Stage, WebProcess
+from games.rooms.seating import unseat
+
+GONE_AFTER = timedelta(seconds=15)
+PUBLIC_SEAT_KEPT = timedelta(minutes=2)
+# How long a page that has been asked for may take to connect.
+TIME_TO_CONNECT = GONE_AFTER
+# After a restart or an outage, everyone has this long to reconnect.
+TIME_TO_RECONNECT = GONE_AFTER
+# A page that one report lists may stay open until just before the next.
+REPORT_INTERVAL = timedelta(seconds=1)
+
+
+def expect_pages(seats: QuerySet[Seat], within: timedelta | None = None) -> None:
+    """From now on these seats' people are gone if they have no page open. They have `within` to open one."""
+    people = seats.filter(seated=True, gone_at=None, player__kind=Player.Kind.PERSON)
+    people.exclude(room__stage=Stage.ENDED).update(
+        expected_until=timezone.now() + (within or TIME_TO_CONNECT)
+    )
+
+
+def page_opened(code: str, player_id: int) -> None:
+    """Takes the room's lock only for a seat that is away, so that a crowd connecting delays no move."""
+    seats = Seat.objects.filter(room=code, player=player_id, seated=True)
+    # This comes first, so that `note_gone` has either finished with the seat or will now leave it alone.
+    expect_pages(seats)
+    if any(seat.is_away for seat in seats.all()):
+        with locked(code, sealed=True) as room:
+            if room.stage != Stage.ENDED and (seat := seats.first()):
+                welcome_back(room, seat, timezone.now())
+
+
+def page_touched(room: Room, player_id: int, now: datetime) -> None:
+    """The seat is no longer away, and has not let the open street or window pass untouched."""
+    seat = room.seats.filter(player=player_id, seated=True).first()
+    if seat and room.stage != Stage.ENDED:
+        room.seats.filter(pk=seat.pk).update(touched_phase=room.phase)
+        welcome_back(room, seat, now)
+
+
+def welcome_back(room: Room, seat: Seat, now: datetime) -> None:
+    """End a seat's being away, for the whole table to see. The room must be locked."""
+    if not seat.is_away:
+        return
+    was_gone = seat.gone_at is not None
+    seat.gone_at = seat.missed_phase = None
+    seat.save(update_fields=["gone_at", "missed_phase"])
+    room.mark_changed()
+    if was_gone:
+        expect_pages(room.seats.filter(pk=seat.pk))
+        game_named(room.game).seats_changed(room, now)
+
+
+class Lookout:
+    """Finds the people who have gone. Each web process runs one, and two that agree do no harm."""
+
+    def __init__(self) -> None:
+        self._last_seen: dict[tuple[str, int], datetime] = {}
+        self._looked_at: datetime | None = None
+        self._looking_since = timezone.now()
+
+    def look(self, now: datetime) -> dict[str, list[int]]:
+        """By room, the players to pass to `note_gone`."""
+        self._read_reports(now)
+        if self._looked_at is None or now - self._looked_at > outages.OUTAGE:
+            self._looking_since = now
+        self._looked_at = now
+        if now - self._looking_since < TIME_TO_RECONNECT:
+            return {}
+        expected = Seat.objects.filter(expected_until__lte=now).values_list("room", "player")
+        missing: dict[str, list[int]] = {}
+        for code, player_id in [*expected, *_long_gone(now).values_list("room", "player")]:
+            if (code, player_id) not in self._last_seen:
+                missing.setdefault(code, []).append(player_id)
+        return missing
+
+    def _read_reports(self, now: datetime) -> None:
+        """A killed process needs no special care: its last report simply grows old."""
+        for at, players in WebProcess.objects.values_list("at", "players"):
+            for code, player_ids in players.items():
+                for player_id in player_ids:
+                    self._last_seen[code, player_id] = max(at, self._last_seen.get((code, player_id), at))
+        lately = now - GONE_AFTER - REPORT_INTERVAL
+        self._last_seen = {key: at for key, at in self._last_seen.items() if at > lately}
+
+
+def _long_gone(now: datetime) -> QuerySet[Seat]:
+    """Seats in public games of rounds, which others may be waiting for."""
+    return Seat.objects.filter(seated=True, exclusive=True, gone_at__lte=now - PUBLIC_SEAT_KEPT)
+
+
+def note_gone(code: str, player_ids: Collection[int]) -> None:
+    """Mark these players gone, or free their seats if they are long gone, unless they have just come back."""
+    with locked(code) as room:
+        now = timezone.now()
+        missing = room.seats.filter(player__in=player_ids, expected_until__lte=now)
+        if room.stage == Stage.ENDED:
+            missing.update(expected_until=None)
+            return
+        missing.filter(gone_at=None).update(gone_at=now)
+        missing.update(expected_until=None)
+        for seat in _long_gone(now).filter(room=room):
+            unseat(room, seat, now)
+        if room.has_news:
+            game_named(room.game).seats_changed(room, now)
+            phases.end_if_all_ready(room, now)
