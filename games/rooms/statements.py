@@ -5,52 +5,78 @@ must work on both PostgreSQL and SQLite. Pass a UUID as its `hex`, which both ac
 """
 
 import json
-from datetime import UTC, datetime
+import threading
+from collections.abc import Callable
+from datetime import UTC
 from functools import cache
 from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Field, JSONField, Model, UUIDField
+from django.db.backends.utils import CursorWrapper
+from django.db.models import Model
 
 Row = TypeVar("Row", bound=Model)
+Converter = Callable[[Any], Any]
+
+_FROM_SQLITE: dict[str, Converter] = {
+    "UUIDField": UUID,
+    "DateTimeField": lambda time: time.replace(tzinfo=UTC),
+}
+
+
+class _Cursors(threading.local):
+    """A thread keeps a cursor for each statement, since making one is a quarter of the cost of a query."""
+
+    def __init__(self) -> None:
+        self._by_statement: dict[str, CursorWrapper] = {}
+
+    def run(self, sql: str, parameters: tuple[Any, ...]) -> CursorWrapper:
+        connection, cursor = connections[DEFAULT_DB_ALIAS], self._by_statement.get(sql)
+        # Whether a cursor logs its queries is settled when it is made.
+        if cursor is None or cursor.connection is not connection.connection or connection.queries_logged:
+            cursor = self._by_statement[sql] = connection.cursor()
+        cursor.execute(sql, parameters)
+        return cursor
+
+
+_cursors = _Cursors()
 
 
 def fetch(sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return cursor.fetchall()
+    rows: list[tuple[Any, ...]] = _cursors.run(sql, parameters).fetchall()
+    return rows
 
 
 def execute(sql: str, *parameters: Any) -> None:
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        cursor.execute(sql, parameters)
+    _cursors.run(sql, parameters)
 
 
 def fetch_instances(model: type[Row], clauses: str, *parameters: Any) -> list[Row]:
     """For example, `fetch_instances(Room, "WHERE code = %s", code)`. `objects.raw` takes twice as long."""
-    fields = model._meta.concrete_fields
-    names = [field.attname for field in fields]
-    return [
-        model.from_db(DEFAULT_DB_ALIAS, names, list(map(_to_python, fields, row)))
-        for row in fetch(f"{_select_from(model)} {clauses}", *parameters)
-    ]
+    select, names, converters = _layout_of(model)
+    instances = []
+    for row in fetch(f"{select} {clauses}", *parameters):
+        values = list(row)
+        for column, convert in converters:
+            if values[column] is not None:
+                values[column] = convert(values[column])
+        instances.append(model.from_db(DEFAULT_DB_ALIAS, names, values))
+    return instances
 
 
 @cache
-def _select_from(model: type[Model]) -> str:
-    """A prepared `SELECT *` would fail once a migration had added a column."""
-    columns = ", ".join(f'"{field.column}"' for field in model._meta.concrete_fields)
-    return f"SELECT {columns} FROM {model._meta.db_table}"
+def _layout_of(model: type[Model]) -> tuple[str, list[str], list[tuple[int, Converter]]]:
+    fields = model._meta.concrete_fields
+    # A prepared `SELECT *` would fail once a migration had added a column.
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    converters = [(column, found) for column, field in enumerate(fields) if (found := _converter_for(field))]
+    return f"SELECT {columns} FROM {model._meta.db_table}", [field.attname for field in fields], converters
 
 
-def _to_python(field: "Field[Any, Any]", value: Any) -> Any:
+def _converter_for(field: Any) -> Converter | None:
     """JSON arrives as text. So do SQLite's UUIDs, and its times have no zone."""
-    if isinstance(value, str):
-        if isinstance(field, JSONField):
-            return json.loads(value)
-        if isinstance(field.target_field if field.is_relation else field, UUIDField):  # type: ignore[attr-defined]
-            return UUID(value)
-    elif isinstance(value, datetime) and value.tzinfo is None:
-        return value.replace(tzinfo=UTC)
-    return value
+    kind = (field.target_field if field.is_relation else field).get_internal_type()
+    if kind == "JSONField":
+        return json.loads
+    return _FROM_SQLITE.get(kind) if connections[DEFAULT_DB_ALIAS].vendor == "sqlite" else None
