@@ -21,3 +21,5 @@ urlpatterns = [
     path("", include("games.api.urls")),
     path("admin/", admin.site.urls),
 ]
+
+handler500 = views.server_error
