@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from accounts.lookalikes import mixes_alphabets, readings, skeleton, visible
 from accounts.models import LONGEST_NAME, BarredName, Player
 
-BOT_NAMES = ("Sage", "Novice", "Steady", "Sharp", "Taker", "Maker", "Chaser", "Random")
+BOT_NAMES = ("Sage", "Novice", "Steady", "Sharp", "Master", "Taker", "Maker", "Chaser", "Random")
 _SITE_NAMES = ("House", "Dealer", "System", "Support", "Mod", "You", "Former player", "Former agent")
 _STAFF_WORDS = (
     "admin",
@@ -33,7 +33,9 @@ _NUMBERS_SUGGESTED = range(2, 100)
 def clean_name(typed: str, player: Player | None = None, *, by_staff: bool = False) -> str:
     """The name as it will be shown, if `player` (by default, a newcomer) may take it."""
     name = _well_formed(typed)
-    _refuse_reserved(name, is_agent=player is not None and player.kind == Player.Kind.AGENT)
+    # Someone who took a name before it was reserved, as "Master" was, may keep it.
+    if not (player and (player.name, player.name_key) == (name, skeleton(name))):
+        _refuse_reserved(name, is_agent=player is not None and player.kind == Player.Kind.AGENT)
     if player and not by_staff and skeleton(name) != player.name_key and bars_against(name, player).exists():
         raise ValidationError("The site's staff took that name away. Choose another.", code="name_barred")
     others = Player.objects.exclude(pk=player.pk) if player and player.pk else Player.objects.all()

@@ -1,7 +1,7 @@
 """Trains Master, and writes games/bots/master_plan.json: `python -m benchmarks.master.train`.
 
 First, self-play finds the River's equilibrium. Then Master plays tables of the other bots, and fits its best
-response to rivals whose Flip bids show their cards. The same seeds always give the same file.
+response to rivals whose early bids show their cards. The same seeds always give the same file.
 """
 
 import json
@@ -24,8 +24,8 @@ from games.rules.auction.view import view_on
 
 LOTS = 12_000
 # How much each kind of table counts. Novices leave little to win, so a dollar won from them counts for more.
-SPARRING = {novice: 3.0, steady: 1.0, sharp: 0.5}
-FIRST_GUESS = np.array([[-0.5, 1.0, 0.5, 0.5], [-0.3, 0.3, 0.7, 0.1]])
+SPARRING = {novice: 3.0, steady: 1.0, sharp: 0.3}
+FIRST_GUESS = np.array([[-0.3, 1.3, 1.2, 1.2], [-0.6, 0.4, 0.7, 0.4]])
 
 
 def equilibrium(seats: int) -> tuple[list[list[list[int]]], float]:
@@ -74,7 +74,7 @@ def train(seats: int, lots: Sequence[Auction]) -> Plan:
     def score(weights: Array) -> float:
         return sum(share * mean_profit(weights, rivers[bot], seats) for bot, share in SPARRING.items())
 
-    weights = cross_entropy(score, FIRST_GUESS.ravel(), np.random.default_rng(seats), rounds=40, tries=60)
+    weights = cross_entropy(score, FIRST_GUESS.ravel(), np.random.default_rng(seats), rounds=50, tries=80)
     return Plan(table, weights.reshape(2, 4).round(3).tolist())
 
 

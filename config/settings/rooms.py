@@ -16,6 +16,7 @@ PERIODIC_JOBS = {
     "games.polyzoa.incidents.send_alerts": 20,
     # Often enough that a rating's change shows while its lot is still being revealed.
     "leaderboards.ratings.updating.catch_up": 2,
+    "games.study.reviews.grade_recent_games": 1,
     "accounts.guests.clear_abandoned": 3600,
     "games.markets.feed.refresh_if_enabled": 1800,
 }

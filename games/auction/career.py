@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from math import ceil, sqrt
-from statistics import fmean, pvariance
-from typing import Literal, NamedTuple
+from math import ceil
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -13,11 +12,7 @@ from accounts.models import Player
 from games.auction import appraisal
 from games.auction.models import Lot
 from games.study.profile import CHART_POINTS
-
-FEWEST_LOTS_FOR_A_TREND = 20
-MOST_RECENT_LOTS = 200
-# A change smaller than this many standard errors could well be noise.
-CLEAR_CHANGE = 2
+from games.study.trends import Trend, trend_of
 
 
 class Outcome(NamedTuple):
@@ -26,16 +21,6 @@ class Outcome(NamedTuple):
     won: bool = False
     profit: int = 0
     skill: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Trend:
-    """Skill per lot over the latest `lots`, against as many before them."""
-
-    lots: int
-    earlier: int
-    recent: int
-    direction: Literal["better", "worse", "level"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,21 +64,6 @@ def add_up(outcomes: Sequence[Outcome]) -> Career:
         cursed=sum(outcome.profit < 0 for outcome in outcomes),
         profit=profits[-1],
         skill=skills[-1],
-        trend=_trend([outcome.skill for outcome in outcomes]),
+        trend=trend_of([outcome.skill for outcome in outcomes]),
         running=[(count, skills[count], profits[count] - skills[count]) for count in counts],
-    )
-
-
-def _trend(skills: Sequence[int]) -> Trend | None:
-    if len(skills) < FEWEST_LOTS_FOR_A_TREND:
-        return None
-    lots = min(len(skills) // 2, MOST_RECENT_LOTS)
-    earlier, recent = skills[-2 * lots : -lots], skills[-lots:]
-    change = fmean(recent) - fmean(earlier)
-    noise = CLEAR_CHANGE * sqrt((pvariance(earlier) + pvariance(recent)) / (lots - 1))
-    return Trend(
-        lots,
-        round(fmean(earlier)),
-        round(fmean(recent)),
-        "better" if change > noise else "worse" if change < -noise else "level",
     )

@@ -40,7 +40,7 @@ class AuctionGame(Game[Auction]):
     clock_seconds = bidding.STREET_SECONDS
     commands = (PlaceBid, TypedBid)
     has_rounds = True
-    guest_bots = flow.BOTS
+    guest_bots = {**flow.BOTS, "master": "Master"}
 
     def set_up(self, room: Room, now: datetime) -> None:
         phases.wait(room, now)

@@ -6,10 +6,11 @@ from uuid import UUID
 from django.template.loader import render_to_string
 
 from games.archive.models import FinishedGame
-from games.auction.career import FEWEST_LOTS_FOR_A_TREND, Career, career_of
+from games.auction.career import Career, career_of
 from games.auction.models import Lot
 from games.rooms.web import charts
 from games.study.profile import History, Visit, histories, money_chart, summaries
+from games.study.trends import FEWEST_GAMES_FOR_A_TREND
 
 
 class LotHistory(History):
@@ -31,7 +32,7 @@ def summarise(visit: Visit) -> str:
         "is_me": visit.is_me,
         "career": career,
         "luck_chart": _luck_chart(career),
-        "lots_to_a_trend": FEWEST_LOTS_FOR_A_TREND - career.played,
+        "lots_to_a_trend": FEWEST_GAMES_FOR_A_TREND - career.played,
     }
     return render_to_string("auction/profile/career.html", context) if career.played else ""
 

@@ -57,6 +57,8 @@ class Comparison:
     is_best: bool
     ignored_rivals: bool
     step: Cents
+    # Whether even the best bid earns next to nothing.
+    is_thin: bool
 
     def about(self, amount: float) -> str:
         return dollars(self.step * round(amount / self.step))
@@ -71,12 +73,30 @@ def advise(choice: Comparison) -> tuple[str, str]:
     return f"{opening} {reason}", habit
 
 
+def assumption(masters: int, plain: int) -> str:
+    if not plain:
+        return (
+            "Assumes that your rival plays like Master."
+            if masters == 1
+            else "Assumes that your rivals play like Master."
+        )
+    if masters:
+        return (
+            f"Assumes that {masters} of your rivals played like Master, and that the rest bid by their cards."
+        )
+    return (
+        "Assumes that your rival bids by their card."
+        if plain == 1
+        else "Assumes that your rivals bid by their cards."
+    )
+
+
 def _praise(choice: Comparison) -> str:
     low, high = choice.best_range
     if not low <= choice.bid <= high or low == high:
         return "No other bid does noticeably better."
-    if low == 0 and choice.street == LAST_STREET:
-        return f"There was little to gain here, so it was right to stay at {dollars(high)} or under."
+    if low == 0 and (choice.is_thin or choice.street == LAST_STREET):
+        return f"There was little to gain with this card, so any bid up to {dollars(high)} does as well."
     if low == 0:
         return f"Your rivals were likely to block each other, so any bid up to {dollars(high)} does as well."
     span = f"Anything from {dollars(low)} to {dollars(high)}"
@@ -90,12 +110,12 @@ def _praise(choice: Comparison) -> str:
 def _before_the_river(choice: Comparison) -> tuple[str, str]:
     made, better, (low, high) = choice.made, choice.better, choice.best_range
     if choice.bid < choice.best:
-        if made.lose - better.lose > better.win - made.win:
+        if better.win - made.win < max(made.lose - better.lose, SLIM):
             reason = f"Anything under {dollars(low)} lets a rival take it now for less than it is worth."
             if better.win > 0.1 or made.lose < 0.5:
                 reason = (
                     f"That gives a rival {_chance(made.lose)} to take it now, cheaply. "
-                    f"{dollars(low)} to {dollars(high)} was best."
+                    f"The best bids were {_span(low, high)}."
                 )
             return reason, f"open_{STREET_NAMES[choice.street].lower()}"
         return _better_bid(choice, "take it now"), "missed_early_win"
@@ -107,7 +127,7 @@ def _before_the_river(choice: Comparison) -> tuple[str, str]:
         )
     return (
         f"That has {_chance(made.win)} to win now, and the lot is then worth about "
-        f"{choice.about(made.worth_if_won)}. You do better {_at_most(high)}.",
+        f"{choice.about(made.worth_if_won)}. {_lower_bids(choice)}",
         "early_overbid",
     )
 
@@ -119,11 +139,11 @@ def _on_the_river(choice: Comparison) -> tuple[str, str]:
     else:
         hint = "Your rivals' earlier bids pointed to a lower price. "
         worth = choice.about(choice.made.worth_if_won)
-        if choice.made.profit < 0:
+        if choice.made.worth_if_won < choice.bid - choice.step:
             reason = f"When that bid wins, the lot is worth only about {worth}, so it loses money."
         else:
-            reason = f"When that bid wins, the lot is worth about {worth}, but you could have paid less."
-        reason, habit = f"{reason} You do better {_at_most(choice.best_range[1])}.", "river_overbid"
+            reason = f"When that bid wins, the lot is worth about {worth}, which leaves too little profit."
+        reason, habit = f"{reason} {_lower_bids(choice)}", "river_overbid"
     return (hint + reason, "ignored_rivals") if choice.ignored_rivals else (reason, habit)
 
 
@@ -135,8 +155,15 @@ def _better_bid(choice: Comparison, goal: str) -> str:
     )
 
 
-def _at_most(amount: Cents) -> str:
-    return f"at {dollars(amount)} or a little less" if amount else "by passing"
+def _lower_bids(choice: Comparison) -> str:
+    low, high = choice.best_range
+    if not high:
+        return "Passing was best."
+    return f"The best bids were {_span(low, high)}." if low else f"It was best to stop at {dollars(high)}."
+
+
+def _span(low: Cents, high: Cents) -> str:
+    return f"{dollars(low)} to {dollars(high)}" if low < high else f"around {dollars(low)}"
 
 
 def _chance(share: float) -> str:

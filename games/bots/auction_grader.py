@@ -2,26 +2,31 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from math import ceil
 
-from games.bots.assumed_rivals import find_masters
-from games.bots.auction_advice import Comparison, advise
+from games.bots.assumed_rivals import find_masters, masters_bids
+from games.bots.auction_advice import Comparison, advise, assumption
 from games.bots.forecast import Outlook, forecast
-from games.bots.grades import LIMITS, Decision
-from games.bots.master import SMALLEST_ROUND_BID, amount_of
+from games.bots.grades import LIMITS, Curve, Decision
+from games.bots.master import FLIP, SMALLEST_ROUND_BID, amount_of
 from games.bots.rivals import USUAL_SHARE
 from games.rules.auction.bidding import LAST_STREET, MAX_BID, STREET_NAMES, Auction
 from games.rules.auction.view import AuctionView, view_on
 from games.rules.money import Cents
 
+# Stored with each grade. Raise it whenever Master's plan or the assumed rivals change.
+VERSION = 1
 # A blunder costs more than this share of the range's width: about $19, a whole lot's profit for an expert.
 YARDSTICK_PER_WIDTH = 0.05
 # These two apply only to curated lots whose range is very narrow.
 YARDSTICK_PER_MIDDLE = 0.03
 SMALLEST_YARDSTICK: Cents = 20
-CURVE_POINTS = 80
+CURVE_POINTS = 64
 # Bids this close to the top, in yardsticks, tie for best. Of those, the most ordinary one is named.
 TIE = 0.002
+# A stored curve leaves out the points that are within this many yardsticks of a straight line.
+DRAWING_ERROR = 0.004
 
 
 class Analysis:
@@ -74,6 +79,9 @@ class Analysis:
         peak = max(sorted(bids), key=self.profit)
         reach = self._round_up(top / CURVE_POINTS)
         bids |= set(range(peak - reach, peak + reach, self._round_up(reach / 8) or 1))
+        if self.view.street == FLIP:
+            # Copying Master's bid to the dollar stops it from reading you, but is no advice for a person.
+            bids -= set(masters_bids(self.view, FLIP)) - {0}
         return [(bid, self.profit(bid)) for bid in sorted(bids) if 0 <= bid <= top]
 
     @cached_property
@@ -103,10 +111,25 @@ class Analysis:
             is_best=self._is_best(bid),
             ignored_rivals=self._ignored_rivals(bid),
             step=self._step,
+            is_thin=self.profit(self.best) < LIMITS["good"] * self.yardstick,
         )
         sentence, habit = advise(comparison)
         return Decision(
-            name.lower(), f"The {name}", "bid", "", self.cost(bid), self.yardstick, sentence, habit
+            step=name.lower(),
+            title=f"The {name}",
+            kind="bid",
+            subject="",
+            cost=self.cost(bid),
+            yardstick=self.yardstick,
+            sentence=sentence,
+            habit=habit,
+            assumes=assumption(len(self.masters), len(self._forecast.plain)),
+            curve=Curve(
+                points=_thinned(self.curve, DRAWING_ERROR * self.yardstick),
+                chosen=(bid, round(self.profit(bid))),
+                best=(self.best, round(self.profit(self.best))),
+                best_range=self.best_range,
+            ),
         )
 
     def _is_best(self, bid: Cents) -> bool:
@@ -153,6 +176,16 @@ def grade_lot(auction: Auction, seat: int) -> tuple[Decision, ...]:
         analyse(view_on(auction, seat, street)).judge(bid_made(auction, seat, street))
         for street in range(1, auction.street + 1)
     )
+
+
+def _thinned(curve: list[tuple[Cents, float]], error: float) -> list[tuple[Cents, Cents]]:
+    kept = curve[:1]
+    for (bid, profit), (next_bid, next_profit) in pairwise(curve[1:]):
+        last_bid, last_profit = kept[-1]
+        straight = last_profit + (next_profit - last_profit) * (bid - last_bid) / (next_bid - last_bid)
+        if abs(profit - straight) > error:
+            kept.append((bid, profit))
+    return [(bid, round(profit)) for bid, profit in kept + curve[1:][-1:]]
 
 
 def _without_plain_bids(view: AuctionView, masters: frozenset[int]) -> AuctionView:

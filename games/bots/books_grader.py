@@ -16,6 +16,7 @@ from games.rules.books.play import Books
 from games.rules.money import tokens
 from games.rules.polyzoa.deck import FRONT_BOOKS, Cards, Side, label
 
+VERSION = 1
 # About the house's spread on its whole depth of 20 contracts.
 YARDSTICK = 50
 # Contracts on each side. A starting stack can reserve this many on all nine front books.

@@ -5,31 +5,33 @@ each, a bid wins now, loses now, or goes on to a River that the seat is assumed 
 """
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from math import sqrt
 from statistics import NormalDist
 
 from games.bots.assumed_rivals import MasterOnRiver, PlainOnRiver, masters_bids, rival_seats
 from games.bots.master import FLIP, PEEK, STRONGEST_SIGN, WEAKEST_SIGN, Board
 from games.bots.master_plan import interpolate
-from games.bots.rivals import USUAL_SHARE, Rival, read_rivals
+from games.bots.rivals import USUAL_SHARE, read_rivals
 from games.bots.valuation import believe
 from games.rules.auction.bidding import EARLY_WIN_GAP, LAST_STREET, Bid
 from games.rules.auction.lot import LOT_SIZE, Position
 from games.rules.auction.view import AuctionView
 from games.rules.money import Cents
 
-# Samples of rivals' bids. Each rival steps through its possible bids by its own stride, which spreads the
-# combinations evenly with no randomness.
-SAMPLES = 36
-STRIDES = (1, 11, 23)
-# A plain rival's sampled bid stands for a band of bids this many of its deviations wide.
-BAND = 0.4
+# Samples of plain rivals' bids. Each rival steps through its possible bids by its own stride, which spreads
+# the combinations evenly with no randomness.
+SAMPLES = 29
+STRIDES = (1, 12, 21)
+# A plain rival's sampled bid stands for all bids within this many of its deviations.
+BLUR = 0.3
 # Gauss-Hermite points and weights, which average a smooth function over a normal curve.
 FIVE_POINTS = ((-2.857, 0.01126), (-1.3556, 0.22208), (0.0, 0.53333), (1.3556, 0.22208), (2.857, 0.01126))
-TWO_POINTS = ((-1.0, 0.5), (1.0, 0.5))
+ONE_POINT = ((0.0, 1.0),)
 # How many of my own Flip bids are played out to see how a lone Master would react.
 REACTIONS = 8
 
@@ -123,51 +125,54 @@ class Sample:
 class EarlyForecast(Forecast):
     def __init__(self, view: AuctionView, masters: frozenset[int]) -> None:
         super().__init__(view, masters)
-        self._gap = EARLY_WIN_GAP[view.street]
+        self._gap = float(EARLY_WIN_GAP[view.street])
         self._masters_bids = masters_bids(view, view.street)
-        self._samples = list(self._sample_bids())
+        self._samples = list(self._plain_samples() if self.plain else self._masters_samples())
         self._total_weight = sum(sample.weight for sample in self._samples)
-        self._band = BAND * max((read.bid_deviation for read in self.plain.values()), default=0)
+        self._blur = BLUR * max((read.bid_deviation for read in self.plain.values()), default=0)
 
     def outlook(self, amount: float) -> Outlook:
-        later = self._later(amount)
         win = lose = value = profit = 0.0
-        for sample, waiting in zip(self._samples, later, strict=True):
-            wins = self._clears(amount, sample.top)
-            loses = min(self._clears(sample.top, max(amount, sample.second)), 1 - wins)
-            win += sample.weight * wins
-            lose += sample.weight * loses
-            value += sample.weight * wins * sample.worth
-            profit += sample.weight * (wins * (sample.worth - amount) + (1 - wins - loses) * waiting)
+        for sample, waiting in zip(self._samples, self._later(amount), strict=True):
+            if wins := self._clears(amount, sample.top):
+                win += sample.weight * wins
+                value += sample.weight * wins * sample.worth
+            if wins < 1:
+                loses = min(self._clears(sample.top, max(amount, sample.second)), 1 - wins)
+                lose += sample.weight * loses
+                profit += sample.weight * (1 - wins - loses) * waiting
+        profit += value - win * amount
         total = self._total_weight
         return Outlook(profit / total, win / total, lose / total, value / win if win else self.worth)
 
     def corners(self) -> list[float]:
-        gap = float(self._gap)
-        return (
-            [bid * ratio for bid in self._masters_bids for ratio in (1 / gap, 1, gap)] if self.masters else []
-        )
+        bids = self._masters_bids if self.masters else []
+        return [bid * ratio for bid in bids for ratio in (1 / self._gap, self._gap)]
 
     def _clears(self, high: float, low: float) -> float:
         """The chance that the one bid is far enough above the other to win now."""
-        if high <= 0:
+        lead = high - low * self._gap
+        if high <= 0 or lead < -self._blur:
             return 0.0
-        lead = high * self._gap.denominator - low * self._gap.numerator
-        if not self._band:
-            return float(lead >= 0)
-        return max(0.0, min(0.5 + lead / self._gap.denominator / self._band, 1.0))
+        return 1.0 if lead >= self._blur else 0.5 + lead / (2 * self._blur)
 
-    def _sample_bids(self) -> Iterator[Sample]:
+    def _masters_samples(self) -> Iterator[Sample]:
+        """Every case, for a table of Masters. Only the two highest bids matter, and they say nothing."""
+        seats = rival_seats(self.view)
+        cases = product(self._masters_bids, repeat=len(seats))
+        for highest, count in Counter(tuple(sorted(bids, reverse=True)[:2]) for bids in cases).items():
+            top, second, *_ = (*highest, 0)
+            yield Sample(dict.fromkeys(seats, top), top, second, count, self.worth)
+
+    def _plain_samples(self) -> Iterator[Sample]:
+        """Only the Flip can have plain rivals, and there a Master has one possible bid."""
         variance = self.variance - sum(read.tell**2 for read in self.plain.values())
         for index in range(SAMPLES):
-            bids, centre = {}, self.centre
-            for seat, stride in zip(rival_seats(self.view), STRIDES, strict=False):
-                place = (index * stride + stride // 2) % SAMPLES
-                if read := self.plain.get(seat):
-                    bids[seat] = _plain_bid(read, _QUANTILES[place])
-                    centre += read.tell * _QUANTILES[place]
-                else:
-                    bids[seat] = self._masters_bids[place * len(self._masters_bids) // SAMPLES]
+            bids, centre = dict.fromkeys(self.masters, self._masters_bids[0]), self.centre
+            for (seat, read), stride in zip(self.plain.items(), STRIDES, strict=False):
+                z = _QUANTILES[(index * stride + stride // 2) % SAMPLES]
+                bids[seat] = max(0, round(read.bid + z * read.bid_deviation))
+                centre += read.tell * z
             top, second, *_ = sorted([*bids.values(), 0], reverse=True)
             yield Sample(bids, top, second, *self.belief.within_range(centre, sqrt(variance)))
 
@@ -175,15 +180,17 @@ class EarlyForecast(Forecast):
         """For each sample, what the rest of the lot is worth to me if this bid of mine doesn't end it."""
         is_read = self.view.street == FLIP and self.view.seats == 2 and self.masters
         if is_read and amount not in self._masters_bids:
-            return [self._reaction(amount)] * SAMPLES
+            return [self._reaction(amount)] * len(self._samples)
         return self._unread
 
     @cached_property
     def _unread(self) -> list[float]:
         if not self.plain:
-            return [self._river_profit(self._samples[0], self._masters_bids[0], FIVE_POINTS)] * SAMPLES
+            return [self._river_profit(self._samples[0], self._masters_bids[0], FIVE_POINTS)] * len(
+                self._samples
+            )
         usual = round(USUAL_SHARE[self.view.street] * self.belief.mean())
-        return [self._river_profit(sample, usual, TWO_POINTS) for sample in self._samples]
+        return [self._river_profit(sample, usual, ONE_POINT) for sample in self._samples]
 
     @cached_property
     def _reaction(self) -> Callable[[float], float]:
@@ -226,7 +233,3 @@ class EarlyForecast(Forecast):
 
 def forecast(view: AuctionView, masters: frozenset[int]) -> Forecast:
     return (RiverForecast if view.street == LAST_STREET else EarlyForecast)(view, masters)
-
-
-def _plain_bid(read: Rival, z: float) -> Cents:
-    return max(0, round(read.bid + z * read.bid_deviation))

@@ -27,11 +27,25 @@ class Habit:
 
 
 @dataclass(frozen=True, slots=True)
+class Curve:
+    """The expected profit of every amount that could have been chosen, as (amount, profit) points in order.
+
+    `chosen` and `best` are such points too. Every amount in `best_range` gets the best grade.
+    """
+
+    points: Sequence[Sequence[int]]
+    chosen: Sequence[int]
+    best: Sequence[int]
+    best_range: Sequence[int]
+
+
+@dataclass(frozen=True, slots=True)
 class Decision:
     """One graded choice. `cost` and `yardstick` are in the game's own unit, cents or tokens.
 
     `step` is where the replay shows it. `subject` tells apart the decisions of one step, such as a question's
     index or a book's name. `habit` is a key of the game's habits, or "" if the choice was as good as any.
+    `assumes` says what the grade takes the rivals to do, where that changes from one decision to the next.
     """
 
     step: str
@@ -42,6 +56,8 @@ class Decision:
     yardstick: int
     sentence: str
     habit: str = ""
+    assumes: str = ""
+    curve: Curve | None = None
 
     @property
     def grade(self) -> Grade:

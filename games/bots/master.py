@@ -23,9 +23,11 @@ PEEK, FLIP = 1, 2
 SAFETY = 1.015
 # The Peek's bid is one of several, up to this share of the range's middle. High ones catch timid rivals.
 PEEK_CHOICES = 6
-HIGHEST_PEEK_SHARE = 0.94
-# However high or low a rival bids on the Flip, it counts as no more than this many card deviations.
+HIGHEST_PEEK_SHARE = 0.88
+# However high or low a rival bids, it counts as no more than this many card deviations from the usual.
 WEAKEST_SIGN, STRONGEST_SIGN = -1.5, 2.0
+# A high Peek bid is believed only this far beyond what the same rival's Flip bid says.
+PEEK_CREDIT = 0.4
 # Guards are whole dollars, unless a curated lot is worth too little for that.
 SMALLEST_ROUND_BID: Cents = 20_00
 
@@ -75,8 +77,9 @@ class River:
         self.board = Board(view, view.street, plan)
         self.worth = self.board.belief.mean()
         flip = Board(view, FLIP, plan)
-        bids = [amount_of(view.streets[FLIP - 1], rival) for rival in range(view.seats) if rival != seat]
-        self.signs = [] if flip.flip_bid() in bids else _signs(flip, bids)
+        rivals = [rival for rival in range(view.seats) if rival != seat]
+        peeks, flips = ([amount_of(bids, rival) for rival in rivals] for bids in view.streets[:FLIP])
+        self.signs = [] if flip.flip_bid() in flips else _signs(flip, peeks, flips)
 
     def card(self, value: Cents) -> float:
         """A card's value, in deviations above a typical one."""
@@ -120,10 +123,17 @@ def amount_of(bids: Street, seat: int | None) -> Cents:
     return 0
 
 
-def _signs(flip: Board, bids: Sequence[Cents]) -> list[float]:
-    """How far each Flip bid was above that of a rival with a typical card, in card deviations."""
-    usual = flip.usual_bid()
-    return [max(WEAKEST_SIGN, min((bid - usual) / flip.unit, STRONGEST_SIGN)) for bid in bids]
+def _signs(board: Board, peeks: Sequence[Cents], flips: Sequence[Cents]) -> list[float]:
+    """How far each rival bid above a plain one with a typical card, in card deviations."""
+
+    def sign(excess: float) -> float:
+        return max(WEAKEST_SIGN, min(excess / board.unit, STRONGEST_SIGN))
+
+    usual_peek, usual_flip = USUAL_SHARE[PEEK] * board.middle, board.usual_bid()
+    both = [
+        (sign(peek - usual_peek), sign(flip - usual_flip)) for peek, flip in zip(peeks, flips, strict=True)
+    ]
+    return [min((peek + flip) / 2, flip + PEEK_CREDIT) for peek, flip in both]
 
 
 def _round_up(amount: float) -> Cents:

@@ -12,6 +12,7 @@ from games.rules.tickets.odds import winnings
 from games.rules.tickets.play import Round, Tickets
 from games.rules.tickets.ticket import STAKES, Ticket
 
+VERSION = 1
 # The largest stake at an edge of 10%.
 YARDSTICK = 50
 

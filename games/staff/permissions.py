@@ -25,6 +25,7 @@ _JOB = {
     "rooms.seat": "view",
     "staff.boosting": "view",
     "staff.telemetry": "view",
+    "study.review": "view",
 }
 
 

@@ -48,6 +48,9 @@ summaries = Concern[Callable[[Visit], str]]("profile")
 
 
 def money_chart(title: str, labels: Sequence[str], lines: Sequence[charts.Line]) -> charts.Chart:
-    chart = charts.line_chart(title, labels, lines, lambda cents: brief(round(cents)))
-    # These labels are wide, so a phone has room for few.
+    return with_few_labels(charts.line_chart(title, labels, lines, lambda cents: brief(round(cents))))
+
+
+def with_few_labels(chart: charts.Chart) -> charts.Chart:
+    """A profile's labels are wide, so a phone has room for few."""
     return replace(chart, labels=chart.labels[::2]) if len(chart.labels) > MOST_LABELS else chart

@@ -37,7 +37,7 @@ def test_from_a_played_lot_to_the_coach_the_replay_the_board_and_the_profile(sit
     expect(table.locator("#bid-status")).to_contain_text("is in")
     make_due(room)
     with table.expect_popup() as opened:
-        table.get_by_role("link", name="Skill or luck?").click()
+        table.get_by_role("link", name="Review my bids").click()
     page, lot = opened.value, room.lots.get(number=1)
     lifecycle.close(room.code)
     profit = dollars(lot.profit, signed=True)

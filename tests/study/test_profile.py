@@ -32,7 +32,7 @@ def test_the_curse_counts_wins_that_lost_money():
 def test_a_trend_needs_more_than_noise_and_ignores_luck(earlier, recent, direction):
     outcomes = [Outcome(True, 10_000 * index, skill) for index, skill in enumerate(earlier * 5 + recent * 5)]
     trend = add_up(outcomes).trend
-    assert (trend.lots, trend.earlier, trend.recent, trend.direction) == (
+    assert (trend.games, trend.earlier, trend.recent, trend.direction) == (
         10,
         sum(earlier) / 2,
         sum(recent) / 2,

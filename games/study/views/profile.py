@@ -16,7 +16,9 @@ from games.archive.access import visible_to
 from games.archive.models import FinishedGameQuerySet, FinishedSeat
 from games.rooms.game import all_games
 from games.rooms.web import charts
+from games.study.grading import graders
 from games.study.profile import CHART_POINTS, History, Visit, histories, money_chart, summaries
+from games.study.progress import progress_of
 from leaderboards import boards
 from leaderboards.history import career_profit
 from leaderboards.models import Pool
@@ -57,6 +59,9 @@ def _profile(request: HttpRequest, player: Player, visitor: Player | None) -> Ht
             summarise(Visit(player, is_me, games.filter(game=game.key)))
             for game, summarise in summaries.all()
         ],
+        "progress": [
+            found for game, grader in graders.all() if (found := progress_of(player, game, grader, games))
+        ],
         "pools": _pools(player),
         "finishes": boards.monthly_finishes(player),
         "lists": _lists(request, player, games),
@@ -78,12 +83,15 @@ def _lists(request: HttpRequest, player: Player, games: FinishedGameQuerySet) ->
         if not (page := paginator.get_page(request.GET.get(history.key))):
             continue
         details = history.details(page)
+        reviews = player.reviews.filter(finished__in=[game.pk for game in page])
+        accuracies = dict(reviews.values_list("finished", "accuracy"))
         entries = [
             {
                 "game": game,
                 "mine": game.seats.all()[game.players.index(player)],
                 "heading": history.heading(game, details.get(game.pk)),
                 "details": details.get(game.pk),
+                "accuracy": accuracies.get(game.pk),
             }
             for game in page
         ]

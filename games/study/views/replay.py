@@ -9,10 +9,14 @@ from django.views.decorators.http import require_safe
 
 from accounts.visitors import current_player
 from games.archive.access import open_game
+from games.archive.models import FinishedGame
 from games.rooms.game import game_named
 from games.rules.records import Discrepancy
 from games.study import pictures
+from games.study.grading import graders
 from games.study.replay import COACH, EVERYTHING, CoachedReplay, Replay, Step, Viewpoint, link, replays
+from games.study.report_cards import report_card
+from games.study.reviews import review_of, reviews_of
 
 
 @require_safe
@@ -53,6 +57,7 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "link_is_wrong": asked_seat not in ("", *seats) or asked_step not in ("", *keys),
         **_navigation(viewpoint, steps, index),
         **_scene(shown, steps[index], index),
+        **_grades(game, seat, steps[index]),
     }
     return render(request, "study/replay.html", context)
 
@@ -79,6 +84,22 @@ def _navigation(viewpoint: Viewpoint, steps: list[Step], index: int) -> dict[str
             for each, player in enumerate(viewpoint.players)
         ],
         "everything": link(None, here.key),
+    }
+
+
+def _grades(game: FinishedGame, seat: int | None, step: Step) -> dict[str, Any]:
+    """One seat's grades, for this step or for the whole game; or every seat's, side by side."""
+    if (grader := graders.get(game.game)) is None:
+        return {}
+    if seat is None:
+        reviews = reviews_of(game, range(len(game.players))) if step.key == COACH else []
+        return {"report_cards": [(game.players[each.seat], report_card(each, grader)) for each in reviews]}
+    if (review := review_of(game, seat)) is None:
+        return {}
+    report = report_card(review, grader)
+    return {
+        "report": report,
+        "decided_here": [each for each in report.entries if each.decision.step == step.key],
     }
 
 

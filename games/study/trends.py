@@ -1,0 +1,38 @@
+"""Whether a figure that each game gives a player has lately been rising or falling."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+from statistics import fmean, pvariance
+from typing import Literal
+
+FEWEST_GAMES_FOR_A_TREND = 20
+MOST_RECENT_GAMES = 200
+# A change smaller than this many standard errors could well be noise.
+CLEAR_CHANGE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Trend:
+    """The average over the latest `games`, against as many before them. Higher is better."""
+
+    games: int
+    earlier: int
+    recent: int
+    direction: Literal["better", "worse", "level"]
+
+
+def trend_of(figures: Sequence[float]) -> Trend | None:
+    """`figures` has one for each game, oldest first."""
+    if len(figures) < FEWEST_GAMES_FOR_A_TREND:
+        return None
+    games = min(len(figures) // 2, MOST_RECENT_GAMES)
+    earlier, recent = figures[-2 * games : -games], figures[-games:]
+    change = fmean(recent) - fmean(earlier)
+    noise = CLEAR_CHANGE * sqrt((pvariance(earlier) + pvariance(recent)) / (games - 1))
+    return Trend(
+        games,
+        round(fmean(earlier)),
+        round(fmean(recent)),
+        "better" if change > noise else "worse" if change < -noise else "level",
+    )
