@@ -6,7 +6,7 @@ registering a function with `scorers` in its `group_play.py`. Without one, each 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -64,6 +64,18 @@ def places_in_each_game(games: FinishedGameQuerySet) -> list[Contest]:
     return [Contest(each) for each in places.values()]
 
 
+def _seat_totals_in_each_round(group: Group) -> Iterator[Contest]:
+    """For a game of rounds that stores nothing in the archive, and keeps its scores on its seats."""
+    seats = Seat.objects.filter(room__group_table__round__group=group, rounds__gt=0, strategy="")
+    rounds: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    rows = seats.filter(room__finished_games=None).values_list("room__group_table__round", "player", "total")
+    for round_id, player_id, total in rows:
+        rounds[round_id][player_id] = total
+    for totals in rounds.values():
+        ranked = sorted(totals.values(), reverse=True)
+        yield Contest({pk: ranked.index(total) + 1 for pk, total in totals.items()}, totals)
+
+
 def points_for(place: int, among: int) -> Fraction:
     """100 for first and 0 for last, evenly spaced, so that tables of any size are worth the same."""
     return Fraction(FIRST_PLACE_POINTS * (among - place), max(among - 1, 1))
@@ -85,6 +97,7 @@ def standings(group: Group) -> Standings:
         for game_key in set(group.rounds.values_list("game", flat=True))
         for contest in (scorers.get(game_key) or places_in_each_game)(finished_games(group, game_key))
     ]
+    contests += _seat_totals_in_each_round(group)
     for contest in contests:
         profit.update(contest.profit or {})
         for player_id, place in contest.places.items():
