@@ -66,9 +66,13 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         # A pause to collect garbage here would be measured as the server's.
         gc.freeze()
         gc.disable()
-        await in_database(lambda: crowd.start_within(rooms, SPREAD_SECONDS, rng))
         tasks = [asyncio.create_task(load.at_the_real_pace(player)) for player in players]
         tasks.append(asyncio.create_task(load.note_deadlines(deadlines)))
+        if options.ramp:
+            admitted = await load.admit_gradually(rooms, options.ramp, rng)
+        else:
+            await in_database(lambda: crowd.start_within(rooms, SPREAD_SECONDS, rng))
+            admitted = len(rooms)
         await asyncio.sleep(SPREAD_SECONDS)
         print(f"Playing for {options.seconds} s…", flush=True)
         started, cpu_before = time.time(), _cpu(servers)
@@ -90,6 +94,7 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
     seen = [delay for delay in delays if delay is not None]
     return {
         "players": len(players),
+        "admitted": admitted * TABLE_SIZE,
         "ack_p99_ms": percentile_ms(acks, 0.99),
         "deadline_to_screen_p99_ms": percentile_ms(seen, 0.99),
         "max_acks_per_s": round(most),
@@ -130,6 +135,7 @@ def main() -> None:
     parser.add_argument("--players", type=int, default=2000)
     parser.add_argument("--seconds", type=int, default=60, help="how long to measure the crowd for")
     parser.add_argument("--flat-out-seconds", type=int, default=18, help="for each of the two")
+    parser.add_argument("--ramp", type=int, default=0, help="seconds over which rooms ask to be let in")
     parser.add_argument("--webs", type=int, default=2, help="Daphne processes")
     parser.add_argument("--embedded", action="store_true", help="SQLite and one process")
     parser.add_argument("--seed", type=int, default=1)

@@ -31,6 +31,7 @@ _SHARED = {
         "room_full": Code(409, "Every seat is taken."),
         "already_started": Code(409, "A Polyzoa table's seats are fixed once it starts."),
         "seated_elsewhere": Code(409, "You already hold a seat in a public Auction room."),
+        "site_full": Code(503, "The site can start no more games just now. Wait, then ask again."),
         "too_many_rooms": Code(409, "You hold the most seats allowed. Leave a room first."),
         "not_enough_players": Code(409, "Too few seats are taken to start."),
         "ended": Code(409, "The game is over, or the room has closed."),

@@ -17,6 +17,7 @@ from pydantic_core import to_json
 
 from games.api.codes import all_codes
 from games.client.wire import Error
+from games.rooms.capacity import FULL_FOR
 from games.rules.refusal import Refusal
 
 logger = logging.getLogger(__name__)
@@ -58,6 +59,8 @@ def answer_exception(request: HttpRequest, error: Any) -> HttpResponse:
 
 def _as_refusal(error: Exception) -> Refusal:
     match error:
+        case Refusal(code="site_full"):
+            return TryLater(error.code, error.message, FULL_FOR.seconds)
         case Refusal():
             return error
         case AuthenticationError():

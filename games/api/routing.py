@@ -31,12 +31,13 @@ class AgentRequests(ASGIHandler):
         # Noted here, because even checking the token can wait on the database until the deadline has passed.
         arrival = arrivals.note(command[1])
         try:
-            await self.handle({**scope, "arrived_at": arrival.at}, receive, send)
+            await self.handle(scope | {"arrived_at": arrival.at}, receive, send)
         finally:
             arrivals.settle(arrival)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        return await _secured_view(request)
+        response: HttpResponseBase = await _secured_view(request)
+        return response
 
 
 async def _view(request: HttpRequest) -> Any:

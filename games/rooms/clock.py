@@ -7,7 +7,7 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.rooms import deadlines, metrics, outages, phases
+from games.rooms import capacity, deadlines, metrics, outages, phases
 from games.rooms.game import game_named
 from games.rooms.locking import RoomBusy, locked
 from games.rooms.models import Pulse, Room, Stage
@@ -63,7 +63,9 @@ def sweep(now: datetime) -> list[tuple[str, datetime]]:
     """The rooms to set timers for, with their deadlines. The next sweep sets a lost timer again."""
     outages.stamp(Pulse.Source.CLOCK, now)
     rooms = due_by(now + LOOK_AHEAD).exclude(retry_at__gt=now).values_list("code", "due_at")
-    return [(code, due_at) for code, due_at in rooms[:MOST_SWEPT] if due_at]
+    found = [(code, due_at) for code, due_at in rooms[:MOST_SWEPT] if due_at]
+    capacity.note_sweep((due_at for _, due_at in found), now)
+    return found
 
 
 def pause(code: str) -> None:

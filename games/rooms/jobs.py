@@ -2,11 +2,17 @@
 
 import logging
 import threading
+from time import sleep
 
 from django.db import connections
 from django.utils.module_loading import import_string
 
+from games.rooms import capacity
+
 logger = logging.getLogger(__name__)
+
+# While the site is full a job waits, looking again this often, but for five minutes at most.
+WAIT_SECONDS, MOST_WAITS = 5, 60
 
 _threads: dict[str, threading.Thread] = {}
 
@@ -20,8 +26,17 @@ def start(path: str) -> None:
 
 def _run(path: str) -> None:
     try:
+        _wait_while_full()
         import_string(path)()
     except Exception:
         logger.exception("The job %s failed, and will be tried again", path)
     finally:
         connections.close_all()
+
+
+def _wait_while_full() -> None:
+    for _ in range(MOST_WAITS):
+        if not capacity.is_full():
+            return
+        connections.close_all()  # The pool needs this connection more than a job that is waiting does.
+        sleep(WAIT_SECONDS)

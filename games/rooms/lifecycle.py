@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts.models import Player
 from accounts.players import lock_player
 from games.rooms import phases
+from games.rooms.capacity import refuse_if_full
 from games.rooms.formats import format_of
 from games.rooms.game import game_named
 from games.rooms.locking import locked
@@ -70,6 +71,7 @@ def new_room(
 def create_room(game_key: str, kind: str, host: Player, **choices: Any) -> Room:
     """A room with its host seated. `choices` are those of `new_room`."""
     check_may_play(host, mode_named(choices.get("mode") or kind), audience_of(host))
+    refuse_if_full()
     lock_player(host)
     _check_limits(host)
     return join(new_room(game_key, kind, audience_of(host), **choices).code, host)

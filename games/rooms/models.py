@@ -191,11 +191,13 @@ class WebProcess(models.Model):
 
 
 class Pulse(models.Model):
-    """When the clock last swept. Web processes once stamped a row here too, and now each has a WebProcess."""
+    """When the clock last swept, ran late, or found the site full. Only the first release stamped `WEB`."""
 
     class Source(models.TextChoices):
         WEB = "web"
         CLOCK = "clock"
+        LATE = "late"
+        FULL = "full"
 
     source = models.CharField(primary_key=True, max_length=5, choices=Source)
     at = models.DateTimeField()

@@ -9,6 +9,7 @@ from games.api import limits, rooms
 from games.api.codes import all_codes
 from games.api.errors import TryLater
 from tests.api.agents import ROOT, agent
+from tests.support.play import private_room
 
 # No route of the API leads to these.
 NOT_FOR_AGENTS = {"sign_up_first", "too_many_guests", "note_needed", "bad_verdict", "no_rematch"}
@@ -39,7 +40,9 @@ def test_a_fault_of_ours_keeps_the_shape_and_its_details(client, transactional_d
         raise fault("the sealed bid")
 
     monkeypatch.setattr(rooms, "current_view", failing)
-    answer = client.get("/api/v1/rooms/any", headers=agent().headers)
+    host = agent()
+    room = private_room(host.player, start=False)
+    answer = client.get(f"/api/v1/rooms/{room.code}", headers=host.headers)
     assert (answer.status_code, answer.json()["code"]) == (all_codes()[code].status, code)
     assert "sealed" not in answer.text
 

@@ -204,7 +204,7 @@ def test_every_periodic_job_runs_on_an_empty_site(settings):
     assert {tasks.run_job(job) for job in settings.PERIODIC_JOBS} == {None}
 
 
-def test_a_slow_job_holds_no_worker_and_is_not_started_twice(monkeypatch):
+def test_a_slow_job_holds_no_worker_and_is_not_started_twice(transactional_db, monkeypatch):
     finish, runs = threading.Event(), []
     monkeypatch.setattr("games.rooms.janitor.clear_empty_rooms", lambda: (runs.append(1), finish.wait(30)))
     for _ in range(3):

@@ -1,0 +1,78 @@
+"""When the clock runs late, new rooms and background work wait, and games in play carry on."""
+
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.utils import timezone
+
+from games.rooms import capacity, clock, jobs, outages, seating
+from games.rooms.models import Pulse, Room
+from tests.api.agents import agent
+from tests.support.eventually import eventually
+from tests.support.play import bid, guest, private_room, refused
+
+pytestmark = pytest.mark.django_db
+SECOND = timedelta(seconds=1)
+
+
+@pytest.fixture
+def time():
+    with time_machine.travel(timezone.now(), tick=False) as traveller:
+        yield traveller
+
+
+def fill():
+    outages.stamp(Pulse.Source.FULL, timezone.now())
+
+
+@pytest.mark.parametrize(("rooms", "sweeps", "is_full"), [(5, 2, True), (5, 1, False), (4, 3, False)])
+def test_the_site_is_full_when_several_rooms_are_late_twice_running(time, rooms, sweeps, is_full):
+    for _ in range(rooms):
+        private_room(guest(), start=False)
+    Room.objects.update(due_at=timezone.now())
+    for _ in range(sweeps):
+        time.shift(SECOND)
+        clock.sweep(timezone.now())
+    assert capacity.is_full() == is_full
+
+
+def test_rooms_that_wait_for_a_silent_server_do_not_fill_the_site(time):
+    for _ in range(capacity.LATE_ROOMS):
+        private_room(guest(), start=False)
+    Room.objects.update(due_at=timezone.now())
+    outages.note_web_is_up(timezone.now())
+    for _ in range(4):
+        time.shift(SECOND)
+        clock.sweep(timezone.now())
+    assert not capacity.is_full()
+
+
+def test_a_full_site_makes_no_room_until_it_recovers_and_its_games_go_on(time):
+    ana = guest()
+    room = private_room(ana, guest())
+    fill()
+    with refused("site_full"):
+        private_room(guest())
+    seating.join(room.code, guest())
+    bid(room, ana, 100)
+    time.shift(capacity.FULL_FOR)
+    assert private_room(guest(), start=False)
+
+
+def test_people_and_agents_are_told_why(client, transactional_db):
+    fill()
+    assert "The site is full just now" in client.post("/play/auction/practice/", follow=True).text
+    wanted = {"game": "auction", "kind": "practice"}
+    answer = client.post("/api/v1/rooms", wanted, content_type="application/json", headers=agent().headers)
+    assert (answer.status_code, answer.json()["code"], answer["Retry-After"]) == (503, "site_full", "20")
+
+
+def test_a_job_waits_for_the_site_to_recover(transactional_db, monkeypatch):
+    events = []
+    fill()
+    monkeypatch.setattr("games.rooms.janitor.tidy_waiting_rooms", lambda: events.append("ran"))
+    monkeypatch.setattr(jobs, "sleep", lambda _: (events.append("waited"), Pulse.objects.all().delete()))
+    jobs.start("games.rooms.janitor.tidy_waiting_rooms")
+    eventually(lambda: "ran" in events)
+    assert events == ["waited", "ran"]
