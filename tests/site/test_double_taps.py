@@ -218,7 +218,10 @@ def test_a_slow_answer_is_guarded_from_when_it_arrives(me, browse):
     page.evaluate("""() => {
         const send = WebSocket.prototype.send;
         window.held = [];
-        WebSocket.prototype.send = function (text) { held.push(() => send.call(this, text)); };
+        WebSocket.prototype.send = function (text) {
+            if (text.includes("cancel_order")) held.push(() => send.call(this, text));
+            else send.call(this, text);
+        };
     }""")
     point = finger.tap(page.locator("#order-blue-yes [data-command]"))
     finger.wait(1000)

@@ -14,7 +14,7 @@ COUNT_EFFECTS = """
     }
     const send = WebSocket.prototype.send;
     WebSocket.prototype.send = function (text) {
-        if (!text.includes('"ping"')) effects.push(text);
+        if (!["ping", "here"].includes(JSON.parse(text).type)) effects.push(text);
         send.call(this, text);
     };
 """
