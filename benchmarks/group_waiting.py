@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from benchmarks.live.crowd import Login
 
 MEMBERS = 200
-SECONDS = 8
+SECONDS = 5
 BIDS_PER_SECOND = 10
 
 

@@ -9,7 +9,7 @@ from games.api import codes, wheel
 from games.api.errors import reply
 from games.api.reference import reference
 from games.api.v1 import openapi
-from games.rooms.janitor import PUBLIC_SEAT_KEPT
+from games.rooms.presence import PUBLIC_SEAT_KEPT
 from games.rooms.web.invites import invite_to
 
 LIMITS = (

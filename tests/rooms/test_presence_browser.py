@@ -8,7 +8,7 @@ from games.rooms import lifecycle
 from games.rooms.models import Pace
 from tests.groups.test_groups import group_of
 from tests.support.browser import assert_accessible, connected, enter
-from tests.support.play import make_due, member, private_room
+from tests.support.play import make_due, member, private_room, seen_by
 
 
 def test_a_player_is_told_they_are_away_and_a_rival_who_goes_drops_the_lot(site, browse):
@@ -24,6 +24,7 @@ def test_a_player_is_told_they_are_away_and_a_rival_who_goes_drops_the_lot(site,
     expect(hers.locator("#away-notice")).to_be_visible()
     expect(his.locator(".players")).to_contain_text("Away")
     assert_accessible(hers)
+    assert [player.away for player in seen_by(room).players] == [True, False]
 
     hers.get_by_label("Your bid, in dollars").press("5")
     expect(hers.locator("#away-notice")).to_be_hidden()

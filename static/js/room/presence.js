@@ -15,12 +15,15 @@ export function trackPresence(room) {
     room.send({ type: "here" }).catch(() => (touchedPhase = null));
   }
 
-  for (const type of TOUCHES) addEventListener(type, touched, { capture: true, passive: true });
+  // The page's own scripts fire events too, such as when they clear the bid field for a new street.
+  const onEvent = (event) => event.isTrusted && touched();
+  for (const type of TOUCHES) addEventListener(type, onEvent, { capture: true, passive: true });
   document.addEventListener("visibilitychange", () => document.hidden || touched());
 
   room.onView(({ away, seated, stage }) => {
     if (notice) notice.hidden = !away;
-    if (notice && wasAway && !away && seated && stage !== "ended") room.toast("You were marked as away, and are back now.");
+    const isPlaying = seated && stage !== "waiting" && stage !== "ended";
+    if (notice && wasAway && !away && isPlaying) room.toast("You were marked as away, and are back now.");
     wasAway = away;
   });
 }
