@@ -47,7 +47,9 @@ def time_pages() -> dict[str, dict[str, float]]:
     from accounts.models import User
     from leaderboards.boards import PAGE_SIZE
     from leaderboards.models import Rating
+    from leaderboards.ratings.counts import recount
 
+    recount()
     me = Rating.objects.earliest("points").player
     [me.user] = User.objects.bulk_create([User(username="last")])
     me.save()
@@ -62,6 +64,7 @@ def time_pages() -> dict[str, dict[str, float]]:
     pages = {"first page": 1, "middle page": last // 2, "last page": last}
     results = {name: measure(partial(read, page)) for name, page in pages.items()}
     execute(PLAY_ON)
+    recount()
     return results | {
         f"{name}, a tenth changed since a vacuum": measure(partial(read, page))
         for name, page in pages.items()

@@ -179,16 +179,33 @@ class Rating(RatingState):
     pool = models.CharField(max_length=8, choices=Pool)
     # `value`, rounded as it is shown. Equal points share a place.
     points = models.IntegerField()
-    # When the player leaves the list unless they play again. Null while the rating is provisional.
+    # When the player leaves the list unless they play again. Null while they are not on it.
     listed_until = models.DateTimeField(null=True, blank=True)
     last_game_id = models.UUIDField("last lot")
     last_change = models.IntegerField(null=True, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["pool", "-points", "player", "listed_until"], name="rating_order")]
+        indexes = [
+            models.Index(fields=["pool", "-points", "player", "listed_until"], name="rating_order"),
+            models.Index(fields=["listed_until"], name="ratings_by_lapse"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.player}: {self.points}"
+
+
+class RatingCount(models.Model):
+    """How many listed players in one pool have one rating. See `leaderboards.ratings.counts`."""
+
+    pool = models.CharField(max_length=8, choices=Pool)
+    points = models.IntegerField()
+    players = models.IntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pool", "points"], name="one_count_per_rating")]
+
+    def __str__(self) -> str:
+        return f"{self.players} at {self.points} in the {self.pool} pool"
 
 
 class Meeting(models.Model):

@@ -18,13 +18,13 @@ GIVEAWAY_DISCOUNT = 0.75
 MOST_GIVEAWAYS = 4
 # How far under par a pair's average price may be, if their bids follow their cards and if they don't.
 LIMIT_WITH_FIT = 0.52
-LIMIT_WITHOUT_FIT = 0.33
+LIMIT_WITHOUT_FIT = 0.32
 MOST_OVERPAID = 0.33
 # How much bids rise for each dollar of par: by chance alone, and when they follow the cards fully.
 NO_FIT = 0.08
 FULL_FIT = 0.25
 # The limit starts wider by this ÷ √wins, since a few lots can be cheap by chance.
-BENEFIT_OF_THE_DOUBT = 0.2
+BENEFIT_OF_THE_DOUBT = 0.25
 
 Sign = Literal["giveaways", "cheap", "dear"]
 

@@ -1,12 +1,15 @@
 """Reading ratings. Each function makes a fixed number of queries, however many players there are."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import accumulate
 from math import ceil
+from operator import neg
 from uuid import UUID
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Mod
 from django.utils import timezone
 
@@ -16,6 +19,7 @@ from games.rules.room import RatingView
 from leaderboards.boards import PAGE_SIZE
 from leaderboards.history import MOST_POINTS
 from leaderboards.models import Rating, RatingStep
+from leaderboards.ratings import counts
 
 UNRATED = RatingView(round(FIRST_RATING), provisional=True)
 
@@ -47,23 +51,22 @@ class RatingList:
         self._now = now
         self._pool = Rating.objects.filter(pool=pool).order_by("-points", "player")
         self._listed = self._pool.filter(listed_until__gt=now)
-        # How many players have each number of points, highest first. Every rank follows from this.
-        self._counts: dict[int, int] = dict(
-            self._listed.order_by("-points").values_list("points").annotate(players=Count("*"))
-        )
+        by_points = counts.by_points(pool, now)
+        self._points = list(by_points)
+        # How many players stand above each of those ratings, and lastly how many there are in all.
+        self._starts = [0, *accumulate(by_points.values())]
 
     def page(self, number: int = 1) -> Page:
         """A number out of range gives the nearest page."""
-        players = sum(self._counts.values())
-        last_number = max(1, ceil(players / PAGE_SIZE))
+        if not (players := self._starts[-1]):
+            return Page([], 1, 1, 0)
+        last_number = ceil(players / PAGE_SIZE)
         number = min(max(number, 1), last_number)
-        skip = (number - 1) * PAGE_SIZE
-        for points, count in self._counts.items():
-            if skip < count:
-                rows = self._listed.filter(points__lte=points).values("player")[skip : skip + PAGE_SIZE]
-                return Page(self._lines(self._listed.filter(player__in=rows)), number, last_number, players)
-            skip -= count
-        return Page([], 1, 1, 0)
+        start = (number - 1) * PAGE_SIZE
+        first = bisect_right(self._starts, start) - 1
+        skip = start - self._starts[first]
+        rows = self._listed.filter(points__lte=self._points[first]).values("player")[skip : skip + PAGE_SIZE]
+        return Page(self._lines(self._pool.filter(player__in=rows)), number, last_number, players)
 
     def lines_of(self, players: Iterable[Player]) -> list[Line]:
         """The lines of those players who have a rating in this pool, listed or not."""
@@ -81,7 +84,7 @@ class RatingList:
         return lines
 
     def _above(self, points: int) -> int:
-        return sum(count for theirs, count in self._counts.items() if theirs > points)
+        return self._starts[bisect_left(self._points, -points, key=neg)]
 
 
 def line_of(row: Rating, now: datetime, rank: int | None = None) -> Line:

@@ -7,13 +7,15 @@ from datetime import datetime, timedelta
 from itertools import combinations
 from uuid import UUID
 
-from django.db.models import Model, OuterRef, Subquery
+from django.db.models import F, Model, OuterRef, Subquery
 
 from accounts.models import Player
+from games.archive.models import FinishedSeat
 from games.rules import counting, rating
 from games.rules.collusion import Evidence
 from games.rules.rating import Familiarity
 from leaderboards.models import Entry, Meeting, Rating, RatingStep, Rule
+from leaderboards.ratings import counts
 from leaderboards.ratings.measuring import Measured
 
 ACTIVE_DAYS = 30
@@ -30,7 +32,7 @@ class Run:
         self._earlier = {"at__lt": before} if before else {}
         self._steps: list[RatingStep] = []
         self._meetings: list[Meeting] = []
-        self._last_meetings: dict[tuple[int, int], Meeting | None] = {}
+        self._last_meetings = self._load_last_meetings([lot.game.pk for lot in lots])
         self.last_steps = self._load_last_steps({player.pk for lot in lots for player in lot.game.players})
         self._entries: defaultdict[UUID, list[Entry]] = defaultdict(list)
         for entry in Entry.objects.filter(lot_id__in=[lot.game.pk for lot in lots]):
@@ -74,22 +76,29 @@ class Run:
         _upsert(RatingStep, self._steps, unique=["game", "player"])
         _upsert(Meeting, self._meetings, unique=["game", "first", "second"])
         players = {step.player_id for step in self._steps}.difference(overtaken)
-        _upsert(Rating, [_as_rating(self.last_steps[player]) for player in players], unique=["player"])
+        ratings = [_as_rating(self.last_steps[player]) for player in players]
+        counts.move(Rating.objects.filter(player__in=players), ratings)
+        _upsert(Rating, ratings, unique=["player"])
 
     def _load_last_steps(self, player_ids: set[int]) -> dict[int, RatingStep]:
         steps = RatingStep.objects.filter(player=OuterRef("pk"), **self._earlier).order_by("-at", "-number")
         last = Player.objects.filter(pk__in=player_ids).values_list(Subquery(steps.values("pk")[:1]))
         return {step.player_id: step for step in RatingStep.objects.filter(pk__in=last)}
 
+    def _load_last_meetings(self, game_ids: list[UUID]) -> dict[tuple[int, int], Meeting]:
+        seats = FinishedSeat.objects.filter(game__in=game_ids).annotate(rival=F("game__seats__player"))
+        meetings = Meeting.objects.filter(first=OuterRef("player"), second=OuterRef("rival"), **self._earlier)
+        last = seats.filter(rival__gt=F("player")).values_list(
+            Subquery(meetings.order_by("-at", "-number").values("pk")[:1])
+        )
+        return {(each.first_id, each.second_id): each for each in Meeting.objects.filter(pk__in=last)}
+
     def _meet(self, lot: Measured, seats: tuple[int, int], *, is_struck: bool, is_rated: bool) -> float:
         """Add the lot to what is known of two of its players. Returns what it weighs between them."""
         game = lot.game
         first, second = sorted(game.players[seat].pk for seat in seats)
-        if (first, second) not in self._last_meetings:
-            meetings = Meeting.objects.filter(first=first, second=second, **self._earlier)
-            self._last_meetings[first, second] = meetings.order_by("at", "number").last()
         familiarity, evidence, number = Familiarity(), Evidence(), 1
-        if last := self._last_meetings[first, second]:
+        if last := self._last_meetings.get((first, second)):
             familiarity = Familiarity(last.familiarity).after((game.ended_at - last.at) / timedelta(days=1))
             evidence, number = Evidence(*last.evidence), last.number + 1
         if not is_struck:

@@ -23,10 +23,12 @@ from games.archive.models import FinishedGame
 from games.rooms.locking import locked
 from games.rooms.models import Room, Stage
 from leaderboards.models import PUBLIC_POOLS, Rating, RatingProgress, RatingStep
+from leaderboards.ratings import counts
 from leaderboards.ratings.measuring import Measured, measure
 from leaderboards.ratings.steps import Run
 
 GAMES_AT_A_TIME = 20
+RATINGS_AT_A_TIME = 200
 # The job shares its worker with the clock.
 SECONDS_AT_A_TIME = 0.5
 # An older lot's reveal is over, so its room need not be told.
@@ -38,7 +40,7 @@ _ORDER = ("ended_at", "room", "number")
 def catch_up(seconds: float = SECONDS_AT_A_TIME) -> None:
     """Rate new lots, and then go on with any replay, until nothing is left or the time is up."""
     deadline = monotonic() + seconds
-    while (_rate_waiting_games() or _replay_some_games()) and monotonic() < deadline:
+    while (_rate_waiting_games() or _replay_some_games() or _unlist_some()) and monotonic() < deadline:
         pass
 
 
@@ -55,6 +57,7 @@ def rebuild() -> None:
     with transaction.atomic():
         _lock_progress()
         Rating.objects.exclude(Exists(RatingStep.objects.filter(player=OuterRef("player")))).delete()
+        counts.recount()
 
 
 def _rate_waiting_games() -> bool:
@@ -110,6 +113,19 @@ def _replay_some_games() -> bool:
         progress.replay_from = left.filter(ended_at__gt=end).aggregate(next=Min("ended_at"))["next"]
         progress.save()
     _tell_rooms(lots)
+    return True
+
+
+def _unlist_some() -> bool:
+    """Take players who have stopped playing off the list. False if there were none."""
+    lapsed = Rating.objects.filter(listed_until__lte=timezone.now())
+    if not lapsed.exists():
+        return False
+    with transaction.atomic():
+        _lock_progress()
+        ratings = list(lapsed[:RATINGS_AT_A_TIME])
+        counts.move(ratings, [])
+        Rating.objects.filter(pk__in=[rating.pk for rating in ratings]).update(listed_until=None)
     return True
 
 

@@ -12,6 +12,7 @@ from games.rooms.models import Room
 from games.rules.auction import record, scores
 from leaderboards.ledger import enter_lot
 from leaderboards.models import Meeting, Rating, RatingStep
+from leaderboards.ratings import counts
 from leaderboards.ratings.updating import catch_up
 from tests.rules.auction.lots import played
 
@@ -54,7 +55,7 @@ def everything():
 
 def established(player, points, pool="ranked", days_listed=10):
     now = timezone.now()
-    return Rating.objects.create(
+    rating = Rating.objects.create(
         player=player,
         pool=pool,
         value=points,
@@ -65,3 +66,5 @@ def established(player, points, pool="ranked", days_listed=10):
         listed_until=now + timedelta(days=days_listed),
         last_game_id=uuid4(),
     )
+    counts.recount()
+    return rating

@@ -8,7 +8,7 @@ from django.core.management import call_command
 from accounts.agents import new_agent
 from games.archive.models import FinishedGame
 from leaderboards import ledger
-from leaderboards.models import Meeting, Rating, RatingStep
+from leaderboards.models import Meeting, Rating, RatingCount, RatingStep
 from leaderboards.ratings import steps, updating
 from leaderboards.ratings.reading import RatingList
 from tests.leaderboards.rated import everything, finish, points
@@ -55,6 +55,15 @@ def test_a_good_price_takes_points_from_the_rival_once(people):
     assert mine - 1500 == 1500 - theirs > 0
     assert points(ana, bea) == [mine, theirs]
     assert not FinishedGame.objects.filter(needs_rating=True).exists()
+
+
+def test_each_lot_builds_on_the_pairs_last_meeting(people):
+    ana, bea, cal = people[:3]
+    for rivals in ([bea, cal], [bea], [cal, bea]):
+        finish(ana, *rivals)
+        points()
+    assert [each.number for each in Meeting.objects.filter(first=ana, second=bea).order_by("at")] == [1, 2, 3]
+    assert Meeting.objects.filter(first=bea, second=cal).latest("at").familiarity == pytest.approx(2 - 1 / 30)
 
 
 def test_practice_lots_move_nothing(people):
@@ -136,7 +145,8 @@ def test_agents_of_one_owner_are_not_rated_together_even_after_the_owner_leaves(
     assert points(agents[2])[0] != 1500
 
 
-def test_a_player_is_listed_once_established_and_while_active(people):
+def test_a_player_is_listed_once_established_and_while_active(people, time_machine):
+    time_machine.move_to(NOON + timedelta(hours=1))
     ana, *rivals = people
     for number in range(24):
         for rival in rivals[:3]:
@@ -147,6 +157,10 @@ def test_a_player_is_listed_once_established_and_while_active(people):
         return [line.player for line in RatingList("ranked", NOON + timedelta(days=days)).page().lines]
 
     assert (listed(1), listed(31)) == ([ana], [])
+    time_machine.move_to(NOON + timedelta(days=31))
+    points()
+    assert not Rating.objects.exclude(listed_until=None).exists()
+    assert not RatingCount.objects.exclude(players=0).exists()
     [later] = RatingList("ranked", NOON + timedelta(days=200)).lines_of([ana])
     assert (later.rank, later.provisional) == (None, True)
 

@@ -73,8 +73,7 @@ class ModeratedLotAdmin(LotAdmin):
             lot.curated.seen_by.add(staff_player(request))
         entries = Entry.objects.filter(lot_id=lot.pk)
         context["title"] = "Finished lot"
-        # A guest's result is also reversed when it moves to an account, but the guest then has no hand.
-        context["reversal"] = entries.filter(player__hands__lot=lot).exclude(reverses=None).first()
+        context["reversal"] = entries.exclude(reverses=None).first()
         context["may_strike"] = may_strike(request) and entries.unstruck().exists()
         return super().render_change_form(request, context, *args, **kwargs)
 
