@@ -1,6 +1,6 @@
 """The one way out: pages, pushes and the API show a room only through `view`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from operator import attrgetter
@@ -13,7 +13,7 @@ from games.rooms.game import Loaded, game_named
 from games.rooms.locking import no_such_room, read_room
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.statements import fetch, fetch_instances
-from games.rules.room import PlayerView, RoomView, Total
+from games.rules.room import PlayerView, RatingView, RoomView, Total
 
 SEATS_SHOWN = 16
 MILLISECOND = timedelta(milliseconds=1)
@@ -26,6 +26,7 @@ class Snapshot:
     room: Room
     seats: dict[int, Seat]
     loaded: Loaded[Any] | None
+    ratings: Mapping[int, RatingView]
 
 
 def load(code: str) -> Snapshot:
@@ -39,10 +40,10 @@ def load(code: str) -> Snapshot:
 
 def reload(earlier: Snapshot) -> Snapshot:
     """As `load`, but while the room's version stands only the sealed moves need reading again."""
-    return _complete(earlier.room, earlier.seats) or load(earlier.room.code)
+    return _complete(earlier.room, earlier) or load(earlier.room.code)
 
 
-def _complete(room: Room, seats: dict[int, Seat] | None = None) -> Snapshot | None:
+def _complete(room: Room, earlier: Snapshot | None = None) -> Snapshot | None:
     """The snapshot of this version of the room, or None if the room has moved on."""
     try:
         loaded = game_named(room.game).load(room)
@@ -51,9 +52,9 @@ def _complete(room: Room, seats: dict[int, Seat] | None = None) -> Snapshot | No
         if _is_current(room):
             raise
         return None
-    if seats is None:
-        seats = _seats(room, loaded.lineup if loaded else ())
-    return Snapshot(room, seats, loaded) if _is_current(room) else None
+    seats = earlier.seats if earlier else _seats(room, loaded.lineup if loaded else ())
+    ratings = earlier.ratings if earlier else game_named(room.game).ratings(room, seats)
+    return Snapshot(room, seats, loaded, ratings) if _is_current(room) else None
 
 
 def _is_current(room: Room) -> bool:
@@ -78,7 +79,9 @@ def _seats(room: Room, lineup: Sequence[int]) -> dict[int, Seat]:
 def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]:
     """What the player with id `viewer` may know. Anyone without a seat sees what the whole table sees."""
     room, loaded = snapshot.room, snapshot.loaded
-    players = {player_id: _player(room, seat, viewer) for player_id, seat in snapshot.seats.items()}
+    players = {
+        pk: _player(room, seat, viewer, snapshot.ratings.get(pk)) for pk, seat in snapshot.seats.items()
+    }
     lineup = list(loaded.lineup) if loaded else []
     table_seat = lineup.index(viewer) if viewer in lineup else None
     clock = room.paused_at or now
@@ -115,7 +118,7 @@ def current_view(code: str, viewer: int | None) -> RoomView[Any]:
     return view(load(code), viewer, timezone.now())
 
 
-def _player(room: Room, seat: Seat, viewer: int | None) -> PlayerView:
+def _player(room: Room, seat: Seat, viewer: int | None, rating: RatingView | None) -> PlayerView:
     return PlayerView(
         id=seat.player_id,
         name=seat.player.name,
@@ -127,6 +130,7 @@ def _player(room: Room, seat: Seat, viewer: int | None) -> PlayerView:
         ready=seat.ready_phase == room.phase and room.stage in (Stage.OPEN, Stage.LOCKED, Stage.REVIEW),
         away=seat.is_away,
         gone=seat.gone_at is not None,
+        rating=rating,
     )
 
 

@@ -3,10 +3,11 @@ import pytest
 from accounts.agents import new_agent
 from games.rooms import lifecycle, seating
 from games.rooms.models import Kind
+from games.rules.room import RatingView
 from leaderboards.ratings import reading, tabs
 from tests.leaderboards.rated import established, finish, points
-from tests.study.games import public_lot, words
-from tests.support.play import member, private_room, public_room, run_out, seen_by
+from tests.study.games import play_lot, public_lot, words
+from tests.support.play import fresh, member, private_room, public_room, run_out, seen_by
 
 pytestmark = pytest.mark.django_db
 
@@ -58,6 +59,19 @@ def test_another_app_can_add_a_tab(client, monkeypatch):
 def test_the_boards_link_to_how_they_work(client):
     assert "/leaderboards/how/" in client.get("/leaderboards/").text
     assert "of which $50 counts" in words(client.get("/leaderboards/how/"))
+
+
+def test_a_public_room_shows_ratings_and_their_change_during_the_reveal(client):
+    ana, bea = member(), member()
+    room = public_room(ana, bea)
+    assert seen_by(room, ana).me.rating == RatingView(1500, provisional=True)
+    play_lot(room, {ana: 5000_00})
+    version = fresh(room).version
+    [mine] = points(ana)
+    assert fresh(room).version == version + 1
+    assert seen_by(room, ana).me.rating == RatingView(mine, provisional=True, change=mine - 1500)
+    assert f"{mine}? −{1500 - mine}" in words(client.get(room.get_absolute_url()))
+    assert seen_by(run_out(room), ana).me.rating == RatingView(mine, provisional=True)
 
 
 def test_private_rooms_and_other_games_show_no_ratings():
