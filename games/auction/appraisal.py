@@ -28,7 +28,8 @@ def catch_up(player: Player) -> None:
 
 def _appraise(finished: Auction) -> Appraisal:
     assert finished.result and finished.result.winner is not None
-    return Appraisal(lot_id=finished.id, skill=review(finished, finished.result.winner).skill)
+    coached = review(finished, finished.result.winner)
+    return Appraisal(lot_id=finished.id, skill=coached.skill, gift=coached.luck.gift)
 
 
 def _store(appraisals: list[Appraisal]) -> None:

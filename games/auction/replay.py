@@ -54,6 +54,11 @@ class AuctionReplay(CoachedReplay):
         review = auction_coach.review(self.auction, seat)
         return review.skill, review.luck.total
 
+    def parts(self, seat: int) -> list[tuple[str, int]]:
+        review = auction_coach.review(self.auction, seat)
+        gift = [("Gift", review.luck.gift)] if review.luck.gift else []
+        return [("Skill", review.skill), *gift, ("Luck", review.luck.cards)]
+
     def say(self, amount: int) -> str:
         return dollars(amount, signed=True)
 

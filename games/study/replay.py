@@ -83,6 +83,10 @@ class CoachedReplay(Replay):
     def split(self, seat: int) -> tuple[int, int]:
         """A seat's skill and luck, which add up to its result."""
 
+    def parts(self, seat: int) -> list[tuple[str, int]]:
+        """The labelled amounts that add up to a seat's result."""
+        return list(zip(("Skill", "Luck"), self.split(seat), strict=True))
+
     @abstractmethod
     def say(self, amount: int) -> str:
         """A gain or a loss in the game's own money."""

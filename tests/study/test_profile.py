@@ -7,6 +7,7 @@ from accounts.visitors import GUEST_KEY
 from games.auction import lots
 from games.auction.career import Outcome, add_up
 from games.bots.auction_coach import review
+from games.rules.money import dollars
 from games.study.models import Appraisal
 from games.study.views import profile
 from tests.study.games import books_table, play_lot, private_lot, public_lot, words
@@ -123,3 +124,15 @@ def test_pages_list_every_lot_once_in_a_fixed_number_of_queries(client, markets,
 @pytest.mark.parametrize("player_id", [0, 10**30])
 def test_an_unknown_player_is_not_found(client, db, player_id):
     assert client.get(f"/players/{player_id}/").status_code == 404
+
+
+@pytest.mark.django_db
+def test_a_lot_that_the_rival_passed_on_shows_as_a_gift_and_not_as_skill(client):
+    ana = member()
+    lot = public_lot(ana, member(), amount=1)
+    reply = client.get(ana.get_absolute_url())
+    career = reply.context["career"]
+    assert (career.skill, career.gift + career.luck) == (0, lot.profit)
+    assert f"Skill $0 Gift {dollars(career.gift, signed=True)} Luck" in words(reply)
+    assert "It was a gift" in words(client.get(f"/games/{lot.pk}/?step=coach&seat=0"))
+    assert "Gift" in words(client.get(f"/games/{lot.pk}/?step=coach&seat=all"))

@@ -109,17 +109,17 @@ def _scene(shown: Replay, step: Step, index: int) -> dict[str, Any]:
     if shown.viewpoint.seat is not None:
         return shown.coach(shown.viewpoint.seat)
     players = shown.viewpoint.players
-    splits = [shown.split(seat) for seat in range(len(players))]
-    drawn = pictures.bars(
-        [part for skill, luck in splits for part in (("Skill", skill), ("Luck", luck))], shown.say
-    )
+    parts = [shown.parts(seat) for seat in range(len(players))]
+    results = [sum(amount for _, amount in each) for each in parts]
+    # Drawn together, so that every seat's bars share one scale.
+    drawn = iter(pictures.bars([part for each in parts for part in each], shown.say))
     everyone = [
         {
             "player": player,
             "link": link(seat, COACH),
-            "result": sum(splits[seat]),
-            "text": shown.say(sum(splits[seat])),
-            "bars": drawn[2 * seat : 2 * seat + 2],
+            "result": results[seat],
+            "text": shown.say(results[seat]),
+            "bars": [next(drawn) for _ in parts[seat]],
         }
         for seat, player in enumerate(players)
     ]
