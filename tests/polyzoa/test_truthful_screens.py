@@ -48,7 +48,7 @@ def test_my_orders_show_what_they_would_win_and_stay_on_screen_when_i_leave(db):
     order(room, me, "ox", "yes", 25, 100)
     assert "240 to win 760 at the house's price" in screen(room, me)
     assert "220 to win 780 if a player takes it" in screen(room, me)
-    assert "525 to win 1,575 on the house's 21" in screen(room, me)
+    assert "525 to win 1,575 on the 21 that the house fills" in screen(room, me)
     seating.leave(room.code, me)
     left = screen(room, me)
     assert "10 Blue YES at 36" in left and "still trade at the lock" in left and "cancel_order" not in left

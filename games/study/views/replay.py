@@ -11,6 +11,7 @@ from accounts.visitors import current_player
 from games.archive.access import open_game
 from games.archive.models import FinishedGame
 from games.rooms.game import game_named
+from games.rooms.web.labels import initials
 from games.rules.records import Discrepancy
 from games.study import pictures
 from games.study.grading import graders
@@ -78,6 +79,7 @@ def _navigation(viewpoint: Viewpoint, steps: list[Step], index: int) -> dict[str
             {
                 "seat": each,
                 "player": player,
+                "initials": initials(viewpoint.names)[each],
                 "link": link(each, here.key),
                 "is_me": each == viewpoint.own_seat,
             }
