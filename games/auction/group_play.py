@@ -1,17 +1,14 @@
 """The Auction in a group: a round's lots, and its part in the standings."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Sum
-
-from accounts.models import Player
-from games.archive.models import FinishedGameQuerySet, FinishedSeat
+from games.auction.archiving import as_recorded
 from games.auction.models import Series
 from games.groups.hosting import Hosting, hostings
 from games.groups.models import Round
-from games.groups.standings import Contest, scorers
+from games.groups.scores import Scorer, Scores, scorers
+from games.rules.auction.scores import floored_profit, result_of
+from games.rules.records import Record
 
 
 class AuctionHosting(Hosting):
@@ -26,17 +23,12 @@ class AuctionHosting(Hosting):
             Series.objects.get(pk=options["series"]).rooms.set(round_.rooms())
 
 
-def profit_in_each_round(lots: FinishedGameQuerySet) -> Iterator[Contest]:
-    """A round is one contest for the whole group, whichever table a player sat at."""
-    seats = FinishedSeat.objects.filter(game__in=lots).exclude(player__kind=Player.Kind.BOT)
-    rounds: defaultdict[int, dict[int, int]] = defaultdict(dict)
-    totals = seats.values_list("game__room__group_table__round", "player").annotate(Sum("score"))
-    for round_id, player_id, profit in totals:
-        rounds[round_id][player_id] = int(profit)
-    for profits in rounds.values():
-        ranked = sorted(profits.values(), reverse=True)
-        yield Contest({player_id: ranked.index(profit) + 1 for player_id, profit in profits.items()}, profits)
+def score_lot(record: Record) -> Scores:
+    """A gain counts as it does under the boards' first rule, so that a neighbour's gift can't win a class."""
+    auction = as_recorded(record)
+    winner, profit = result_of(auction).winner, floored_profit(auction)
+    return Scores([profit if seat == winner else 0 for seat in range(auction.seats)])
 
 
 hostings.register("auction", AuctionHosting())
-scorers.register("auction", profit_in_each_round)
+scorers.register("auction", Scorer(score_lot, in_money=True))

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Player
+from games.archive.models import FinishedGame
 from games.rooms.models import Pace, Room
 
 # Nothing that looks like another letter on a projector, and no vowels, so that no code spells a word.
@@ -46,6 +47,8 @@ class Group(Setup):
     created_at = models.DateTimeField(default=timezone.now)
     active_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True)
+    # False for a group that ended under version 0.1, which went by each table's places and whole profits.
+    ranks_by_skill = models.BooleanField(default=True, db_default=True, editable=False)
 
     def __str__(self) -> str:
         return self.code
@@ -107,3 +110,14 @@ class GroupTable(models.Model):
 
     def __str__(self) -> str:
         return f"Table {self.number} of {self.round}"
+
+
+class Score(models.Model):
+    """What one finished game is worth in the standings. See `games.groups.scores`."""
+
+    game = models.OneToOneField(FinishedGame, models.CASCADE, primary_key=True, related_name="group_score")
+    by_seat = models.JSONField()
+    turns = models.PositiveSmallIntegerField()
+
+    def __str__(self) -> str:
+        return f"Scores of {self.pk}"

@@ -1,14 +1,15 @@
 """A group's combined standings.
 
 A group that has played only for money ranks by total profit. Otherwise each contest gives points for a
-player's place, since tokens are one table's score and never leave it. A game says what its contests are by
-registering a function with `scorers` in its `group_play.py`. Without one, each finished game is a contest.
+player's place, since tokens are one table's score and never leave it. For a game that has a `Scorer`, a round
+is one contest for the whole group. Without one, each finished game is a contest.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from uuid import UUID
 
 from django.db.models import Exists, OuterRef
 
@@ -16,7 +17,7 @@ from accounts.models import Player
 from games.archive.models import FinishedGameQuerySet, FinishedSeat
 from games.groups.models import Group, Member
 from games.groups.results import finished_games
-from games.rooms.concerns import Concern
+from games.groups.scores import Scores, scorers, scores_of
 from games.rooms.models import Seat
 
 FIRST_PLACE_POINTS = 100
@@ -29,6 +30,8 @@ class Standing:
     name: str
     profit: int
     points: int
+    skill: int = 0
+    table_places: Sequence[int | None] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +39,8 @@ class Standings:
     rows: list[Standing]
     has_profit: bool
     by_points: bool
+    has_skill: bool = False
+    trims_gifts: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +49,7 @@ class Contest:
 
     places: Mapping[int, int]
     profit: Mapping[int, int] | None = None
+    skill: Mapping[int, int] | None = None
 
     def among(self, player_ids: Container[int]) -> "Contest":
         """Without anyone else, and with the places closed up."""
@@ -52,7 +58,53 @@ class Contest:
         return replace(self, places={pk: ranked.index(place) + 1 for pk, place in places.items()})
 
 
-scorers = Concern[Callable[[FinishedGameQuerySet], Iterable[Contest]]]("group_play")
+def _ranked(scores: Mapping[int, int | Fraction]) -> dict[int, int]:
+    best_first = sorted(scores.values(), reverse=True)
+    return {player_id: best_first.index(score) + 1 for player_id, score in scores.items()}
+
+
+def _contests(group: Group, game_key: str) -> Iterable[Contest]:
+    games, scorer = finished_games(group, game_key), scorers.get(game_key)
+    if scorer and group.ranks_by_skill:
+        return _each_round(games, scores_of(games, scorer), in_money=scorer.in_money)
+    if scorer and scorer.in_money:
+        return _each_round(games, None, in_money=True)
+    return places_in_each_game(games)
+
+
+def _each_round(
+    games: FinishedGameQuerySet, scores: Mapping[UUID, Scores] | None, *, in_money: bool
+) -> Iterator[Contest]:
+    """Without `scores`, each seat's own result is used.
+
+    Skill is compared for each turn played, so that a table that stopped early costs its players nothing.
+    """
+    totals: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    turns: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    seats = FinishedSeat.objects.filter(game__in=games if scores is None else scores)
+    for round_id, game_id, seat, player_id, result in seats.exclude(player__kind=Player.Kind.BOT).values_list(
+        "game__room__group_table__round", "game", "seat", "player", "score"
+    ):
+        score, played = (scores[game_id].by_seat[seat], scores[game_id].turns) if scores else (result, 1)
+        if played:
+            totals[round_id][player_id] += score
+            turns[round_id][player_id] += played
+    for round_id, total in totals.items():
+        if in_money:
+            yield Contest(_ranked(total), profit=total)
+        else:
+            per_turn = {pk: Fraction(skill, turns[round_id][pk]) for pk, skill in total.items()}
+            yield Contest(_ranked(per_turn), skill=total)
+
+
+def _table_places(group: Group) -> dict[int, list[int | None]]:
+    """Each player's place at each table that was ranked by skill, in order. None where it gave no places."""
+    keys = [game.key for game, scorer in scorers.all() if not scorer.in_money]
+    seats = FinishedSeat.objects.filter(game__room__group_table__round__group=group, game__game__in=keys)
+    places = defaultdict(list)
+    for player_id, place in seats.order_by("game__ended_at").values_list("player", "place"):
+        places[player_id].append(place)
+    return places
 
 
 def places_in_each_game(games: FinishedGameQuerySet) -> list[Contest]:
@@ -72,8 +124,7 @@ def _seat_totals_in_each_round(group: Group) -> Iterator[Contest]:
     for round_id, player_id, total in rows:
         rounds[round_id][player_id] = total
     for totals in rounds.values():
-        ranked = sorted(totals.values(), reverse=True)
-        yield Contest({pk: ranked.index(total) + 1 for pk, total in totals.items()}, totals)
+        yield Contest(_ranked(totals), totals)
 
 
 def points_for(place: int, among: int) -> Fraction:
@@ -90,28 +141,31 @@ def _those_who_played(group: Group) -> set[int]:
 
 def standings(group: Group) -> Standings:
     profit: Counter[int] = Counter()
+    skill: Counter[int] = Counter()
     points: defaultdict[int, Fraction] = defaultdict(Fraction)
     played = _those_who_played(group)
     contests = [
         contest.among(played)
         for game_key in set(group.rounds.values_list("game", flat=True))
-        for contest in (scorers.get(game_key) or places_in_each_game)(finished_games(group, game_key))
+        for contest in _contests(group, game_key)
     ]
     contests += _seat_totals_in_each_round(group)
     for contest in contests:
         profit.update(contest.profit or {})
+        skill.update(contest.skill or {})
         for player_id, place in contest.places.items():
             points[player_id] += points_for(place, len(contest.places))
     has_profit = any(contest.profit is not None for contest in contests)
     by_points = any(contest.profit is None for contest in contests)
+    has_skill = any(contest.skill is not None for contest in contests)
+    table_places = _table_places(group) if has_skill else {}
 
     members = group.members.exclude(status=Member.Status.REMOVED).values("player")
     names = dict(Player.objects.filter(pk__in=members).values_list("pk", "name"))
     scores = {pk: round(points[pk]) if by_points else profit[pk] for pk in names if pk in points}
-    ranked = sorted(scores.values(), reverse=True)
     rows = [
-        Standing(ranked.index(score) + 1, pk, names[pk], profit[pk], round(points[pk]))
-        for pk, score in scores.items()
+        Standing(place, pk, names[pk], profit[pk], round(points[pk]), skill[pk], table_places.get(pk, ()))
+        for pk, place in _ranked(scores).items()
     ]
     rows.sort(key=lambda row: (row.place, row.name.casefold()))
-    return Standings(rows, has_profit, by_points)
+    return Standings(rows, has_profit, by_points, has_skill, trims_gifts=group.ranks_by_skill)

@@ -20,7 +20,9 @@ from games.polyzoa import records
 from games.rooms import janitor, seating
 from games.rooms.models import Stage
 from games.rules.auction import record as auction_record
+from games.rules.auction.scores import floored_profit
 from games.rules.tickets import record as tickets_record
+from games.rules.tickets.breakdown import breakdown
 from tests.support.play import bid, fresh, guest, member, refused, run_out, seen_by, send
 
 pytestmark = pytest.mark.django_db
@@ -96,7 +98,7 @@ def test_forty_one_people_from_one_address_play_an_auction_round_and_then_ticket
     assert len({str(record["positions"]) for record in auctions}) == 2
     profit = Counter({player.name: 0 for player in group.players()})
     for record in auctions:
-        profit[record["seats"][record["result"]["winner"]]] += record["result"]["profit"]
+        profit[record["seats"][record["result"]["winner"]]] += floored_profit(auction_record.restore(record))
     assert {row.name: row.profit for row in standings(group).rows} == profit
     assert [row.profit for row in standings(group).rows] == sorted(profit.values(), reverse=True)
 
@@ -132,10 +134,18 @@ def test_forty_one_people_from_one_address_play_an_auction_round_and_then_ticket
     assert len(tables) == 11 and all(list(tickets_record.check(record)) for record in tables)
     ranked = sorted(profit.values(), reverse=True)
     points = {name: Fraction(100 * (40 - ranked.index(total)), 40) for name, total in profit.items()}
-    for record in tables:
-        seats = len(record["seats"])
-        for name, place in list(zip(record["seats"], record["result"]["places"], strict=True))[:-1]:
-            points[name] += Fraction(100 * (seats - place), seats - 1)
+    skill = {
+        name: round(breakdown(tickets_record.restore(record), seat).split.skill)
+        for record in tables
+        for seat, name in enumerate(record["seats"][:-1])
+    }
+    for name, mine in skill.items():
+        points[name] += Fraction(100 * (40 - sum(other > mine for other in skill.values())), 40)
+    assert {row.name: row.table_places for row in standings(group).rows} == {
+        name: [place]
+        for record in tables
+        for name, place in zip(record["seats"][:-1], record["result"]["places"], strict=False)
+    }
     assert {row.name: row.points for row in standings(group).rows} == {n: round(p) for n, p in points.items()}
     assert sorted(
         (r["record_id"], int(r["window"]), r["side"], int(r["stake"]))
@@ -160,7 +170,8 @@ def test_books_orders_reach_the_debrief_only_when_the_table_has_ended(client, ho
     [row] = download(client, group, "orders")
     assert (row["filled"], row["yes_clearing_price"], row["yes_fair_value"]) == ("10", "24", "21.05")
     assert "over 1 trade" in client.get(f"/groups/{group.code}/debrief/").text
-    assert standings(group).rows == []
+    # The table was cut short, and counts for the window that it played.
+    assert [(row.place, row.skill, row.table_places) for row in standings(group).rows] == [(1, -29, [None])]
 
 
 def test_the_host_sees_no_sealed_bid_and_no_card(client, host, time_machine):

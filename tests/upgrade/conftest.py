@@ -10,6 +10,7 @@ import pytest
 from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db import connection
+from time_machine import travel
 
 from tests.upgrade import release
 
@@ -39,7 +40,8 @@ def _upgraded_database(django_db_setup, django_db_blocker):
                 cursor.execute(f"CREATE DATABASE {connection.ops.quote_name(name)}")
         with _default_database(name):
             release.load()
-            call_command("migrate", verbosity=0)
+            with travel(release.SAVED_AT):
+                call_command("migrate", verbosity=0)
     return name
 
 

@@ -83,6 +83,7 @@ def test_old_games_are_listed_and_replayed(client):
 
 
 def test_a_finished_group_keeps_its_standings():
+    assert release.group("playing").ranks_by_skill
     rows = standings(release.group("finished")).rows
     assert [(row.place, row.player_id, row.profit, row.points) for row in rows] == [
         (row["place"], row["player_id"], row["profit"], row["points"]) for row in release.DATA["standings"]
