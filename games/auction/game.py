@@ -40,7 +40,8 @@ class AuctionGame(Game[Auction]):
     clock_seconds = bidding.STREET_SECONDS
     commands = (PlaceBid, TypedBid)
     has_rounds = True
-    guest_bots = {**flow.BOTS, "master": "Master"}
+    champion = ("master", "Master")
+    guest_bots = flow.BOTS | dict([champion])
 
     def set_up(self, room: Room, now: datetime) -> None:
         phases.wait(room, now)

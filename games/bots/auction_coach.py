@@ -3,9 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from games.bots.assumed_rivals import find_masters
+from games.bots.forecast import RiverForecast
 from games.bots.rivals import if_it_wins, read_rivals
 from games.bots.valuation import believe
-from games.rules.auction.bidding import Auction, Result
+from games.rules.auction.bidding import LAST_STREET, Auction, Result
 from games.rules.auction.scores import gift
 from games.rules.auction.view import AuctionView, view_on
 from games.rules.money import Cents
@@ -112,6 +114,9 @@ def _review_street(auction: Auction, seen: AuctionView) -> StreetReview:
 
 
 def _worth(seen: AuctionView, amount: Cents) -> Cents:
+    if seen.street == LAST_STREET and (masters := find_masters(seen)):
+        # Master's early bids say nothing of its card, so reading them as a plain rival's would mislead.
+        return round(RiverForecast(seen, masters).outlook(amount).worth_if_won)
     belief = believe(seen)
     _, surplus = if_it_wins(read_rivals(seen, belief), seen.street, amount)
     return round(belief.mean(surplus))

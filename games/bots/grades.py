@@ -69,7 +69,9 @@ def grade_of(cost: float, yardstick: float) -> Grade:
 
 
 def accuracy(decisions: Sequence[Decision]) -> float | None:
-    """100 if nothing was given up, falling toward 0 as the average cost grows. None with no decisions."""
+    """100 if every choice was best, falling toward 0 as the average cost grows. None with no decisions."""
     if not decisions:
         return None
-    return 100 / (1 + STRICTNESS * fmean(decision.cost / decision.yardstick for decision in decisions))
+    # The grades can't tell a best choice from a perfect one, so neither does the accuracy.
+    severities = [0 if each.grade == "best" else each.cost / each.yardstick for each in decisions]
+    return 100 / (1 + STRICTNESS * fmean(severities))

@@ -65,7 +65,7 @@ def judge_question(
     )
     habit = ""
     if best and grade_of(cost, YARDSTICK) != "best":
-        sentence += f" {_ticket(best)} {_on_average(gains[best])}."
+        sentence += f" Buying {_ticket(best)} {_on_average(gains[best])}."
         habit = "passed_edge" if not choice else "small_stake" if choice[0] == best[0] else "bad_line"
     elif grade_of(cost, YARDSTICK) != "best":
         sentence += " Passing was better."

@@ -45,6 +45,8 @@ class Game(ABC, Generic[State]):
     has_rounds: ClassVar[bool] = False
     # Strategies that a private room's host may seat, with the name that each plays under.
     guest_bots: ClassVar[Mapping[str, str]] = {}
+    # The strongest of those, as (strategy, name), if the lobby should offer practice against it alone.
+    champion: ClassVar[tuple[str, str] | None] = None
 
     @abstractmethod
     def set_up(self, room: Room, now: datetime) -> None:

@@ -17,7 +17,7 @@ from games.rooms.game import game_named
 from games.rooms.locking import locked
 from games.rooms.matching import best_first
 from games.rooms.models import Kind, Pace, Queue, Room, Stage
-from games.rooms.modes import mode_named, mode_of
+from games.rooms.modes import Challenge, mode_named, mode_of
 from games.rooms.seating import audience_of, check_may_play, join
 from games.rules.refusal import Refusal
 from games.rules.room import MAX_CLOCK_SECONDS, MIN_CLOCK_SECONDS
@@ -104,6 +104,20 @@ def practise(game_key: str, player: Player) -> Room:
         if room is None:
             hinted = player.kind == Player.Kind.PERSON and not earlier.exists()
             return create_room(game_key, Kind.PRACTICE, player, hinted=hinted)
+    return join(room.code, player)
+
+
+def challenge(game_key: str, player: Player, strategy: str) -> Room:
+    """The player's practice room against this one bot, made if they have none."""
+    if (name := game_named(game_key).guest_bots.get(strategy)) is None:
+        raise Refusal("unknown_bot", "That bot doesn't play this game.")
+    earlier = Room.objects.filter(game=game_key, mode=Challenge.key, seats__player=player)
+    with transaction.atomic():
+        lock_player(player)
+        room = earlier.filter(options__bots__has_key=strategy).exclude(stage=Stage.ENDED).first()
+        if room is None:
+            options = {"bots": {strategy: name}}
+            return create_room(game_key, Kind.PRACTICE, player, mode=Challenge.key, options=options)
     return join(room.code, player)
 
 

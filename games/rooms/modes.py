@@ -141,7 +141,14 @@ class Practice(Solo):
         return "practice" if room.audience == Audience.PEOPLE else ""
 
 
-_modes: dict[str, Mode] = {mode.key: mode for mode in (Public(), Private(), Practice())}
+class Challenge(Solo):
+    """Practice against one chosen bot. It counts for no board, where everyone must face the same bots."""
+
+    key = "challenge"
+    title = "Practice"
+
+
+_modes: dict[str, Mode] = {mode.key: mode for mode in (Public(), Private(), Practice(), Challenge())}
 
 
 def register(mode: Mode) -> None:

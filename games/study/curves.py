@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from games.bots.grades import Curve
 from games.rooms.web.charts import Point, round_steps
@@ -84,8 +85,14 @@ def draw_curve(curve: Curve, yardstick: int, say: Callable[[int], str]) -> Drawn
 def _window(curve: Curve, bottom: float, flat: float) -> tuple[float, float]:
     """The amounts worth showing: from where the curve leaves zero to where it drops out of sight."""
     best, last = curve.best[0], curve.points[-1][0]
-    end = next((amount for amount, profit in curve.points if amount > best and profit < bottom), last)
-    start = next((amount for amount, profit in curve.points if abs(profit) > flat), 0) or end / 2
+    drops = (
+        before + (after - before) * (higher - bottom) / (higher - lower)
+        for (before, higher), (after, lower) in pairwise(curve.points)
+        if after > best and lower < bottom <= higher
+    )
+    end = next(drops, last)
+    rises = (before for (before, _), (_, profit) in pairwise(curve.points) if abs(profit) > flat)
+    start = max(next(rises, 0), 0.4 * end)
     # A pass or a wild bid is drawn at the edge.
     marks = [start, end, best or start, min(curve.chosen[0], 1.5 * last) or start]
     margin = SIDE_MARGIN * (max(marks) - min(marks)) or 1

@@ -11,7 +11,7 @@ from games.study.models import Review
 from games.study.replay import link
 
 # A review of more decisions than this shows only its costliest ones at first.
-MOST_SHOWN = 5
+MOST_SHOWN = 6
 # As in chess, so that color is never the only signal.
 SYMBOLS: dict[Grade, str] = {"best": "★", "good": "✓", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}
 HEADLINES: dict[Grade, str] = {

@@ -9,6 +9,8 @@ from games.bots.auction import novice, sharp, steady
 from games.bots.auction_coach import Luck, review
 from games.bots.auction_offline import bid_out, deal
 from games.bots.calibration import calibrate
+from games.bots.margin import expected_value
+from games.bots.master import master
 from games.markets.samples import sample_quotes
 from games.rules.auction.bidding import MAX_BID
 from games.rules.auction.scores import price_floor
@@ -137,3 +139,12 @@ def test_any_curated_lot_gets_figures_inside_its_range(values, below, above, sea
 def test_only_a_seat_in_a_finished_lot_is_reviewed(auction, seat):
     with pytest.raises(ValueError, match="lot"):
         review(auction, seat)
+
+
+def test_the_coach_does_not_read_masters_early_bids_as_a_plain_rivals():
+    catalogue, rng = sample_quotes(), Random(2)
+    lots = [bid_out(deal(catalogue, 4, rng), [master] * 4, []) for _ in range(300)]
+    errors = [
+        review(each, each.result.winner).streets[-1].worth_if_won - expected_value(each) for each in lots
+    ]
+    assert abs(fmean(errors)) < 4_00

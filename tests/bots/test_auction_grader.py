@@ -35,7 +35,7 @@ def test_the_scale():
     assert [grade_of(cost, 100) for cost in (0, 5, 6, 15, 16, 40, 41, 100, 101)] == [
         *("best", "best", "good", "good", "inaccuracy", "inaccuracy", "mistake", "mistake", "blunder")
     ]
-    costing = [Decision("peek", "", "bid", "", cost, 100, "") for cost in (0, 0, 100)]
+    costing = [Decision("peek", "", "bid", "", cost, 100, "") for cost in (0, 5, 100)]
     assert (accuracy(costing[:2]), accuracy(costing), accuracy([])) == (100, 50, None)
 
 

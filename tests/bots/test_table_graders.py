@@ -42,7 +42,7 @@ def test_a_question_is_graded_on_its_exact_odds(turned, choice, cost, grade, hab
 
 def test_a_pass_is_told_what_it_missed_but_not_blamed_for_a_stake_it_could_not_afford():
     assert judge(FOUR_REDS, None).sentence == (
-        "You passed. YES for 500 gains 33 on average. "
+        "You passed. Buying YES for 500 gains 33 on average. "
         "For YES: 4 of the 15 cards left were blue: 27%. The line paid as if 25%."
     )
     assert [judge(FOUR_REDS, None, budget=budget).cost for budget in (99, 100, 499)] == [0, 7, 17]

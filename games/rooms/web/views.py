@@ -82,6 +82,8 @@ def _player_for(request: HttpRequest, mode: Mode) -> Player:
 @explains_refusals
 def practise(request: HttpRequest, game: str) -> HttpResponse:
     key, player = game_or_404(game).key, ensure_player(request)
+    if bot := request.POST.get("bot"):
+        return send_to_seat(lifecycle.challenge(key, player, bot), player)
     return send_to_seat(lifecycle.practise(key, player), player)
 
 
