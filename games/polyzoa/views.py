@@ -19,7 +19,7 @@ from games.rooms.actions import act
 from games.rooms.snapshots import current_view
 from games.rooms.watching import check_may_watch
 from games.rooms.web import views as room_views
-from games.rooms.web.views import explains_refusals, send_to_seat
+from games.rooms.web.views import explains_refusals, send_to_seat, wait_for_page
 from games.rules.books import analysis as books
 from games.rules.books.orders import side_price
 from games.rules.books.view import BooksView
@@ -44,7 +44,7 @@ def start(request: HttpRequest, code: str) -> HttpResponse:
 def play_again(request: HttpRequest, code: str) -> HttpResponse:
     get_object_or_404(Table, room=code)
     if player := current_player(request):
-        return send_to_seat(rematch(code, player), player)
+        return send_to_seat(wait_for_page(request, rematch(code, player)), player)
     raise Refusal("not_seated", "A rematch is for those who played at this table.")
 
 

@@ -9,11 +9,14 @@ from games.polyzoa.models import Participant, Table
 from games.rooms import phases
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.modes import mode_of
+from games.rooms.presence import PAGE_STARTS_GAME
 from games.rules.polyzoa.proof import check_entropy
 from games.rules.refusal import Refusal
 
 # Time for the last to sit down to see the commitment and answer it.
 ENTROPY_SECONDS = 2
+# A solo table starts on its player's entropy. On a slow network, their page can take this long to send it.
+PAGE_SECONDS = 30
 
 
 def create_table(room: Room, now: datetime) -> None:
@@ -30,7 +33,8 @@ def seats_changed(room: Room, now: datetime) -> None:
         return
     seats = room.here()
     seconds = mode.seconds_to_start(room, seats) if seats else None
-    phases.start_within(room, now, None if seconds is None else max(seconds, ENTROPY_SECONDS))
+    for_entropy = PAGE_SECONDS if PAGE_STARTS_GAME in room.options else ENTROPY_SECONDS
+    phases.start_within(room, now, None if seconds is None else max(seconds, for_entropy))
 
 
 def take_entropy(room: Room, seat: Seat, entropy: str, now: datetime) -> None:

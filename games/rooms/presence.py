@@ -18,6 +18,7 @@ from games.rooms import outages, phases
 from games.rooms.game import game_named
 from games.rooms.locking import locked
 from games.rooms.models import Room, Seat, Stage, WebProcess
+from games.rooms.modes import mode_of
 from games.rooms.seating import unseat
 
 GONE_AFTER = timedelta(seconds=15)
@@ -28,6 +29,8 @@ TIME_TO_CONNECT = GONE_AFTER
 TIME_TO_RECONNECT = GONE_AFTER
 # A page that one report lists may stay open until just before the next.
 REPORT_INTERVAL = timedelta(seconds=1)
+# The room option that `wait_for_page` sets.
+PAGE_STARTS_GAME = "page_starts_game"
 
 
 def expect_pages(seats: QuerySet[Seat], within: timedelta | None = None) -> None:
@@ -36,6 +39,16 @@ def expect_pages(seats: QuerySet[Seat], within: timedelta | None = None) -> None
     people.exclude(room__stage=Stage.ENDED).update(
         expected_until=timezone.now() + (within or TIME_TO_CONNECT)
     )
+
+
+def wait_for_page(code: str) -> None:
+    """Tell a solo game that has yet to start that its player's page is loading, and will start it."""
+    with locked(code) as room:
+        if room.stage == Stage.WAITING and mode_of(room).is_solo:
+            now = timezone.now()
+            room.options = {**room.options, PAGE_STARTS_GAME: True}
+            phases.wait(room, now)
+            game_named(room.game).seats_changed(room, now)
 
 
 def page_opened(code: str, player_id: int) -> None:

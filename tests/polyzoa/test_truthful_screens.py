@@ -1,10 +1,14 @@
 """What a table's screen says agrees with what happens."""
 
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.rooms import lifecycle, seating
+from games.rooms.clock import advance
 from games.rooms.models import Room
 from games.rooms.web.screens import live_html
 from games.rules.books.clearing import clear
@@ -123,3 +127,22 @@ def test_only_the_host_can_start(db):
     room = private_room(member(), other, game="books", start=False)
     client_of(other).post(f"/polyzoa/{room.code}/start/", {"entropy": ENTROPY})
     assert fresh(room).stage == "waiting"
+
+
+@pytest.mark.parametrize("sends_entropy", [True, False])
+def test_a_practice_table_waits_for_a_slow_page_but_not_for_ever(db, time_machine, sends_entropy):
+    time_machine.move_to(timezone.now(), tick=False)
+    me = member()
+    client = client_of(me)
+    assert 'name="wait_for_page"' in client.get("/").text
+    client.post("/play/books/practice/", {"wait_for_page": "1"})
+    room = Room.objects.get()
+    time_machine.shift(timedelta(seconds=29))
+    advance(room.code)
+    assert fresh(room).stage == "waiting"
+    if sends_entropy:
+        send(room, me, type="entropy", entropy=ENTROPY)
+    else:
+        time_machine.shift(timedelta(seconds=1))
+        advance(room.code)
+    assert (fresh(room).stage, seen_by(room).table.proof.entropy) == ("open", (ENTROPY * sends_entropy,))
