@@ -65,6 +65,13 @@ def send_to_seat(room: Room, player: Player) -> HttpResponse:
     return redirect(room)
 
 
+def wait_for_page(request: HttpRequest, room: Room) -> Room:
+    """Our own forms ask for this. A program that posts here has no page to wait for."""
+    if "wait_for_page" in request.POST:
+        presence.wait_for_page(room.code)
+    return room
+
+
 def _known_player(request: HttpRequest) -> Player:
     if player := current_player(request):
         return player
@@ -84,7 +91,7 @@ def practise(request: HttpRequest, game: str) -> HttpResponse:
     key, player = game_or_404(game).key, ensure_player(request)
     if bot := request.POST.get("bot"):
         return send_to_seat(lifecycle.challenge(key, player, bot), player)
-    return send_to_seat(lifecycle.practise(key, player), player)
+    return send_to_seat(wait_for_page(request, lifecycle.practise(key, player)), player)
 
 
 @require_POST
