@@ -23,7 +23,8 @@ from benchmarks.timing import execute, measure
 from config.stack.site import Stack
 
 PLAYERS = 100_000
-LOTS = 1000
+LOTS = 400
+MEETINGS = 150_000
 TARGET_MS = 50
 
 FILL = [
@@ -41,6 +42,34 @@ FILL = [
 ]
 # A busy list: rows changed since the last vacuum can't be read from the index alone.
 PLAY_ON = "UPDATE leaderboards_rating SET points = points + 1 WHERE player_id % 10 = 0"
+
+
+# A month's meetings, of pairs who met 30 times each. One pair in fifty is suspicious.
+MEET = [
+    # The lots behind these rows are not needed, so their keys are not checked.
+    "SET session_replication_role = replica",
+    f"""INSERT INTO leaderboards_meeting (game_id, first_id, second_id, at, number, familiarity, evidence,
+            sign, gained)
+        SELECT gen_random_uuid(), n / 30 + 1, n / 30 + 2, now() - interval '2 days', n % 30 + 1, 0,
+            '[10, 9, 9, 0, 0, 0, 0, 0]', CASE WHEN n / 30 % 50 = 0 THEN 'giveaways' ELSE '' END, 1000
+        FROM generate_series(0, {MEETINGS - 1}) n""",
+    "SET session_replication_role = DEFAULT",
+    "ANALYZE leaderboards_meeting",
+]
+
+
+def time_boosting_report() -> dict[str, float]:
+    from accounts.models import User
+
+    execute(*MEET)
+    browser = Client(SERVER_NAME="localhost")
+    browser.force_login(User.objects.create_superuser("reader"))
+
+    def read() -> None:
+        if "Strike their lots" not in browser.get("/admin/staff/boosting/").text:
+            raise SystemExit("The boosting report listed nobody.")
+
+    return measure(read)
 
 
 def time_pages() -> dict[str, dict[str, float]]:
@@ -98,11 +127,11 @@ def main() -> None:
         call_command("migrate", verbosity=0)
         call_command("collectstatic", interactive=False, verbosity=0)
         execute(*FILL)
-        pages, speed = time_pages(), lots_rated_a_second()
-    for name, figures in pages.items():
+        pages, report, speed = time_pages(), time_boosting_report(), lots_rated_a_second()
+    for name, figures in {**pages, "the boosting report": report}.items():
         print(f"{figures['median_ms']:7.1f} ms  {figures['queries']:2} queries  {name}")
     print(f"{speed:7.0f} lots rated a second")
-    print(json.dumps({**pages, "lots_rated_a_second": round(speed)}))
+    print(json.dumps({**pages, "boosting": report, "lots_rated_a_second": round(speed)}))
     sys.exit(any(figures["median_ms"] >= TARGET_MS for figures in pages.values()))
 
 

@@ -22,7 +22,6 @@ WHEN = "now() - random() * interval '180 days'"
 PAGES = [
     "/admin/",
     "/admin/staff/telemetry/",
-    "/admin/staff/boosting/",
     "/admin/auction/lot/",
     "/admin/polyzoa/table/",
 ]

@@ -1,8 +1,8 @@
-"""Prints the figures in docs/ratings.md: `python -m benchmarks.fair_play [boards] [report] [ratings]`."""
+"""Prints the figures in docs/ratings.md: `python -m benchmarks.fair_play [PART…]`."""
 
 import os
 import sys
-from itertools import combinations_with_replacement, pairwise
+from itertools import combinations_with_replacement, pairwise, product
 from math import sqrt
 from random import Random
 from statistics import fmean, stdev
@@ -64,12 +64,23 @@ def show_ratings() -> None:
             f"{dollars(spread.deviation)}, {spread.lots_to_tell:.0f} lots to tell them apart"
         )
     show_seasons()
+
+
+def show_rings() -> None:
     print("Points that a settled player gains from 200 lots in a ring, mean of 10")
     for name, (strategy, seats) in RINGS.items():
         gains = [
             ratings.ring_gain(strategy, seats, range(start, start + 200)) for start in range(0, 2000, 200)
         ]
         print(f"  {name}: {with_interval(gains)}")
+    print("A new player's rating after 300 lots with new accounts, mean of 5")
+    for name, helpers in product(("paying the floor", "overpaying"), (1, 5)):
+        farmed = [
+            ratings.farmed_from_nothing(RINGS[name][0], helpers, range(start, start + 300))
+            for start in range(0, 1500, 300)
+        ]
+        print(f"  {name}, with {helpers}: {with_interval([each.value for each in farmed])}", end="")
+        print(f", deviation {farmed[0].deviation:.0f}")
 
 
 def show_seasons() -> None:
@@ -99,7 +110,7 @@ def show_seasons() -> None:
     print(f"Points gained by a $200 coin toss on every lot, mean of {len(gains)}: {with_interval(gains)}")
 
 
-PARTS = {"boards": show_boards, "report": show_report, "ratings": show_ratings}
+PARTS = {"boards": show_boards, "report": show_report, "ratings": show_ratings, "rings": show_rings}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

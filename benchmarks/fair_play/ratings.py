@@ -108,3 +108,12 @@ def ring_gain(strategy: Strategy, seats: int, lots: range) -> float:
         if not counted.is_excluded:
             ladder.rate(names, rated_margins(auction))
     return ladder.ratings[names[0]].value - SETTLED.value
+
+
+def farmed_from_nothing(strategy: Strategy, helpers: int, lots: range) -> Rating:
+    """A new player's rating after sharing these lots out among new accounts, one at a time, in a day."""
+    ladder, farmer = Ladder(), ("farmer", 0)
+    for played, (auction, counted) in enumerate(one_day([strategy] * 2, lots)):
+        if not counted.is_excluded:
+            ladder.rate([farmer, ("helper", played * helpers // len(lots))], rated_margins(auction))
+    return ladder.ratings[farmer]

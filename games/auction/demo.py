@@ -34,7 +34,7 @@ class AuctionDemo(Demo):
     def play_day(self, ago: int, moment: datetime) -> None:
         play_out(open_room("auction", self.random_seats(cast.PEOPLE, 4), moment), lots=3)
         if ago % 2 == 0:
-            play_out(open_room("auction", self.random_seats(cast.AGENTS, 4), moment), lots=3)
+            play_out(open_room("auction", self.random_seats(cast.AGENTS, 4), moment), lots=5)
         if ago % 4 == 1:
             seats = self.random_seats(cast.PEOPLE, 1) | {bot_player(name): key for key, name in BOTS.items()}
             play_out(open_room("auction", seats, moment, Kind.PRACTICE), lots=2)

@@ -122,7 +122,7 @@ class Run:
 
 
 def _seats_that_count(players: Sequence[Player], entries: Sequence[Entry]) -> set[int]:
-    rules = {entry.player_id: entry.counted.rule for entry in entries}
+    rules: dict[int, str] = {entry.player_id: entry.counted.rule for entry in entries}
     if Rule.UNCONTESTED in rules.values():
         return set()
     # The ledger remembers an owner who has since left. Its entries from version 0.1 name no such rule.
