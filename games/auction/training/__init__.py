@@ -1,12 +1,15 @@
 """What the Auction gives the trainer."""
 
+from games.auction.training.bids import EarlyBid, RiverBid
 from games.auction.training.ladder import Ladder
 from games.auction.training.positions import PositionValue
+from games.auction.training.tells import ReadTheRival
 from games.auction.training.worth import LotWorth
 from games.training.catalogue import curricula
 from games.training.parts import Curriculum, Lesson
 
 position_value, lot_worth = PositionValue(), LotWorth()
+river_bid, early_bid = RiverBid(), EarlyBid()
 
 LESSONS = (
     Lesson(
@@ -27,12 +30,30 @@ LESSONS = (
         levels=(0, 0, 1),
         position=2,
     ),
+    Lesson(
+        key="the-winners-curse",
+        title="The winner's curse",
+        summary="If you win, your guess was probably too high.",
+        template="auction/training/lessons.html#curse",
+        kind=river_bid,
+        levels=(0, 0, 1),
+        position=3,
+    ),
+    Lesson(
+        key="the-early-win",
+        title="The early win",
+        summary="A low bid lets a rival take the lot cheaply.",
+        template="auction/training/lessons.html#early",
+        kind=early_bid,
+        levels=(0, 0, 1),
+        position=4,
+    ),
 )
 
 curricula.register(
     "auction",
     Curriculum(
-        kinds=[position_value, lot_worth],
+        kinds=[position_value, lot_worth, river_bid, early_bid, ReadTheRival()],
         lessons=LESSONS,
         exercises=[Ladder()],
         stylesheets=("css/lot.css", "css/auction-training.css"),

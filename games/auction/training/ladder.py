@@ -23,6 +23,7 @@ RUNGS = {
     "novice": "Half looks at the cards, and gets carried away.",
     "steady": "Values its cards well, but ignores your bids.",
     "sharp": "Reads your bids, and allows for the winner's curse.",
+    "master": "Gives nothing away, and leaves no bargain. An even match is an achievement.",
 }
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from random import Random
 
-from games.auction.training.lots import about, deal, in_cents, table_context
+from games.auction.training.lots import about, deal, in_cents, names_at, table_context
 from games.bots.valuation import believe, bell
 from games.rules.auction.lot import LOT_SIZE
 from games.rules.auction.view import AuctionView, view
@@ -46,7 +46,7 @@ class LotWorth(PuzzleKind[Puzzle]):
         return Question(
             "What is this lot worth, on average?",
             Number("Your estimate", low, high, "$", start=(low + high) // 2),
-            table_context(puzzle.table, ["You", "Rival"]),
+            table_context(puzzle.table, names_at(puzzle.table)),
         )
 
     def judge(self, puzzle: Puzzle, answer: float) -> Verdict:

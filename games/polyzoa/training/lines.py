@@ -16,8 +16,8 @@ from games.training.answers import Choice, Choices
 from games.training.parts import PuzzleKind, Question, Verdict
 
 STAKE = max(STAKES)
-# The share of puzzles in which no line is worth buying.
-NONE_SHARE = 0.2
+# After this many boards without the answer that was wanted, any clear one will do.
+PATIENCE = 30
 BARS_SHOWN = 3
 
 
@@ -30,8 +30,8 @@ class Level:
 
 
 LEVELS = (
-    Level(1, 0, Fraction(8, 100)),
-    Level(1, 0, Fraction(4, 100)),
+    Level(1, 0, Fraction(6, 100)),
+    Level(1, 0, Fraction(3, 100)),
     Level(2, 0, Fraction(4, 100)),
     Level(1, 1, Fraction(5, 100)),
     Level(2, 1, Fraction(4, 100)),
@@ -70,20 +70,22 @@ class BestLine(PuzzleKind[Puzzle]):
     has_hard_mode = True
 
     def make(self, rng: Random, level: int) -> Puzzle:
-        wanted, wants_none = LEVELS[level], rng.random() < NONE_SHARE
-        # A board on which every line is clearly bad is rare, so the search for one is kept short.
-        tries_for_none = 30
+        wanted = LEVELS[level]
+        # The clearest edges are mostly on YES, so the answer is chosen first.
+        answer = rng.choice(("yes", "yes", "no", "no", None))
+        tries = 0
         while True:
-            turned = deal(rng, rng.choice((4, 7, 9, 11)) if level == 0 else rng.randint(3, 12))
+            tries += 1
+            turned = deal(rng, rng.randint(3, 12))
             board = post_board(str(rng.random()), turned)
             single = [question for question in board if question.within == 1][: wanted.single_card]
             multi = [question for question in board if question.within > 1][: wanted.multi_card]
             puzzle = Puzzle(turned, (*single, *multi), shows_deck=level < 2)
-            edges = puzzle.edges
-            tries_for_none -= 1
-            if wants_none and tries_for_none > 0 and max(edges) > 0:
+            if len(puzzle.board) < wanted.single_card + wanted.multi_card:
                 continue
-            if len(puzzle.board) == wanted.single_card + wanted.multi_card and is_clear(edges, wanted.gap):
+            edges = puzzle.edges
+            best = [*(side for _, side, _ in puzzle.lines), None][edges.index(max(edges))]
+            if _is_clear(edges, wanted.gap) and (best == answer or tries > PATIENCE):
                 return puzzle
 
     def ask(self, puzzle: Puzzle) -> Question:
@@ -129,7 +131,7 @@ class BestLine(PuzzleKind[Puzzle]):
         )
 
 
-def is_clear(edges: list[Fraction], gap: Fraction) -> bool:
+def _is_clear(edges: list[Fraction], gap: Fraction) -> bool:
     """At most two choices are about as good as the best, and the others are plainly worse."""
     behind = [max(edges) - edge for edge in edges]
     good = sum(each <= FAIR_EDGE for each in behind)
