@@ -26,6 +26,11 @@ _JOB = {
     "staff.boosting": "view",
     "staff.telemetry": "view",
     "study.review": "view",
+    "training.attempt": "view",
+    "training.difficulty": "view",
+    "training.mistake": "view",
+    "training.run": "view",
+    "training.trainee": "view",
 }
 
 

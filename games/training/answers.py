@@ -31,6 +31,11 @@ class Choices:
         return int(typed)
 
     @property
+    def low(self) -> int:
+        """The lowest answer that can be given, as for a Number."""
+        return 0
+
+    @property
     def groups(self) -> list[tuple[str, list[tuple[int, Choice]]]]:
         grouped: dict[str, list[tuple[int, Choice]]] = {}
         for index, choice in enumerate(self.choices):

@@ -16,7 +16,6 @@ TARGET_SUCCESS = 0.75
 # How far from the ideal difficulty a served puzzle typically is, in rating points.
 VARIETY = 90
 HARD_MODE_BONUS = 200
-PUZZLE_STEP = 3
 
 _SCALE = 400
 Key = TypeVar("Key")
@@ -37,10 +36,10 @@ def theme_change(theme_rating: float, attempts: int, puzzle: float, correct: boo
     return max(16, 480 / (attempts + 10)) * (correct - chance(theme_rating, puzzle))
 
 
-def puzzle_change(puzzle: float, player: float, player_attempts: int, correct: bool) -> float:
-    """A provisional rating says little about its player, so it moves the puzzle's less."""
+def puzzle_change(puzzle: float, attempts: int, player: float, player_attempts: int, correct: bool) -> float:
+    """A level starts at a guess, so it moves quickly at first too. A provisional player moves it less."""
     trust = min(1, player_attempts / ESTABLISHED_AFTER)
-    return trust * PUZZLE_STEP * (chance(player, puzzle) - correct)
+    return trust * max(3, 1600 / (attempts + 50)) * (chance(player, puzzle) - correct)
 
 
 def ideal_difficulty(rating: float) -> float:

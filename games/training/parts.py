@@ -1,11 +1,11 @@
 """What a game gives the trainer: kinds of puzzle, lessons, exercises and players' mistakes.
 
 A game's folder has a module named `training`, which registers a `Curriculum` for the game.
-Everything here is pure, apart from the search for mistakes. docs/training.md has an example.
+docs/training.md says how to add to one.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
+from games.bots.grades import Decision
 from games.training.answers import Choices, Number
 
 Shape = TypeVar("Shape")
@@ -71,6 +72,8 @@ class PuzzleKind(Stored[Shape], ABC):
     levels: ClassVar[tuple[int, ...]]
     # Whether hard mode has cards to hide in this kind.
     has_hard_mode: ClassVar[bool] = False
+    # The keys of the coach's habits that it helps to cure. A game's review links to it from those.
+    habits: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
     def make(self, rng: Random, level: int) -> Shape:
@@ -147,9 +150,15 @@ class Exercise(Stored[Shape], ABC):
         """The final score, or None while there are steps left."""
 
 
+# A kind, and one puzzle of its shape.
+Replayed = tuple[PuzzleKind[Any], Any]
+
+
 @dataclass(frozen=True, slots=True)
 class Curriculum:
     kinds: Sequence[PuzzleKind[Any]]
     lessons: Sequence[Lesson] = ()
     exercises: Sequence[Exercise[Any]] = ()
+    # Turns one seat's costly decision into a puzzle, if it can. It gets the game as its Grader restores it.
+    replay: Callable[[Any, int, Decision], Replayed | None] | None = None
     stylesheets: Sequence[str] = ()

@@ -60,7 +60,7 @@ def rate(trainee: Trainee, attempt: Attempt, now: datetime) -> int:
         kind=attempt.kind, level=attempt.level, hard=hard, defaults={"rating": first}
     )
     before, puzzle = trainee.rating, difficulty.rating
-    puzzle_change = elo.puzzle_change(puzzle, before, trainee.attempts, correct)
+    puzzle_change = elo.puzzle_change(puzzle, difficulty.attempts, before, trainee.attempts, correct)
 
     strength.offset += elo.theme_change(before + strength.offset, strength.attempts, puzzle, correct)
     trainee.rating += elo.player_change(before, trainee.attempts, puzzle, correct)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.training.views import exercises, front, puzzles
+from games.training.views import exercises, front, puzzles, ranking
 
 app_name = "training"
 urlpatterns = [
@@ -9,6 +9,7 @@ urlpatterns = [
     path("puzzles/<str:theme>/", puzzles.puzzles, name="puzzles"),
     path("lessons/", front.learn, name="learn"),
     path("lessons/<slug:key>/", puzzles.lesson, name="lesson"),
+    path("ratings/", ranking.ranking, name="ranking"),
     path("sprint/", puzzles.sprint, name="sprint"),
     path("daily/", puzzles.daily, name="daily"),
     path("mistakes/", puzzles.my_mistakes, name="mistakes"),

@@ -14,8 +14,7 @@ def visitor(player=None):
 
 
 def best_answer(attempt):
-    field = attempt.question().answer
-    return f"{attempt.judge(0 if isinstance(field, Choices) else field.low).best:g}"
+    return f"{attempt.judge(attempt.question().answer.low).best:g}"
 
 
 def wrong_answer(attempt):

@@ -2,6 +2,7 @@
 
 from games.auction.training.bids import EarlyBid, RiverBid
 from games.auction.training.ladder import Ladder
+from games.auction.training.mistakes import replay_bid
 from games.auction.training.positions import PositionValue
 from games.auction.training.tells import ReadTheRival
 from games.auction.training.worth import LotWorth
@@ -56,6 +57,7 @@ curricula.register(
         kinds=[position_value, lot_worth, river_bid, early_bid, ReadTheRival()],
         lessons=LESSONS,
         exercises=[Ladder()],
+        replay=replay_bid,
         stylesheets=("css/lot.css", "css/auction-training.css"),
     ),
 )

@@ -1,7 +1,7 @@
 """The Auction: what do you bid here? Graded as the coach grades a real bid."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 from games.auction.training.lots import about, in_cents, names_at, play_until, table_context
@@ -25,10 +25,11 @@ DEEPEST_DRAWN = 2
 
 @dataclass(frozen=True, slots=True)
 class Puzzle:
-    """`table` is the player's view of an open street. With no `choices`, any bid can be given."""
+    """`table` is the player's view of an open street. With no `choices`, a slider gives any bid."""
 
     table: AuctionView
     choices: tuple[Cents, ...] = ()
+    opening_bid: Cents = 0
 
 
 class BidPuzzle(PuzzleKind[Puzzle]):
@@ -56,9 +57,10 @@ class BidPuzzle(PuzzleKind[Puzzle]):
     def ask(self, puzzle: Puzzle) -> Question:
         table = puzzle.table
         choices = Choices(tuple(Choice(about(bid)) for bid in puzzle.choices))
+        slider = Number("Your bid", 0, table.high // 100, "$", start=puzzle.opening_bid // 100)
         return Question(
             f"What do you bid on the {STREET_NAMES[table.street]}?",
-            choices if puzzle.choices else _slider(table),
+            choices if puzzle.choices else slider,
             table_context(table, names_at(table)),
         )
 
@@ -66,7 +68,7 @@ class BidPuzzle(PuzzleKind[Puzzle]):
         analysis = analyse(puzzle.table)
         bid = puzzle.choices[int(answer)] if puzzle.choices else in_cents(answer)
         best = min(puzzle.choices, key=analysis.cost, default=analysis.best)
-        cost, (low, high) = analysis.cost(bid), _accepted_run(analysis)
+        decision, (low, high) = analysis.judge(bid), _accepted_run(analysis)
         ends = max(0, min(puzzle.table.low // 2, bid, best)), max(puzzle.table.high, bid)
         floor = -DEEPEST_DRAWN * analysis.yardstick
         curve = [(each, profit) for each, profit in analysis.curve if each >= ends[0] and profit >= floor]
@@ -74,13 +76,14 @@ class BidPuzzle(PuzzleKind[Puzzle]):
             _is_accepted(analysis, bid),
             puzzle.choices.index(best) if puzzle.choices else best / 100,
             answer=f"Bid {about(low)} to {about(high)}." if low else f"Bid {about(high)} at most.",
-            cost=f"Yours costs {about(cost)} on average." if cost >= 50 else "",
+            cost=f"Yours costs {about(decision.cost)} on average." if decision.cost >= 50 else "",
             why=f"On the cards and bids so far, the lot is worth about {about(analysis.worth)}. "
-            f"{analysis.judge(bid).sentence}",
+            f"{decision.sentence}",
             picture={
+                "assumes": decision.assumes,
                 "scale": pictures.scale(
                     "Best", ends, about, accepted=(low, high), best=best, given=bid, curve=curve
-                )
+                ),
             },
         )
 
@@ -89,6 +92,7 @@ class EarlyBid(BidPuzzle):
     key = "auction-early"
     theme = "The early win"
     levels = (800, 1050, 1300, 1550)
+    habits = ("open_peek", "open_flip", "early_overbid", "missed_early_win", "showed_card")
 
     def situation(self, rng: Random, level: int) -> tuple[AuctionView, float | None]:
         """Heads-up, since at a fuller table the rivals mostly block each other and any low bid will do."""
@@ -105,6 +109,7 @@ class RiverBid(BidPuzzle):
     key = "auction-river"
     theme = "The winner's curse"
     levels = (900, 1200, 1500, 1800, 2050)
+    habits = ("river_overbid", "river_underbid")
 
     def situation(self, rng: Random, level: int) -> tuple[AuctionView, float | None]:
         seats, gap = ((2, 0.2), (3, 0.12), (4, 0.06), (2, None), (4, None))[level]
@@ -115,21 +120,12 @@ class RiverBid(BidPuzzle):
         return [rng.randrange(CHOICES)]
 
 
-def from_a_real_lot(table: AuctionView) -> tuple[BidPuzzle, Puzzle]:
-    kind = RiverBid() if table.street == LAST_STREET else EarlyBid()
-    return kind, Puzzle(replace(table, my_bid=None))
-
-
-def _slider(table: AuctionView) -> Number:
-    return Number("Your bid", 0, table.high // 100, "$", start=0)
-
-
 def _is_accepted(analysis: Analysis, bid: Cents) -> bool:
     return analysis.cost(bid) <= ACCEPTED * analysis.yardstick
 
 
 def _accepted_run(analysis: Analysis) -> tuple[Cents, Cents]:
-    """The lowest and highest whole-dollar bids that are right, with no wrong one between them and the best."""
+    """The ends of the unbroken run of right bids around the best one, in whole dollars."""
     bids = [bid for bid, _ in analysis.curve]
     index = bids.index(analysis.best)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from games.auction.training.lots import about, deal, in_cents, table_context
 from games.bots.auction import STRATEGIES
+from games.bots.auction_grader import grade_lot
 from games.bots.margin import expected_value, margins
 from games.rooms.web import charts
 from games.rules.auction.bidding import Auction, close_street, place_bid
@@ -86,6 +87,7 @@ class Ladder(Exercise[Match]):
         return shown | {
             "number": len(state.margins),
             "worth": about(worth),
+            "costliest": max(grade_lot(state.auction, ME), key=lambda decision: decision.cost),
             "margin": about(state.margins[-1], signed=True),
             "margin_cents": state.margins[-1],
             "is_trimmed": 0 < max(margins(state.auction)) < worth - table.result.price,

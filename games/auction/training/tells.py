@@ -34,6 +34,7 @@ class ReadTheRival(PuzzleKind[Puzzle]):
     template = "auction/training/tells.html"
     shape = Puzzle
     levels = (950, 1200, 1450, 1700)
+    habits = ("ignored_rivals",)
 
     def make(self, rng: Random, level: int) -> Puzzle:
         street, least, most = LEVELS[level]
@@ -75,9 +76,8 @@ class ReadTheRival(PuzzleKind[Puzzle]):
             best,
             answer=f"It points to {READINGS[best]}, of about {about(typical + shift)}.",
             cost="" if given == best else missed,
-            why="Most rivals bid about three quarters of their estimate on the Peek, and a little more on the "
-            f"Flip, so compare their bid with that. A typical card here is worth {about(typical)}. A bid is a "
-            "hint and not a proof: Master's early bids say nothing at all.",
+            why="Most rivals bid about three quarters of their estimate on the Peek, and 85% on the Flip, "
+            "so compare their bid with that. It is a hint and no proof, since people can bluff.",
             picture={"bars": pictures.bars("What a rival bids", rows, about)},
         )
 

@@ -4,6 +4,7 @@ from games.polyzoa.training.cash_outs import CashOutOrRide
 from games.polyzoa.training.clears import WhereItClears
 from games.polyzoa.training.lines import BestLine
 from games.polyzoa.training.market import MakeAMarket
+from games.polyzoa.training.mistakes import replay_ticket, replay_trade
 from games.polyzoa.training.quotes import QuoteIt
 from games.polyzoa.training.worth import BookWorth
 from games.training.catalogue import curricula
@@ -47,9 +48,13 @@ curricula.register(
         kinds=[book_worth, WhereItClears(), quote_it],
         lessons=[counting, spread],
         exercises=[MakeAMarket()],
+        replay=replay_trade,
         stylesheets=STYLESHEETS,
     ),
 )
 curricula.register(
-    "tickets", Curriculum(kinds=[best_line, CashOutOrRide()], lessons=[edge], stylesheets=STYLESHEETS)
+    "tickets",
+    Curriculum(
+        kinds=[best_line, CashOutOrRide()], lessons=[edge], replay=replay_ticket, stylesheets=STYLESHEETS
+    ),
 )

@@ -37,6 +37,7 @@ class CashOutOrRide(PuzzleKind[Puzzle]):
     shape = Puzzle
     levels = (750, 1000, 1250, 1500, 1750)
     has_hard_mode = True
+    habits = ("cash_out",)
 
     def make(self, rng: Random, level: int) -> Puzzle:
         to_come, error = LEVELS[level]

@@ -68,6 +68,7 @@ class BestLine(PuzzleKind[Puzzle]):
     shape = Puzzle
     levels = (850, 1100, 1350, 1600, 1850, 2100)
     has_hard_mode = True
+    habits = ("bad_line", "passed_edge", "small_stake")
 
     def make(self, rng: Random, level: int) -> Puzzle:
         wanted = LEVELS[level]

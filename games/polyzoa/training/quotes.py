@@ -38,6 +38,7 @@ class QuoteIt(PuzzleKind[Puzzle]):
     shape = Puzzle
     levels = (650, 900, 1150, 1400, 1650)
     has_hard_mode = True
+    habits = ("paid_spread", "passed_trade")
 
     def make(self, rng: Random, level: int) -> Puzzle:
         margin, step = LEVELS[level]

@@ -39,6 +39,13 @@ _TASKS = {
         "leaderboards.Entry": ("Ledger", "Every score and reversal"),
         "groups.Group": ("Groups", "Classes and clubs"),
     },
+    "Trainer": {
+        "training.Trainee": ("Puzzle ratings", "Who trains, and how well"),
+        "training.Difficulty": ("Puzzle difficulty", "How hard each level has proved"),
+        "training.Run": ("Runs", "Lessons, sprints, dailies and matches"),
+        "training.Attempt": ("Attempts", "When each puzzle was served and answered"),
+        "training.Mistake": ("Mistakes", "What players have to practise"),
+    },
     "Access": {
         "accounts.User": ("Logins", "Give someone the staff's job"),
         "auth.Group": ("Permission groups", "What staff may do"),

@@ -78,7 +78,7 @@ def weekly_board(now: datetime) -> list[Place]:
         mode=Sprint.name,
         started_at__gte=week_start(now),
         solved__gt=0,
-        player__user__isnull=False,
+        player__signed_up_at__isnull=False,
         player__banned_at=None,
     )
     bests = runs.values_list("player").annotate(best=Max("solved")).order_by("-best", "player")
