@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -29,6 +30,8 @@ VARIANTS = {
     "open": ("Cards on show", "The turned cards stay on the table."),
     "hard": ("Hard mode", "You see each card once, and then it is hidden."),
 }
+
+_best_profits: dict[Fraction, float] = {}
 
 
 @dataclass(frozen=True)
@@ -167,13 +170,16 @@ class MakeAMarket(Exercise[Session]):
 
 
 def best_profit(turned: Cards, book: Book) -> float:
-    """Quotes that are narrower or further off centre than these always earn less."""
-    fair = round(quotes(turned)[book].fair)
-    return max(
-        Market.around(turned, book, middle, margin).expected_profit()
-        for middle in range(fair - 2, fair + 3)
-        for margin in MARGINS[2:]
-    )
+    """It depends on fair value alone, which takes few values, so each is worked out once."""
+    fair = quotes(turned)[book].fair
+    if fair not in _best_profits:
+        # Quotes that are narrower or further off centre than these always earn less.
+        _best_profits[fair] = max(
+            Market.around(turned, book, middle, margin).expected_profit()
+            for middle in range(round(fair) - 2, round(fair) + 3)
+            for margin in MARGINS[2:]
+        )
+    return _best_profits[fair]
 
 
 def _review(played: Round, hard: bool) -> dict[str, Any]:
