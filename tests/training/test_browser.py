@@ -33,7 +33,8 @@ def test_a_visitor_does_a_lesson_with_one_thumb_and_no_page_load(site, browse):
     page.route("**/answer/", lambda route: route.abort(), times=1)
     answer.tap()
     expect(problem).to_contain_text("Try again")
-    answer.tap()
+    # Another tap this soon would be taken for a double tap.
+    answer.click()
     expect(page.locator("#announcer")).to_contain_text("Right!")
     expect(page.get_by_role("button", name="Next")).to_be_in_viewport()
     assert_accessible(page)
