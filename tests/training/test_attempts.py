@@ -26,7 +26,7 @@ def test_looking_makes_no_guest_and_playing_does():
     ]:
         assert client.get(path).status_code == 200
     assert not Player.objects.exists()
-    client.post("/train/puzzles/")
+    assert client.post("/train/puzzles/").url == "/train/puzzles/"
     assert open_attempt().run.player.is_guest
 
 

@@ -11,12 +11,6 @@ from tests.support.taps import Finger
 from tests.training.helpers import best_answer, open_attempt
 
 
-def start(page, path):
-    page.goto(path)
-    page.locator("[data-default]").click()
-    expect(page.locator(".play")).to_be_visible()
-
-
 def test_a_visitor_does_a_lesson_with_one_thumb_and_no_page_load(site, browse):
     page = browse(375, has_touch=True, allow="ERR_FAILED|htmx:")
     page.goto("/")

@@ -72,10 +72,11 @@ class BidPuzzle(PuzzleKind[Puzzle]):
         ends = max(0, min(puzzle.table.low // 2, bid, best)), max(puzzle.table.high, bid)
         floor = -DEEPEST_DRAWN * analysis.yardstick
         curve = [(each, profit) for each, profit in analysis.curve if each >= ends[0] and profit >= floor]
+        run = f"{about(low)} to {about(high)}" if low else f"Anything up to {about(high)}"
         return Verdict(
             _is_accepted(analysis, bid),
             puzzle.choices.index(best) if puzzle.choices else best / 100,
-            answer=f"Bid {about(low)} to {about(high)}." if low else f"Bid {about(high)} at most.",
+            answer=f"The best of these is {about(best)}." if puzzle.choices else f"{run} will do.",
             cost=f"Yours costs {about(decision.cost)} on average." if decision.cost >= 50 else "",
             why=f"On the cards and bids so far, the lot is worth about {about(analysis.worth)}. "
             f"{decision.sentence}",

@@ -54,7 +54,7 @@ class ReadTheRival(PuzzleKind[Puzzle]):
             Choice("Strong", "well over"),
         )
         return Question(
-            f"What {'does its bid' if len(table.streets) == 1 else 'do its bids'} say of the rival's card?",
+            "What does the bidding say of your rival's card?",
             Choices(choices),
             table_context(table, names_at(table)),
         )
@@ -65,8 +65,8 @@ class ReadTheRival(PuzzleKind[Puzzle]):
         rows = []
         for street, bids in enumerate(table.streets, start=1):
             name = STREET_NAMES[street]
-            rows += [(f"{name}: with a typical card", _typical_bid(table, street))]
-            rows += [(f"{name}: the rival's bid", amount_of(bids, RIVAL))]
+            rows += [(f"{name}: typical card", _typical_bid(table, street))]
+            rows += [(f"{name}: your rival", amount_of(bids, RIVAL))]
         shift = _surplus(table)
         missed = (
             f"Misreading it puts you about {about(max(abs(shift), _least_shift(table)))} out on that card."

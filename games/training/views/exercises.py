@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
@@ -47,10 +48,11 @@ def _exercise_or_404(key: str) -> Exercise[Any]:
 
 
 def _show(request: HttpRequest, chosen: Exercise[Any], run: Run | None) -> HttpResponse:
-    context: dict[str, Any] = {"exercise": chosen, "title": chosen.title, "run": run}
+    url = reverse("training:exercise", args=[chosen.key])
+    context: dict[str, Any] = {"url": url, "exercise": chosen, "title": chosen.title, "run": run}
     if run and (run.score is not None or not run.finished_at):
         context["screen"] = chosen.screen(chosen.load(run.state))
     if run and not run.finished_at:
-        return show(request, "training/exercise.html#play", context)
+        return show(request, url, "training/exercise.html#play", context)
     context["variants"] = chosen.variants(exercises.bests(current_player(request), chosen))
-    return show(request, "training/exercise.html#cover", context)
+    return show(request, url, "training/exercise.html#cover", context)

@@ -108,7 +108,7 @@ def _whatever_is_next(request: HttpRequest, run: Run, now: datetime) -> HttpResp
 def _cover(request: HttpRequest, mode: Mode, run: Run | None, now: datetime) -> HttpResponse:
     context = {"mode": mode, "title": mode.title, "run": run, "link": invite_to(request, mode.url).url}
     context |= mode.cover(current_player(request), run, now)
-    return show(request, f"training/{mode.name}.html#cover", context)
+    return show(request, mode.url, f"training/{mode.name}.html#cover", context)
 
 
 def _puzzle(request: HttpRequest, attempt: Attempt, now: datetime, is_review: bool = False) -> HttpResponse:
@@ -126,4 +126,4 @@ def _puzzle(request: HttpRequest, attempt: Attempt, now: datetime, is_review: bo
         "is_last": run.is_over(now),
         "progress": {} if is_review else mode.progress(run, now),
     }
-    return show(request, "training/puzzle.html", context)
+    return show(request, mode.url, "training/puzzle.html", context)

@@ -37,10 +37,12 @@ def stage_view(view: View) -> View:
     return never_cache(explained)
 
 
-def show(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
-    """The stage alone for htmx, and the whole page for anything else."""
+def show(request: HttpRequest, url: str, template: str, context: dict[str, Any]) -> HttpResponse:
+    """The stage alone for htmx, and otherwise the whole page, whose address is `url`."""
     if HtmxDetails(request):
         return render(request, template, context)
+    if request.method == "POST":
+        return redirect(url)
     page = {**context, "stage": template, "stylesheets": catalogue.stylesheets()}
     return render(request, "training/page.html", page)
 
