@@ -58,6 +58,16 @@ def play_a_career() -> Client:
     return browser
 
 
+def review_every_lot() -> None:
+    from games.archive.models import FinishedGame
+    from games.study.models import Review
+    from games.study.reviews import review_of
+
+    first, *copies = FinishedGame.objects.order_by("-ended_at")
+    review = review_of(first, 0)
+    Review.objects.bulk_create(like(review, finished_id=each.pk, ended_at=each.ended_at) for each in copies)
+
+
 def run() -> dict[str, dict[str, float]]:
     call_command("migrate", verbosity=0)
     call_command("collectstatic", interactive=False, verbosity=0)
@@ -66,6 +76,7 @@ def run() -> dict[str, dict[str, float]]:
     start = time.perf_counter()
     import_module("games.auction.migrations.0004_archive_lots").archive_lots(apps, None)
     archiving = {"ms": round((time.perf_counter() - start) * 1000)}
+    review_every_lot()
     execute("ANALYZE")
 
     def get(path: str) -> None:

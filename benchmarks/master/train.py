@@ -24,8 +24,8 @@ from games.rules.auction.view import view_on
 
 LOTS = 12_000
 # How much each kind of table counts. Novices leave little to win, so a dollar won from them counts for more.
-SPARRING = {novice: 3.0, steady: 1.0, sharp: 0.3}
-FIRST_GUESS = np.array([[-0.3, 1.3, 1.2, 1.2], [-0.6, 0.4, 0.7, 0.4]])
+SPARRING = {novice: 2.0, steady: 1.0, sharp: 0.2}
+FIRST_GUESS = np.array([[-0.3, 1.3, 1.2, 1.2, 0], [-0.5, 0.45, 0.65, 0.4, 0]])
 
 
 def equilibrium(seats: int) -> tuple[list[list[list[int]]], float]:
@@ -58,8 +58,8 @@ def rivers_against(bot: Strategy, lots: Sequence[Auction], seats: int, plan: Pla
 
 def mean_profit(weights: Array, rivers: Array, seats: int) -> float:
     """`River.bid` for every row at once."""
-    clues, (to_beat, value, usual) = rivers[:, :4], rivers[:, 4:].T
-    bids = (clues @ weights.reshape(2, 4).T).min(axis=1)
+    clues, (to_beat, value, usual) = rivers[:, :-3], rivers[:, -3:].T
+    bids = (clues @ weights.reshape(2, -1).T).min(axis=1)
     if seats == 2:
         bids = np.maximum(np.minimum(bids, clues[:, 1]), usual)
     return float(np.mean((bids > to_beat) * (value - bids)))
@@ -74,8 +74,8 @@ def train(seats: int, lots: Sequence[Auction]) -> Plan:
     def score(weights: Array) -> float:
         return sum(share * mean_profit(weights, rivers[bot], seats) for bot, share in SPARRING.items())
 
-    weights = cross_entropy(score, FIRST_GUESS.ravel(), np.random.default_rng(seats), rounds=50, tries=80)
-    return Plan(table, weights.reshape(2, 4).round(3).tolist())
+    weights = cross_entropy(score, FIRST_GUESS.ravel(), np.random.default_rng(seats), rounds=70, tries=80)
+    return Plan(table, weights.reshape(2, -1).round(3).tolist())
 
 
 def main() -> None:

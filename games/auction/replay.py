@@ -30,7 +30,7 @@ class AuctionReplay(CoachedReplay):
     def scene(self, index: int) -> dict[str, Any]:
         if index == self.auction.street:
             return {"scene": "auction/replay/reveal.html", **self._revealed()}
-        return {"scene": "auction/replay/street.html", **self._street(index + 1)}
+        return {"scene": "auction/replay/street.html", "places_its_grades": True, **self._street(index + 1)}
 
     def coach(self, seat: int) -> dict[str, Any]:
         review = auction_coach.review(self.auction, seat)

@@ -122,7 +122,7 @@ def _before_the_river(choice: Comparison) -> tuple[str, str]:
     if made.win < SLIM and made.win <= better.win:
         return (
             f"That tells your rival that your card is good, so they bid more on the River. "
-            f"{dollars(choice.best)} keeps you in just as well.",
+            f"A bid of {dollars(choice.best)} keeps you in just as well.",
             "showed_card",
         )
     return (
@@ -150,7 +150,7 @@ def _on_the_river(choice: Comparison) -> tuple[str, str]:
 def _better_bid(choice: Comparison, goal: str) -> str:
     better = choice.better
     return (
-        f"{dollars(choice.best)} has {_chance(better.win)} to {goal}, "
+        f"A bid of {dollars(choice.best)} has {_chance(better.win)} to {goal}, "
         f"and the lot is then worth about {choice.about(better.worth_if_won)}."
     )
 

@@ -76,7 +76,8 @@ class RiverForecast(Forecast):
     def __init__(self, view: AuctionView, masters: frozenset[int]) -> None:
         super().__init__(view, masters)
         self._masters = [MasterOnRiver.in_seat(view, seat) for seat in sorted(masters)]
-        self._rivals = (*self._masters, *(PlainOnRiver(read, self.belief) for read in self.plain.values()))
+        plain = [PlainOnRiver(read, self.belief) for read in self.plain.values()]
+        self._rivals: list[MasterOnRiver | PlainOnRiver] = [*self._masters, *plain]
 
     def outlook(self, amount: float) -> Outlook:
         win, worth = self._if_it_wins(amount)
@@ -186,9 +187,8 @@ class EarlyForecast(Forecast):
     @cached_property
     def _unread(self) -> list[float]:
         if not self.plain:
-            return [self._river_profit(self._samples[0], self._masters_bids[0], FIVE_POINTS)] * len(
-                self._samples
-            )
+            profit = self._river_profit(self._samples[0], self._masters_bids[0], FIVE_POINTS)
+            return [profit] * len(self._samples)
         usual = round(USUAL_SHARE[self.view.street] * self.belief.mean())
         return [self._river_profit(sample, usual, ONE_POINT) for sample in self._samples]
 

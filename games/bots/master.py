@@ -76,10 +76,13 @@ class River:
     def __init__(self, view: AuctionView, seat: int | None, plan: Plan | None = None) -> None:
         self.board = Board(view, view.street, plan)
         self.worth = self.board.belief.mean()
-        flip = Board(view, FLIP, plan)
+        earlier = Board(view, FLIP, plan)
         rivals = [rival for rival in range(view.seats) if rival != seat]
         peeks, flips = ([amount_of(bids, rival) for rival in rivals] for bids in view.streets[:FLIP])
-        self.signs = [] if flip.flip_bid() in flips else _signs(flip, peeks, flips)
+        both = [] if earlier.flip_bid() in flips else _signs(earlier, peeks, flips)
+        self.signs = [min((peek + flip) / 2, flip + PEEK_CREDIT) for peek, flip in both]
+        # Rivals whose two bids disagree are bidding on whims. One rival could fake that, so it takes several.
+        self.wavering = sum([abs(peek - flip) for peek, flip in both]) / len(both) if len(both) > 1 else 0.0
 
     def card(self, value: Cents) -> float:
         """A card's value, in deviations above a typical one."""
@@ -96,13 +99,13 @@ class River:
         # Never more than my own cards justify, or a bluff would make me overpay.
         return max(self.worth + board.unit * min(above_worth, clues[1]), board.equilibrium_bid(card))
 
-    def clues(self, card: float) -> tuple[float, float, float, float]:
-        """A constant, what my card adds to the lot's worth, the strongest rival's sign, and the others'."""
+    def clues(self, card: float) -> tuple[float, ...]:
+        """A constant, what my card adds to the worth, the strongest sign, the others, and the wavering."""
         belief, unit = self.board.belief, self.board.unit
         # Seven cards, less the two shared ones and mine.
         _, worth = belief.within_range(belief.centre + card * unit, unit * sqrt(LOT_SIZE - 3))
         strongest = max(self.signs)
-        return 1.0, (worth - self.worth) / unit, strongest, sum(self.signs) - strongest
+        return 1.0, (worth - self.worth) / unit, strongest, sum(self.signs) - strongest, self.wavering
 
 
 def master(view: AuctionView, plan: Plan | None = None) -> list[PlaceBid]:
@@ -123,17 +126,16 @@ def amount_of(bids: Street, seat: int | None) -> Cents:
     return 0
 
 
-def _signs(board: Board, peeks: Sequence[Cents], flips: Sequence[Cents]) -> list[float]:
-    """How far each rival bid above a plain one with a typical card, in card deviations."""
+def _signs(board: Board, peeks: Sequence[Cents], flips: Sequence[Cents]) -> list[tuple[float, float]]:
+    """How far each rival's two bids were above a plain rival's with a typical card, in card deviations."""
 
     def sign(excess: float) -> float:
         return max(WEAKEST_SIGN, min(excess / board.unit, STRONGEST_SIGN))
 
     usual_peek, usual_flip = USUAL_SHARE[PEEK] * board.middle, board.usual_bid()
-    both = [
+    return [
         (sign(peek - usual_peek), sign(flip - usual_flip)) for peek, flip in zip(peeks, flips, strict=True)
     ]
-    return [min((peek + flip) / 2, flip + PEEK_CREDIT) for peek, flip in both]
 
 
 def _round_up(amount: float) -> Cents:

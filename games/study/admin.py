@@ -10,7 +10,8 @@ from games.study.models import Review
 @admin.register(Review)
 class ReviewAdmin(ReadOnly, admin.ModelAdmin[Review]):
     # The decisions are left out: they tell of cards, which only the replay may show.
-    list_display = fields = ["player", "game", "ended_at", "seat", "accuracy", "cost", "version"]
+    fields = ("player", "game", "ended_at", "seat", "accuracy", "cost", "version")
+    list_display = ("player", "game", "ended_at", "accuracy", "cost")
     list_filter = ["game", "version"]
     linked_lookups = ["player"]
     list_select_related = ["player"]

@@ -57,6 +57,7 @@ class Replay(ABC):
     """One game's part of the replay page.
 
     `scene` and `coach` return a template's context, and name that template under the key "scene".
+    A step's grades are drawn below it, unless the context sets "places_its_grades".
     """
 
     stylesheets: tuple[str, ...] = ()

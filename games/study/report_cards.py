@@ -69,7 +69,7 @@ def report_card(review: Review, grader: Grader) -> ReportCard:
     return ReportCard(
         review=review,
         grader=grader,
-        cost=grader.say(review.cost),
+        cost=grader.say(sum(costs.values())),
         headline=HEADLINES[max(counts, key=GRADES.index)] if counts else "Nothing to grade",
         habit=grader.habits.get(max(costs, key=costs.get, default="")),
         counts=[(grade, SYMBOLS[grade], counts[grade]) for grade in GRADES],

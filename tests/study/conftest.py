@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 from django.utils import timezone
 
@@ -16,6 +18,9 @@ def markets(db):
 @pytest.fixture
 def replay(client, db, monkeypatch):
     """`replay(record, seat=…, step=…)` gets a page of a record's replay, as if it had been played here."""
+
+    # These games are never stored, so without this each page would grade its seat afresh.
+    monkeypatch.setattr(replay_views, "review_of", cache(replay_views.review_of))
 
     def get(record, **query):
         players = [Player(pk=seat + 1, name=name) for seat, name in enumerate(record["seats"])]

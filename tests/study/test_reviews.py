@@ -146,7 +146,7 @@ def test_a_profile_names_the_costliest_habit_with_examples_and_its_trend(client,
     text = words(reply)
     assert "Costliest habit Paying too much to win early" in text
     assert "It showed in 10 of 20 lots" in text
-    assert "It is fading: $0 a lot in the latest 10" in text
+    assert "It is fading: $0 per lot in the latest 10" in text
     assert "Up from" in text
     worst = ana.reviews.order_by("-cost").first()
     assert f"/games/{worst.finished_id}/?seat=0&amp;step=peek#grades" in reply.text
