@@ -76,10 +76,17 @@ def estimate(deals: Sequence[Deal], total: Callable[[Deal], int]) -> Estimate:
         return Estimate(mean, None)
     freedom = len(deals) - 1
     squares = sum((total(deal) - mean * deal.games) ** 2 for deal in deals)
-    return Estimate(mean, _student(freedom) * sqrt(squares * len(deals) / freedom) / games)
+    return Estimate(mean, student(freedom) * sqrt(squares * len(deals) / freedom) / games)
 
 
-def _student(freedom: int) -> float:
-    """Student's t for the confidence level, by Fisher's expansion: within 1% from 4 degrees of freedom."""
-    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+def student(freedom: int, confidence: float = CONFIDENCE) -> float:
+    """Student's t for a two-sided interval, by Fisher's expansion. Use it from 4 degrees of freedom."""
+    z = NormalDist().inv_cdf((1 + confidence) / 2)
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return float(sum(term / freedom**power for power, term in enumerate(terms)))
