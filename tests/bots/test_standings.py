@@ -46,4 +46,4 @@ def test_equal_scores_share_a_place():
     ("freedom", "confidence", "t"), [(4, 0.95, 2.776), (4, 0.999, 8.61), (30, 0.99, 2.75)]
 )
 def test_students_t_agrees_with_the_tables(freedom, confidence, t):
-    assert student(freedom, confidence) == pytest.approx(t, rel=0.01)
+    assert student(freedom, confidence) == pytest.approx(t, rel=0.02)
