@@ -35,7 +35,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 def games_a_second(game: str, games: int) -> float:
     """The loop that `simulate GAME --jobs 1` runs, with its usual bots."""
     # The sample catalogue is read through a model, which can't be imported until Django is set up.
-    from games.study.management.simulation.running import Plan, entrants, run
+    from games.bots.simulation.running import Plan, entrants, run
 
     plan = Plan(game, games)
     seated = entrants(plan)

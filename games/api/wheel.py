@@ -9,14 +9,22 @@ from pathlib import Path
 
 import games
 
-VERSION = "1.0"
-FILE_NAME = f"burncard_client-{VERSION}-py3-none-any.whl"
-PATTERNS = ("__init__.py", "py.typed", "client/**/*.py", "rules/**/*.py")
+VERSION = "1.1"
+# An install command that was copied from an earlier guide still works, and gets today's code.
+EARLIER_VERSIONS = ("1.0",)
+PATTERNS = (
+    "__init__.py",
+    "py.typed",
+    "bots/**/*.py",
+    "bots/*.csv",
+    "bots/*.json",
+    "client/**/*.py",
+    "rules/**/*.py",
+)
 
-_INFO = f"burncard_client-{VERSION}.dist-info"
-_METADATA = f"""Metadata-Version: 2.1
+_METADATA = """Metadata-Version: 2.1
 Name: burncard-client
-Version: {VERSION}
+Version: {version}
 Summary: Write agents for Burncard
 License: MIT
 Requires-Python: >=3.11
@@ -27,14 +35,22 @@ Requires-Dist: websockets>=15
 _WHEEL = "Wheel-Version: 1.0\nGenerator: burncard\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
+def file_name(version: str) -> str:
+    return f"burncard_client-{version}-py3-none-any.whl"
+
+
 @cache
-def build() -> bytes:
+def build(version: str = VERSION) -> bytes:
+    info = f"burncard_client-{version}.dist-info"
     package = Path(games.__file__).parent
     sources = sorted(source for pattern in PATTERNS for source in package.glob(pattern))
     files = {source.relative_to(package.parent).as_posix(): source.read_bytes() for source in sources}
-    files |= {f"{_INFO}/METADATA": _METADATA.encode(), f"{_INFO}/WHEEL": _WHEEL.encode()}
+    files |= {
+        f"{info}/METADATA": _METADATA.format(version=version).encode(),
+        f"{info}/WHEEL": _WHEEL.encode(),
+    }
     listed = [f"{name},sha256={_digest(content)},{len(content)}\n" for name, content in files.items()]
-    files[f"{_INFO}/RECORD"] = "".join([*listed, f"{_INFO}/RECORD,,\n"]).encode()
+    files[f"{info}/RECORD"] = "".join([*listed, f"{info}/RECORD,,\n"]).encode()
     wheel = io.BytesIO()
     with zipfile.ZipFile(wheel, "w") as archive:
         for name, content in files.items():

@@ -6,6 +6,7 @@ from random import Random
 from uuid import UUID
 
 from games.bots.auction import Strategy
+from games.bots.margin import rated_margins
 from games.bots.offline import Fault, Played, take_turn
 from games.bots.tournament import Play
 from games.rules.auction import record
@@ -32,10 +33,16 @@ def bid_out(auction: Auction, strategies: Sequence[Strategy], faults: list[Fault
         for seat, strategy in enumerate(strategies):
             seen = view(auction, seat)
             auction = take_turn(
-                auction, seat, strategy, seen, allowed=(PlaceBid,), apply=_apply, faults=faults
+                auction, seat, strategy, seen, allowed=(PlaceBid,), apply=apply_bid, faults=faults
             )
         auction = close_street(auction)
     return auction
+
+
+def profits(auction: Auction) -> tuple[int, ...]:
+    """Each seat's profit, which is 0 for all but the winner, and for all until the lot is won."""
+    result = auction.result
+    return tuple(result.profit if result and seat == result.winner else 0 for seat in range(auction.seats))
 
 
 def player(catalogue: Catalogue) -> Play:
@@ -52,15 +59,16 @@ def player(catalogue: Catalogue) -> Play:
         assert auction.result
         winner = auction.result.winner
         return Played(
-            scores=tuple(auction.result.profit if seat == winner else 0 for seat in range(auction.seats)),
+            scores=profits(auction),
             winners=() if winner is None else (winner,),
             void=False,
             faults=tuple(faults),
             record=partial(record.build, auction, names),
+            skills=partial(rated_margins, auction),
         )
 
     return play
 
 
-def _apply(auction: Auction, seat: int, command: PlaceBid) -> Auction:
+def apply_bid(auction: Auction, seat: int, command: PlaceBid) -> Auction:
     return place_bid(auction, seat, command.amount)

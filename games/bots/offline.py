@@ -1,6 +1,6 @@
 """What playing any of the games without a server needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar, get_type_hints
@@ -22,13 +22,17 @@ class Fault:
 
 @dataclass(frozen=True, slots=True)
 class Played:
-    """One finished game. `scores` is each seat's gain, and `record` builds the record on demand."""
+    """One finished game. `scores` is each seat's gain, and `record` builds the record on demand.
+
+    `skills` works out each seat's gain with the luck of the cards taken out, in a game that can.
+    """
 
     scores: tuple[int, ...]
     winners: tuple[int, ...]
     void: bool
     faults: tuple[Fault, ...]
     record: Callable[[], Record]
+    skills: Callable[[], Sequence[float]] | None = None
 
 
 def take_turn(
@@ -52,7 +56,7 @@ def take_turn(
         return state
     try:
         after = state
-        for command in _well_formed(commands, allowed):
+        for command in well_formed(commands, allowed):
             after = apply(after, seat, command)
     except Refusal as refusal:
         faults.append(Fault(seat, f"was refused ({refusal.code}): {refusal.message}"))
@@ -60,7 +64,8 @@ def take_turn(
     return after
 
 
-def _well_formed(commands: object, allowed: tuple[type, ...]) -> list[Any] | tuple[Any, ...]:
+def well_formed(commands: object, allowed: tuple[type, ...]) -> list[Any] | tuple[Any, ...]:
+    """What a strategy returned, if it is a list of the allowed commands. Otherwise, raises Refusal."""
     if not isinstance(commands, list | tuple):
         raise Refusal("bad_command", f"A strategy returns a list of commands, not {type(commands).__name__}.")
     for command in commands:

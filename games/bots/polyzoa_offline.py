@@ -4,6 +4,7 @@ import random
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any, Generic, Protocol, TypeVar
 
 from games.bots.offline import Fault, Played, take_turn
@@ -34,6 +35,7 @@ class Rules(Generic[State]):
     commands: tuple[type, ...]
     view: Callable[[State, int], object]
     record: Callable[[State, Sequence[str]], Record]
+    skill: Callable[[State, int], Fraction]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,12 @@ def deal(rng: random.Random, seats: int, limits: Limits, sage: int | None = None
     return Deal(table, secret, shuffle(make_seed(secret, entropy)))
 
 
+def turn_next_card(moves: Moves[State], state: State, deck: Cards) -> State:
+    """Lock the window, turn a card, and open the next window if there is one."""
+    state = moves.turn(moves.lock(state), deck[len(state.table.cards)])
+    return state if state.table.ended else moves.end_review(state)
+
+
 def play_table(
     rules: Rules[State], dealt: Deal, strategies: Sequence[Callable[[Any], object]], names: Sequence[str]
 ) -> Played:
@@ -64,9 +72,7 @@ def play_table(
                 state = take_turn(
                     state, seat, strategy, seen, allowed=rules.commands, apply=moves.apply, faults=faults
                 )
-        state = moves.turn(moves.lock(state), dealt.deck[len(state.table.cards)])
-        if not state.table.ended:
-            state = moves.end_review(state)
+        state = turn_next_card(moves, state, dealt.deck)
     table = with_secret(state.table, dealt.secret)
     return Played(
         scores=tuple(stack - STARTING_STACK for stack in table.stacks),
@@ -74,4 +80,5 @@ def play_table(
         void=table.phase == "void",
         faults=tuple(faults),
         record=lambda: rules.record(replace(state, table=table), names),
+        skills=lambda: [float(rules.skill(state, seat)) for seat in range(table.seats)],
     )

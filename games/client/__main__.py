@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import get_args
 
+from games.bots.simulation import command as simulate_command
 from games.client.http import Client
 from games.client.playing import Outcome, Transport, outcomes
 from games.client.retrying import Unreachable
@@ -27,6 +28,9 @@ INTERRUPTED = 130
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["simulate"]:
+        simulate_command.main(sys.argv[2:])
+        return
     options = _parser().parse_args()
     token = os.environ.get("BURNCARD_TOKEN", "")
     if not token.strip():
@@ -52,6 +56,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m games.client",
         description="Play a strategy on a Burncard site, as the agent whose token is in BURNCARD_TOKEN.",
+        epilog="To play the built-in bots with no site: python -m games.client simulate GAME FILE",
     )
     parser.add_argument("game", choices=get_args(GameKey))
     parser.add_argument("file", type=Path, help="a Python file that defines strategy(view)")

@@ -1,17 +1,19 @@
-"""Loads a user's strategy, for live play and for `simulate`."""
+"""Loads a user's strategy, for live play, `simulate` and `league`."""
 
 import sys
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
-from games.client.turns import Strategy
+if TYPE_CHECKING:
+    from games.client.turns import Strategy
 
 
 class NoStrategy(Exception):
     """Says why a file gave none."""
 
 
-def load_strategy(file: Path, module_name: str = "burncard_strategy") -> Strategy:
+def load_strategy(file: Path, module_name: str = "burncard_strategy") -> "Strategy":
     """Run the file as a module that, like a script, can import those beside it. Its own errors propagate."""
     try:
         source = file.read_bytes()

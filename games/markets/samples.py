@@ -1,28 +1,17 @@
 """The model-written catalogue of invented markets, which serves wherever real ones are too few."""
 
-import csv
-from collections import defaultdict
 from datetime import UTC, datetime
-from decimal import Decimal
-from pathlib import Path
 
+from games.bots.samples import SAMPLES_FILE, quote_of, sample_quotes, sample_rows
 from games.markets.models import SAMPLE, Market
-from games.rules.auction.making import Quote, is_usable
+from games.rules.auction.making import is_usable
 
-SAMPLES_FILE = Path(__file__).with_name("samples.csv")
+__all__ = ["SAMPLES_FILE", "load_samples", "sample_markets", "sample_quotes"]
 
 
 def sample_markets() -> list[Market]:
     """Unsaved, so this needs no database."""
-    with SAMPLES_FILE.open(encoding="utf-8", newline="") as file:
-        return [_market(row) for row in csv.DictReader(file)]
-
-
-def sample_quotes() -> dict[str, list[Quote]]:
-    quotes = defaultdict(list)
-    for market in sample_markets():
-        quotes[market.category].append(market.quote())
-    return dict(quotes)
+    return [_market(row) for row in sample_rows()]
 
 
 def load_samples() -> int:
@@ -34,15 +23,15 @@ def load_samples() -> int:
 
 
 def _market(row: dict[str, str]) -> Market:
-    earlier, current = (int(Decimal(row[column]) * 100) for column in ("earlier_yes_price", "yes_price"))
+    quote = quote_of(row)
     return Market(
         key=row["id"],
         question=row["question"],
         category=row["category"],
         event=row["event_id"],
-        earlier=earlier,
-        current=current,
-        usable=is_usable(earlier, current),
+        earlier=quote.earlier,
+        current=quote.current,
+        usable=is_usable(quote.earlier, quote.current),
         span=row["earlier_span"],
         volume=int(row["volume"]),
         source=SAMPLE,

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from games.bots.simulation.game import Game
 from games.bots.tournament import CONFIDENCE, Deal, Estimate, estimate
-from games.study.management.simulation.lineup import Game
 
 FAULTS_SHOWN = 5
 
@@ -18,7 +18,7 @@ def report(game: Game, names: Sequence[str], deals: Sequence[Deal]) -> Iterator[
     for index in ranked:
         lost_turns = sum(count for (entrant, _), count in faults.items() if entrant == index)
         rows.append((names[index], *_figures(game, deals, index, best=ranked[0]), f"{lost_turns:,}"))
-    yield from _table(rows)
+    yield from text_table(rows)
     yield ""
     yield f"± gives a {CONFIDENCE:.0%} confidence interval."
     if game.can_void:
@@ -33,18 +33,18 @@ def report(game: Game, names: Sequence[str], deals: Sequence[Deal]) -> Iterator[
 def _figures(game: Game, deals: Sequence[Deal], index: int, best: int) -> tuple[str, str, str]:
     behind = estimate(deals, lambda deal: deal.scores[best] - deal.scores[index])
     return (
-        _show(estimate(deals, lambda deal: deal.scores[index]), 1 / game.per_unit, "+,.2f"),
-        _show(estimate(deals, lambda deal: deal.wins[index]), 100, ".1f"),
-        "" if index == best else _show(behind, 1 / game.per_unit, ",.2f"),
+        show(estimate(deals, lambda deal: deal.scores[index]), 1 / game.per_unit, "+,.2f"),
+        show(estimate(deals, lambda deal: deal.wins[index]), 100, ".1f"),
+        "" if index == best else show(behind, 1 / game.per_unit, ",.2f"),
     )
 
 
-def _show(figure: Estimate, scale: float, style: str) -> str:
+def show(figure: Estimate, scale: float, style: str) -> str:
     mean = format(figure.mean * scale, style)
     return mean if figure.margin is None else f"{mean} ± {figure.margin * scale:{style.lstrip('+')}}"
 
 
-def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+def text_table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, *figures in rows:
         yield "   ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])

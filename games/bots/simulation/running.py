@@ -2,18 +2,18 @@
 
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from math import ceil
 from pathlib import Path
 
-import django
-
+from games.bots.simulation.built_in import built_in_games
+from games.bots.simulation.game import Offered
+from games.bots.simulation.lineup import SimulationError, line_up
 from games.bots.tournament import Deal, Entrant, games_per_deal, play_game
 from games.rules.records import Record
-from games.study.management.simulation.lineup import SimulationError, line_up, simulated_games
 
 BATCHES = 100
 LARGEST_BATCH = 200
@@ -29,14 +29,17 @@ class Plan:
     files: tuple[Path, ...] = ()
     bots: tuple[str, ...] = ()
     records: Path | None = None
+    offered: Offered = built_in_games
 
 
 def entrants(plan: Plan) -> list[Entrant]:
     random.seed(plan.seed)
-    return line_up(simulated_games()[plan.game], plan.files, plan.bots)
+    return line_up(plan.offered()[plan.game], plan.files, plan.bots)
 
 
-def run(plan: Plan, seated: list[Entrant], jobs: int) -> Iterator[list[Deal]]:
+def run(
+    plan: Plan, seated: list[Entrant], jobs: int, start_worker: Callable[[], object] | None = None
+) -> Iterator[list[Deal]]:
     """Batches of finished deals, in order. The number of jobs changes nothing but the speed."""
     deals = range(ceil(plan.games / games_per_deal(seated)))
     size = max(1, min(LARGEST_BATCH, len(deals) // BATCHES))
@@ -44,7 +47,7 @@ def run(plan: Plan, seated: list[Entrant], jobs: int) -> Iterator[list[Deal]]:
     if jobs == 1:
         yield from (_play_batch(plan, seated, batch) for batch in batches)
         return
-    pool = ProcessPoolExecutor(min(jobs, len(deals)), initializer=django.setup)
+    pool = ProcessPoolExecutor(min(jobs, len(deals)), initializer=start_worker)
     try:
         yield from pool.map(partial(_work, plan), batches)
     except BrokenExecutor:
@@ -65,7 +68,7 @@ def _play_batch(plan: Plan, seated: list[Entrant], batch: range) -> list[Deal]:
 
 
 def _play_deal(plan: Plan, seated: list[Entrant], number: int) -> Deal:
-    game = simulated_games()[plan.game]
+    game = plan.offered()[plan.game]
     seats = len(seated) + len(game.house)
     deal = Deal(scores=[0] * seats, wins=[0] * seats)
     # A user's strategy may well call `random.random()`, and should still be repeatable.

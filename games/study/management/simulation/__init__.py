@@ -1,1 +1,0 @@
-"""What the `simulate` command runs. It needs no database."""

@@ -1,0 +1,36 @@
+"""The client's wheel, run where Django can't be imported."""
+
+import io
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from games.api import wheel
+from tests.api.agents import GAMES, ROOT
+
+RUN_WITHOUT_DJANGO = """
+import os, runpy, sys
+sys.modules["django"] = None
+runpy.run_module("games.client", run_name="__main__")
+import games.bots
+assert games.bots.__file__.startswith(os.getcwd())
+"""
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_wheel_alone_simulates_against_the_bots(game, tmp_path):
+    zipfile.ZipFile(io.BytesIO(wheel.build())).extractall(tmp_path)
+    bots = ["--bot", "master"] if game == "auction" else []
+    arguments = ["simulate", game, ROOT / f"examples/{game}_agent.py", "--games=4", "--jobs=1", *bots]
+    done = subprocess.run(
+        [sys.executable, "-c", RUN_WITHOUT_DJANGO, *arguments], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert f"{game}_agent.py" in done.stdout and "passed" not in done.stdout
+
+
+def test_the_first_releases_address_still_serves_a_wheel_of_that_version(client, db):
+    served = zipfile.ZipFile(io.BytesIO(client.get("/agents/burncard_client-1.0-py3-none-any.whl").content))
+    assert b"Version: 1.0\n" in served.read("burncard_client-1.0.dist-info/METADATA").partition(b"Name")[2]
