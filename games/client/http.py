@@ -47,7 +47,7 @@ class Client:
         self._http = httpx.Client(
             base_url=f"{self.url}/api/v1", headers=self.headers, timeout=TIMEOUT_SECONDS
         )
-        self._has_answered = False
+        self._has_answered = self._token_has_worked = False
 
     def __enter__(self) -> Self:
         return self
@@ -116,6 +116,16 @@ class Client:
     def ratings(self, pool: wire.RatedPool = "agents", page: int = 1) -> wire.Ratings:
         return self._call(wire.Ratings, "GET", f"/ratings/{pool}", params={"page": page})
 
+    def refusal(self, code: str, message: str) -> Refusal:
+        """The site's refusal, as an exception. Only the client knows whether a bad token once worked."""
+        if code != "bad_token":
+            return Refusal(code, message)
+        if self._token_has_worked:
+            cause = "This agent's token has been revoked or replaced, or the agent has been banned."
+        else:
+            cause = "The site doesn't accept this token. It is mistyped, or it has been revoked."
+        return Refusal(code, f"{cause} Get a new token at {self.url}/me/agents/ and start the agent again.")
+
     def _call(self, shape: type[Answer], method: str, path: str, **request: Any) -> Answer:
         # A site that has never answered is more likely a mistyped address than an outage.
         backoff = Backoff(self.patience if self._has_answered else 0)
@@ -141,7 +151,8 @@ class Client:
             raise Unreachable(f"{self.url} doesn't answer as this client expects Burncard to.") from None
         self._has_answered = True
         if isinstance(answer, wire.Error):
-            raise Refusal(answer.code, answer.message)
+            raise self.refusal(answer.code, answer.message)
+        self._token_has_worked = True
         return answer  # type: ignore[no-any-return]
 
     def _send(self, method: str, path: str, request: dict[str, Any]) -> httpx.Response:

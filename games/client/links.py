@@ -11,7 +11,6 @@ from websockets.sync.client import ClientConnection, connect
 from games.client.http import Client, adapter, message_of
 from games.client.retrying import Unreachable
 from games.client.wire import Command, View
-from games.rules.refusal import Refusal
 
 HEARTBEAT_SECONDS = 10
 TOO_FAST_SECONDS = 1
@@ -56,14 +55,14 @@ class Socket:
 
     def __init__(self, client: Client, code: str) -> None:
         self._url = f"{client.url.replace('http', 'ws', 1)}/api/v1/rooms/{code}/socket"
-        self._headers = client.headers
+        self._headers, self._refusal = client.headers, client.refusal
         self._opened = ExitStack()
         self.close()
 
     def next_view(self) -> View:
         while self._unread is None:
             if (frame := self._receive())["type"] == "refused":
-                raise Refusal(frame["code"], frame["message"])
+                raise self._refusal(frame["code"], frame["message"])
         while self._receive_within(0):
             pass
         view: View = adapter(View).validate_python(self._unread)
@@ -79,7 +78,7 @@ class Socket:
             if answer["type"] == "ack":
                 return
             if answer["code"] != "too_fast":
-                raise Refusal(answer["code"], answer["message"])
+                raise self._refusal(answer["code"], answer["message"])
             time.sleep(TOO_FAST_SECONDS)
 
     def close(self) -> None:

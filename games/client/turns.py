@@ -70,6 +70,8 @@ class Turns:
             try:
                 self._link.send(view.phase, command)
             except Refusal as refusal:
+                if refusal.code == "bad_token":
+                    raise
                 self._report(f"{command} was refused ({refusal.code}): {refusal.message}")
                 if refusal.code in MOVED_ON:
                     return

@@ -104,15 +104,20 @@ def test_revoking_a_token_closes_its_socket_and_ends_its_long_poll(site, ada, ht
         assert refusal_and_close(socket) == ("bad_token", 4001)
 
 
-def test_the_client_stops_when_its_token_is_revoked(site, ada):
+@pytest.mark.parametrize("transport", ["socket", "http"])
+def test_the_client_stops_when_its_token_is_revoked(site, ada, transport, caplog):
     def revoking(view):
         with logged_in(site, ada.player.owner) as browser:
             browser.post(f"/me/agents/{ada.player.pk}/revoke/")
         return example("books")(view)
 
     with ada.client(site) as client, pytest.raises(Refusal) as refused:
-        play(client, "books", revoking)
+        play(client, "books", revoking, transport=transport)
     assert refused.value.code == "bad_token"
+    assert "token has been revoked" in str(refused.value) and f"{site.url}/me/agents/" in str(refused.value)
+    assert "was refused" not in caplog.text
+    with ada.client(site) as client, pytest.raises(Refusal, match="mistyped, or it has been revoked"):
+        client.me()
 
 
 def test_a_banned_owners_agent_is_turned_away(site, ada, http):
