@@ -112,6 +112,8 @@ def close_street(room: Room, now: datetime) -> None:
     auction = bidding.close_street(before)
     if room.stage == Stage.OPEN and lot.street == 1 and _has_too_few_players(room, lot, before):
         _drop(room, lot, now)
+    elif mode_of(room).hold(room, now, is_last=auction.result is not None):
+        return
     elif not auction.result:
         lot.street += 1
         lot.save(update_fields=["street"])

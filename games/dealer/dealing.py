@@ -29,9 +29,10 @@ class ClearingRecord(Protocol):
 
 
 @sensitive_variables()
-def commit(table_id: UUID) -> str:
-    """Choose a new table's secret, and give the commitment to it."""
-    deal = Deal.objects.create(id=table_id, secret=secrets.token_hex(proof.SECRET_BYTES))
+def commit(table_id: UUID, same_as: str | None = None) -> str:
+    """Choose a new table's secret, or share that of the table `same_as`, and give the commitment to it."""
+    shared = Deal.objects.get(pk=same_as, revealed_at=None).secret if same_as else None
+    deal = Deal.objects.create(id=table_id, secret=shared or secrets.token_hex(proof.SECRET_BYTES))
     return proof.commitment(str(table_id), deal.secret)
 
 

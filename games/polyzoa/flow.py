@@ -15,12 +15,15 @@ from games.polyzoa.tickets import SAGE
 from games.polyzoa.variant import Variant
 from games.rooms import phases
 from games.rooms.models import Room
+from games.rooms.modes import mode_of
 from games.rooms.seating import seat_player
 from games.rules.polyzoa import table as rules
 from games.rules.polyzoa.deck import only_wilds_left
 
 # A first game's clock is held for this many windows, unless the player dismisses the hints sooner.
 HINTED_WINDOWS = 3
+# Breakers that no table can trip. A void would reveal a seed that other tables are still playing.
+OUT_OF_REACH = (10**9, 10**9)
 
 
 def start(variant: Variant[Any], room: Room, now: datetime) -> None:
@@ -36,7 +39,8 @@ def start(variant: Variant[Any], room: Room, now: datetime) -> None:
         for number, seat in enumerate(seats)
     )
     row.fingerprint = dealing.shuffle(row.pk, [participant.entropy for participant in participants])
-    row.card_limit, row.table_limit = settings.POLYZOA_BREAKERS[row.game]
+    is_duplicate = mode_of(room).is_duplicate
+    row.card_limit, row.table_limit = OUT_OF_REACH if is_duplicate else settings.POLYZOA_BREAKERS[row.game]
     row.sage = next((number for number, seat in enumerate(seats) if seat.strategy == SAGE), None)
     row.phase, row.started_at = Table.Phase.WINDOW, now
     stored = tables.read(row)
@@ -89,7 +93,7 @@ def close(variant: Variant[Any], room: Room, stored: Stored, now: datetime) -> N
 
 def _open_window(variant: Variant[Any], room: Room, stored: Stored, now: datetime) -> None:
     row, window = stored.row, stored.table.window
-    board = variant.post_board(stored)
+    board = variant.post_board(stored, room.options.get(tables.SAME_DEAL_AS, stored.table.id))
     Window.objects.create(id=stored.key(window), table=row, number=window, board=board, opened_at=now)
     phases.open_for_actions(room, now, dealing.lock_delay(row.pk, window))
     if only_wilds_left(stored.table.cards):

@@ -53,6 +53,8 @@ class TableGame(Game[State]):
             self.variant.act(stored, stored.lineup.index(seat.player_id), [command])
 
     def step(self, room: Room, now: datetime) -> None:
+        if room.stage == Stage.LOCKED and mode_of(room).hold(room, now):
+            return
         if room.stage != Stage.WAITING:
             _STEPS[room.stage](self.variant, room, tables.of_room(room), now)
         elif room.seated():

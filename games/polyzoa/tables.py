@@ -14,6 +14,9 @@ from games.rules.polyzoa import table as rules
 from games.rules.polyzoa.breakers import Limits
 from games.rules.polyzoa.proof import Proof
 
+# In a room's `options`: the id of another table, whose deck and boards this one is dealt too.
+SAME_DEAL_AS = "same_deal_as"
+
 
 @dataclass(slots=True)
 class Stored:

@@ -89,10 +89,10 @@ class TicketsVariant(Variant[Tickets]):
         unchanged = before.standing + before.cashed
         _write(stored, (ticket for ticket in after.standing + after.cashed if ticket not in unchanged))
 
-    def post_board(self, stored: Stored) -> list[Record]:
+    def post_board(self, stored: Stored, drawn_from: str) -> list[Record]:
         table = stored.table
         previous = _boards(stored, {table.window - 1}).get(table.window - 1, ())
-        return record.describe_board(post_board(table.id, table.cards, previous))
+        return record.describe_board(post_board(drawn_from, table.cards, previous))
 
     def lock(self, stored: Stored) -> tuple[Table, Record]:
         locked = play.lock(self.restore(stored))

@@ -46,8 +46,8 @@ class Variant(ABC, Generic[State]):
     @abstractmethod
     def trip(self, whole: State) -> Trip: ...
 
-    def post_board(self, stored: Stored) -> list[Record]:
-        """The questions for the window that is opening, in a game that has them."""
+    def post_board(self, stored: Stored, drawn_from: str) -> list[Record]:
+        """The questions for the window that is opening, if any. They are `drawn_from` a table's id."""
         return []
 
     def undo_since_last_card(self, stored: Stored) -> None:

@@ -6,6 +6,7 @@ from django.conf import settings
 
 from games.dealer import dealing
 from games.polyzoa.models import Participant, Table
+from games.polyzoa.tables import SAME_DEAL_AS
 from games.rooms import phases
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.modes import mode_of
@@ -22,7 +23,7 @@ PAGE_SECONDS = 30
 def create_table(room: Room, now: datetime) -> None:
     table = Table(room=room, game=room.game)
     table.card_limit, table.table_limit = settings.POLYZOA_BREAKERS[room.game]
-    table.commitment = dealing.commit(table.pk)
+    table.commitment = dealing.commit(table.pk, same_as=room.options.get(SAME_DEAL_AS))
     table.save(force_insert=True)
     phases.wait(room, now)
 

@@ -1,4 +1,4 @@
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
@@ -6,6 +6,7 @@ from accounts.moderation import ReadOnly as ReadOnly
 from accounts.moderation import ask_why, given_reason
 from games.rooms import lifecycle
 from games.rooms.models import Room, Seat, Stage
+from games.rooms.modes import mode_of
 
 
 class SeatInline(ReadOnly, admin.TabularInline[Seat, Room]):
@@ -43,6 +44,10 @@ class RoomAdmin(ReadOnly, admin.ModelAdmin[Room]):
     @admin.action(description="Close the selected rooms", permissions=["close"])
     def close_rooms(self, request: HttpRequest, queryset: QuerySet[Room]) -> HttpResponse | None:
         rooms = list(queryset.exclude(stage=Stage.ENDED))
+        if any(mode_of(room).is_duplicate for room in rooms):
+            advice = "A competition's tables share their cards and close together. Stop the competition."
+            self.message_user(request, advice, messages.ERROR)
+            return None
         if (reason := given_reason(request)) is None:
             effect = "A table keeps its record and reveals its seed. An unrevealed lot is dropped."
             return ask_why(self, request, "Close", rooms, effect)

@@ -11,6 +11,7 @@ from games.rooms import capacity, deadlines, metrics, outages, phases
 from games.rooms.game import game_named
 from games.rooms.locking import RoomBusy, locked
 from games.rooms.models import Pulse, Room, Stage
+from games.rooms.modes import mode_of
 
 logger = logging.getLogger(__name__)
 
@@ -52,6 +53,7 @@ def _step(code: str) -> tuple[bool, datetime | None]:
             phases.note_absences(room)
         room.retry_at = None
         game_named(room.game).step(room, now)
+        mode_of(room).stepped(room, now)
     return True, room.due_at
 
 

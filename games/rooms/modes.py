@@ -6,6 +6,7 @@ kinds, which the API reports and which decides who may see its finished games.
 """
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any, ClassVar
 
 from accounts.models import Player
@@ -44,6 +45,9 @@ class Mode:
     has_rematch: ClassVar[bool] = False
     # Whether an ended room's page takes its players on to their group's next table.
     leads_to_next_table: ClassVar[bool] = False
+    # Whether other tables are playing the same cards in step with this one. It must then not end before
+    # they do, since that would show its cards: it can't be void, lose a player or be closed by itself.
+    is_duplicate: ClassVar[bool] = False
 
     def may_join(self, room: Room, player: Player) -> bool:
         """Asked under the room's lock, about someone who has never had a seat in it."""
@@ -72,6 +76,17 @@ class Mode:
     def may_sit_out(self, room: Room) -> bool:
         """Whether a room that can't deal, and doesn't wait for players, tries again soon or else ends."""
         return False
+
+    def hold(self, room: Room, now: datetime, *, is_last: bool = False) -> bool:
+        """A game asks this once a street or window has closed, before it shows anything new.
+
+        True means that the room is locked, and that its next step must ask again. `is_last` says that the
+        game has ended early, so that what it would show is every card.
+        """
+        return False
+
+    def stepped(self, room: Room, now: datetime) -> None:
+        """The clock has just taken a step, and still holds the room's lock."""
 
 
 class Solo(Mode):
