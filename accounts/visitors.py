@@ -41,9 +41,7 @@ def ensure_player(request: HttpRequest, name: str | None = None) -> Player:
     """
     player = current_player(request)
     if player is None:
-        with transaction.atomic():
-            _admit_guest(request)
-            player = new_guest(name)
+        player = admit_guest(request, name)
         request.session[GUEST_KEY] = player.pk
         return player
     refuse_if_banned(player)
@@ -55,6 +53,13 @@ def ensure_player(request: HttpRequest, name: str | None = None) -> Player:
     return player
 
 
+@transaction.atomic
+def admit_guest(request: HttpRequest, name: str | None = None) -> Player:
+    """A new guest, counted against the visitor's address. The session is left as it is."""
+    _count_arrival(request)
+    return new_guest(name)
+
+
 def player_context(request: HttpRequest) -> dict[str, object]:
     return {"visitor": SimpleLazyObject(lambda: current_player(request))}
 
@@ -64,7 +69,7 @@ def address_of(request: HttpRequest) -> str:
     return salted_hmac("guest arrival", get_ip(request), algorithm="sha256").hexdigest()
 
 
-def _admit_guest(request: HttpRequest) -> None:
+def _count_arrival(request: HttpRequest) -> None:
     address = address_of(request)
     hour_ago = timezone.now() - _HOUR
     if GuestArrival.objects.filter(address_hash=address, at__gt=hour_ago).count() >= settings.GUESTS_PER_HOUR:

@@ -14,7 +14,7 @@ from games.rules.spreadsheet import unescape
 
 _SEPARATORS = ",;\t|"
 # How far down the header may be, under titles and notes.
-_HEADER_WITHIN = 50
+HEADER_WITHIN = 50
 # One known word could be a title's.
 _FEWEST_KNOWN_HEADINGS = 2
 _MOST_COLUMNS = 1000
@@ -105,7 +105,7 @@ def _first_rows(text: str) -> Iterator[tuple[str, int, list[str]]]:
         lines.seek(0)
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         try:
-            for number, cells in enumerate(islice(reader, _HEADER_WITHIN), start=1):
+            for number, cells in enumerate(islice(reader, HEADER_WITHIN), start=1):
                 yield separator, number, cells
         except csv.Error:
             continue

@@ -38,6 +38,9 @@ class Mode:
     host_may_close: ClassVar[bool] = False
     # Whether one player has the room to themselves.
     is_solo: ClassVar[bool] = False
+    # Whether a street or window has no clock, and its player can't get up. A deal can then be put off,
+    # but never abandoned.
+    holds_each_deal: ClassVar[bool] = False
     # Whether a room that is short of players waits for more. If not, its maker sets its countdown.
     waits_for_players: ClassVar[bool] = True
     # Whether a bot sits in when a game of rounds is left with one player.

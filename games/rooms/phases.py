@@ -3,15 +3,19 @@
 from datetime import datetime, timedelta
 
 from games.rooms.models import Pace, Room, Seat, Stage
+from games.rooms.modes import mode_of
 from games.rooms.statements import fetch_instances
 
 # A first game's clock is held, but even that may not run forever unattended.
 HELD_CLOCK = timedelta(minutes=15)
+# The clock of a mode that holds each deal. It outlasts any course.
+HELD_DEAL = timedelta(days=365)
 
 
 def open_for_actions(room: Room, now: datetime, lock_delay: timedelta = timedelta()) -> None:
     """Open a street or window."""
-    _begin(room, Stage.OPEN, now, timedelta(seconds=room.clock_seconds), lock_delay)
+    clock = HELD_DEAL if mode_of(room).holds_each_deal else timedelta(seconds=room.clock_seconds)
+    _begin(room, Stage.OPEN, now, clock, lock_delay)
 
 
 def open_review(room: Room, now: datetime, seconds: float) -> None:

@@ -12,6 +12,7 @@ from accounts.models import Player
 from games.rooms.game import Loaded, game_named
 from games.rooms.locking import no_such_room, read_room
 from games.rooms.models import Room, Seat, Stage
+from games.rooms.modes import mode_of
 from games.rooms.statements import fetch, fetch_instances
 from games.rules.room import PlayerView, RatingView, RoomView, Total
 
@@ -86,6 +87,7 @@ def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]
     table_seat = lineup.index(viewer) if viewer in lineup else None
     clock = room.paused_at or now
     held = room.hinted and room.stage != Stage.WAITING
+    held |= room.stage == Stage.OPEN and mode_of(room).holds_each_deal
     return RoomView(
         code=room.code,
         game=room.game,

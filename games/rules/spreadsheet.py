@@ -20,9 +20,9 @@ def unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
 
 
-def write_csv(rows: Iterable[Iterable[object]]) -> str:
+def write_csv(rows: Iterable[Iterable[object]], *, for_excel: bool = True) -> str:
     """Text is escaped and quoted. Pass figures as numbers, so that a negative one stays a number."""
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([escape(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    return _BYTE_ORDER_MARK + out.getvalue()
+    return (_BYTE_ORDER_MARK if for_excel else "") + out.getvalue()
