@@ -16,6 +16,7 @@ INSTALLED_APPS = [
     "config",
     "games.staff",
     "games.api",
+    "games.courses",
     "games.groups",
     "games.study",
     "games.training",

@@ -17,6 +17,7 @@ PERIODIC_JOBS = {
     # Often enough that a rating's change shows while its lot is still being revealed.
     "leaderboards.ratings.updating.catch_up": 2,
     "games.study.reviews.grade_recent_games": 1,
+    "games.courses.marking.mark_recent_work": 10,
     "accounts.guests.clear_abandoned": 3600,
     "games.markets.feed.refresh_if_enabled": 1800,
 }

@@ -16,6 +16,7 @@ _JOB = {
     "accounts.player": "view change",
     "admin.logentry": "view",
     "archive.finishedgame": "view",
+    "courses.course": "view",
     "groups.group": "view",
     "leaderboards.entry": "view add",
     "markets.feedrun": "view",

@@ -37,6 +37,7 @@ _TASKS = {
     "Records": {
         "archive.FinishedGame": ("Finished games", "Who played, and who may see it"),
         "leaderboards.Entry": ("Ledger", "Every score and reversal"),
+        "courses.Course": ("Courses", "Who teaches what, to how many"),
         "groups.Group": ("Groups", "Classes and clubs"),
     },
     "Trainer": {

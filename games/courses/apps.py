@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+
+
+class CoursesConfig(AppConfig):
+    name = "games.courses"
+
+    def ready(self) -> None:
+        from games.archive import access
+        from games.courses import receivers  # noqa: F401
+        from games.courses.homework import HomeworkMode, games_open_to
+        from games.rooms import modes
+
+        modes.register(HomeworkMode())
+        access.admit(games_open_to)

@@ -1,0 +1,151 @@
+"""Every graded decision of a course as tidy CSV, one row each, and the codebook that explains its columns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.models import Player
+from games.archive.models import GAMES_AT_A_TIME, FinishedGame, Visibility
+from games.bots.grades import GRADES, grade_of
+from games.courses.gradebook import GRACE_SECONDS
+from games.courses.marking import games_of_lessons
+from games.courses.models import Assignment, Course, Lesson, Sitting
+from games.rooms.game import all_games
+from games.rules.spreadsheet import write_csv
+from games.study.grading import graders
+from games.study.models import Review
+from games.training.models import Attempt, Run
+
+
+def _column(kind: str, meaning: str) -> Any:
+    return field(default="", metadata={"type": kind, "meaning": meaning})
+
+
+@dataclass(slots=True)
+class Row:
+    """The file's columns, in order. A cell is empty where its column doesn't apply."""
+
+    student: int = _column(
+        "integer", "The student's roster number, as in the full gradebook. It is no real id."
+    )
+    activity: str = _column("text", "lesson, homework or trainer.")
+    title: str = _column("text", "The title of the lesson or homework.")
+    round: int = _column("integer", "In a lesson, the round, from 1.")
+    table: int = _column("integer", "In a lesson, the table within its round, from 1.")
+    game: str = _column("text", "The game's key, or for the trainer the key of its lesson.")
+    record_id: str = _column(
+        "text", "The id of the lot or table. Its replay and its record have the same id."
+    )
+    seat: int = _column("integer", "The student's seat in that record, from 0.")
+    time: str = _column("date and time", "When the game ended or the puzzle was answered, in ISO 8601.")
+    late: int = _column("0 or 1", "For homework, 1 if that was after the student's due date.")
+    step: str = _column("text", "The street or window, as the replay names it, or the puzzle's number.")
+    kind: str = _column("text", "The kind of decision or puzzle.")
+    subject: str = _column("text", "What was being decided: the street, question or book.")
+    chosen: float = _column("number", "The amount bid, in the game's unit, or the answer given to a puzzle.")
+    best: float = _column(
+        "number", "The bid with the highest expected profit, on what the student could see."
+    )
+    cost: int = _column(
+        "integer", "Expected profit of the best choice less that of the one made, in the unit."
+    )
+    yardstick: int = _column("integer", "The cost beyond which the decision is a blunder, in the same unit.")
+    grade: str = _column("text", f"One of {', '.join(GRADES)}. For a puzzle, right or wrong.")
+    habit: str = _column("text", "The kind of error, if it was one. The codebook lists them below.")
+    explanation: str = _column("text", "The coach's sentence about the decision.")
+
+
+COLUMNS = [column.name for column in fields(Row)]
+
+
+def decisions_csv(course: Course) -> str:
+    rows = ([getattr(row, name) for name in COLUMNS] for row in _rows(course))
+    return write_csv([COLUMNS]) + write_csv(rows, for_excel=False)
+
+
+def codebook_csv() -> str:
+    """One row for each column, and then one for each value of `game` and `habit`."""
+    rows = [["column", "value", "type", "meaning"]]
+    rows += [[each.name, "", each.metadata["type"], each.metadata["meaning"]] for each in fields(Row)]
+    for game in all_games():
+        if grader := graders.get(game.key):
+            meaning = f"{game.title}. Its unit is such that 100 means {grader.say(100)}. {grader.method}"
+            rows.append(["game", game.key, "", meaning])
+            rows += [["habit", key, "", f"{game.title}: {each.name}."] for key, each in grader.habits.items()]
+    return write_csv(rows)
+
+
+def _rows(course: Course) -> Iterator[Row]:
+    students = course.students_by_player()
+    for lesson in course.lessons.all():
+        yield from _lesson_rows(lesson, students)
+    for assignment in course.assignments.all():
+        extensions = dict(assignment.marks.exclude(extended_to=None).values_list("student", "extended_to"))
+        rows = _homework_rows(assignment) if assignment.game else _trainer_rows(assignment, students)
+        for row, moment in rows:
+            due_at = extensions.get(row.student) or assignment.due_at
+            row.title, row.late = assignment.title, int((moment - due_at).total_seconds() >= GRACE_SECONDS)
+            yield row
+
+
+def _lesson_rows(lesson: Lesson, students: dict[int, int]) -> Iterator[Row]:
+    place = "finished__room__group_table__round__number", "finished__room__group_table__number"
+    for review in _reviews(games_of_lessons([lesson]), *place):
+        if student := students.get(review["player"]):
+            for row in _decisions(review, student, "lesson"):
+                row.title, row.round, row.table = lesson.title, review[place[0]], review[place[1]]
+                yield row
+
+
+def _homework_rows(assignment: Assignment) -> Iterator[tuple[Row, datetime]]:
+    sittings = Sitting.objects.filter(mark__assignment=assignment)
+    student = "finished__room__sitting__mark__student"
+    for review in _reviews(FinishedGame.objects.filter(room__sitting__in=sittings), student):
+        for row in _decisions(review, review[student], "homework"):
+            yield row, review["ended_at"]
+
+
+def _reviews(games: QuerySet[FinishedGame], *extra: str) -> Iterator[dict[str, Any]]:
+    reviews = Review.objects.filter(
+        finished__in=games.exclude(visibility=Visibility.HIDDEN), player__kind=Player.Kind.PERSON
+    )
+    columns = "finished", "seat", "player", "game", "ended_at", "decisions", *extra
+    yield from reviews.order_by("ended_at", "seat").values(*columns).iterator(GAMES_AT_A_TIME)
+
+
+def _decisions(review: dict[str, Any], student: int, activity: str) -> Iterator[Row]:
+    record_id, time = str(review["finished"]), _iso(review["ended_at"])
+    for decision in review["decisions"]:
+        row = Row(student, activity, game=review["game"], record_id=record_id, seat=review["seat"], time=time)
+        row.step, row.kind, row.subject = decision["step"], decision["kind"], decision["title"]
+        row.cost, row.yardstick = decision["cost"], decision["yardstick"]
+        row.grade, row.habit = grade_of(row.cost, row.yardstick), decision["habit"]
+        row.explanation = decision["sentence"]
+        if curve := decision["curve"]:
+            row.chosen, row.best = curve["chosen"][0], curve["best"][0]
+        yield row
+
+
+def _trainer_rows(assignment: Assignment, students: dict[int, int]) -> Iterator[tuple[Row, datetime]]:
+    """A student's first time through each lesson, which is the one that is marked."""
+    runs = Run.objects.filter(player__in=students, mode="lesson", key__in=assignment.trainer_lessons)
+    newest_first = runs.order_by("-started_at").values_list("pk", "player", "key")
+    firsts = {(students[player], key): pk for pk, player, key in newest_first}
+    origins = {pk: origin for origin, pk in firsts.items()}
+    attempts = Attempt.objects.filter(run__in=runs).order_by("run", "number").defer("puzzle")
+    for attempt in attempts.iterator(GAMES_AT_A_TIME):
+        if attempt.run_id in origins and attempt.answered_at:
+            student, key = origins[attempt.run_id]
+            row = Row(student, "trainer", game=key, time=_iso(attempt.answered_at), step=str(attempt.number))
+            row.kind, row.grade = attempt.kind, "right" if attempt.correct else "wrong"
+            if attempt.answer is not None:
+                row.chosen = attempt.answer
+            yield row, attempt.answered_at
+
+
+def _iso(moment: datetime) -> str:
+    return timezone.localtime(moment).isoformat(timespec="seconds")

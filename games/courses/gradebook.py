@@ -1,0 +1,171 @@
+"""Reads stored marks as a gradebook. Every figure is out of 100, and none depends on how the cards fell."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from games.courses.models import Assignment, Course, Lesson, Mark, Student
+
+# Work that is due at 23:59 is on time for the whole of that minute.
+GRACE_SECONDS = 60
+
+Status = Literal["not started", "started", "done", "late", "overdue", "excused"]
+
+
+class _Stored(NamedTuple):
+    finish_times: list[int]
+    accuracy: float | None = None
+    ruling: str = ""
+    extended_to: datetime | None = None
+
+
+_NOTHING = _Stored([])
+
+
+@dataclass(slots=True)
+class Attendance:
+    lesson: Lesson
+    # "present", "absent" or "excused", or "" if the lesson hasn't been held.
+    status: str
+    ruling: str
+    games: int
+    accuracy: float | None
+
+
+@dataclass(slots=True)
+class Work:
+    """One student's homework. "late" is finished after its due date, and "overdue" is unfinished then."""
+
+    assignment: Assignment
+    status: Status
+    due_at: datetime
+    done: int
+    done_on_time: int
+    accuracy: float | None
+    last_finish_time: int | None
+
+    @property
+    def completion(self) -> float:
+        return 100 * self.done / self.assignment.count
+
+    @property
+    def on_time(self) -> float:
+        return 100 * self.done_on_time / self.assignment.count
+
+    @property
+    def mark(self) -> float:
+        """Accuracy, with whatever is unplayed as 0. So stopping early can never raise it."""
+        return (self.accuracy or 0) * self.done / self.assignment.count
+
+    @property
+    def counts(self) -> bool:
+        """Whether it is in the student's totals yet."""
+        return self.status in ("done", "late", "overdue")
+
+    @property
+    def is_complete(self) -> bool:
+        return self.done >= self.assignment.count
+
+    @property
+    def finished_at(self) -> datetime | None:
+        if self.is_complete and self.last_finish_time:
+            return datetime.fromtimestamp(self.last_finish_time, UTC)
+        return None
+
+
+@dataclass(slots=True)
+class Line:
+    student: Student
+    lessons: list[Attendance]
+    homework: list[Work]
+
+    @property
+    def attendance(self) -> float | None:
+        return mean(
+            100 * (each.status == "present") for each in self.lessons if each.status in ("present", "absent")
+        )
+
+    @property
+    def completion(self) -> float | None:
+        return mean(work.completion for work in self.homework if work.counts)
+
+    @property
+    def on_time(self) -> float | None:
+        return mean(work.on_time for work in self.homework if work.counts)
+
+    @property
+    def accuracy(self) -> float | None:
+        """Each lesson and each homework weighs the same."""
+        homework = [work.accuracy for work in self.homework if work.status != "excused"]
+        return mean([*homework, *(each.accuracy for each in self.lessons)])
+
+
+@dataclass(frozen=True, slots=True)
+class Gradebook:
+    lessons: list[Lesson]
+    assignments: list[Assignment]
+    lines: list[Line]
+
+    def averages(self) -> dict[str, float | None]:
+        names = "attendance", "completion", "on_time", "accuracy"
+        return {name: mean(getattr(line, name) for line in self.lines) for name in names}
+
+
+def mean(figures: Iterable[float | None]) -> float | None:
+    known = [figure for figure in figures if figure is not None]
+    return fmean(known) if known else None
+
+
+def gradebook(course: Course, now: datetime, student: Student | None = None) -> Gradebook:
+    """For the whole class or one student. It holds only the homework that has opened."""
+    students = [student] if student else list(course.students.select_related("player"))
+    lessons = list(course.lessons.select_related("group"))
+    assignments = [each for each in course.assignments.all() if each.has_opened(now)]
+    marks = student.marks.all() if student else Mark.objects.filter(student__course=course)
+    stored = {
+        row[:3]: _Stored(*row[3:])
+        for row in marks.values_list("student", "lesson", "assignment", *_Stored._fields)
+    }
+    held = _held(lessons)
+    lines = [
+        Line(
+            each,
+            [_attendance(one, stored.get((each.pk, one.pk, None), _NOTHING), one in held) for one in lessons],
+            [_work(one, stored.get((each.pk, None, one.pk), _NOTHING), now) for one in assignments],
+        )
+        for each in sorted(students, key=lambda each: each.name.casefold())
+    ]
+    return Gradebook(lessons, assignments, lines)
+
+
+def _held(lessons: list[Lesson]) -> set[Lesson]:
+    """A lesson has been held once a game in it has finished, or a teacher has marked someone present."""
+    ruled = Lesson.objects.filter(pk__in=[each.pk for each in lessons], marks__ruling=Mark.Ruling.PRESENT)
+    return {lesson for lesson in lessons if lesson.games_marked != 0} | set(ruled.distinct())
+
+
+def _attendance(lesson: Lesson, stored: _Stored, is_held: bool) -> Attendance:
+    by_the_games = "present" if stored.finish_times else "absent" if is_held else ""
+    games = len(stored.finish_times)
+    return Attendance(lesson, stored.ruling or by_the_games, stored.ruling, games, stored.accuracy)
+
+
+def _work(assignment: Assignment, stored: _Stored, now: datetime) -> Work:
+    times, due_at = stored.finish_times, stored.extended_to or assignment.due_at
+    late_from = due_at.timestamp() + GRACE_SECONDS
+    on_time = bisect_left(times, late_from)
+    status: Status
+    if stored.ruling == "excused":
+        status = "excused"
+    elif len(times) >= assignment.count:
+        status = "done" if on_time == len(times) else "late"
+    elif now.timestamp() >= late_from:
+        status = "overdue"
+    else:
+        status = "started" if times else "not started"
+    return Work(
+        assignment, status, due_at, len(times), on_time, stored.accuracy, times[-1] if times else None
+    )

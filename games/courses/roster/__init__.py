@@ -1,0 +1,1 @@
+"""A course's list of students: reading it, storing it, and who each entry is."""

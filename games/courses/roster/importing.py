@@ -1,0 +1,103 @@
+"""Adds a class list to a roster. Students who are there already are updated, and nobody is removed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from games.courses.locking import locked
+from games.courses.models import DETAIL_FIELDS, ID_FIELDS, MAX_STUDENTS, Course, Student
+from games.courses.roster.reading import Entry
+from games.files.problems import BadFile, refuse_bad_rows
+
+
+class Change(NamedTuple):
+    student: Student
+    kind: Literal["new", "updated", "same"]
+
+
+def name_words(name: str) -> frozenset[str]:
+    """The same for "Okafor, Ben" and "ben okafor"."""
+    return frozenset(re.findall(r"\w+", name.casefold()))
+
+
+def plan(course: Course, entries: Mapping[int, Entry]) -> list[Change]:
+    """What storing these entries would do. Raises BadFile if they can't be stored."""
+    students = list(course.students.order_by("-is_listed", "pk"))
+    matches = _match(students, entries)
+    changes = [_change(matches.get(row) or Student(course=course), entry) for row, entry in entries.items()]
+    if (total := len(students) + len(entries) - len(matches)) > MAX_STUDENTS:
+        raise BadFile(f"it would bring the course to {total} students, and the limit is {MAX_STUDENTS}.")
+    return changes
+
+
+def store(course: Course, entries: Mapping[int, Entry]) -> list[Change]:
+    with locked(course):
+        changes = plan(course, entries)
+        Student.objects.bulk_create(student for student, kind in changes if kind == "new")
+        for student, kind in changes:
+            if kind == "updated":
+                student.save(update_fields=[*DETAIL_FIELDS, "is_listed"])
+    return changes
+
+
+def likely_twins(students: Iterable[Student]) -> list[tuple[Student, Student]]:
+    """Pairs (to keep, to merge in) that share an id, or a name with no id to tell them apart."""
+    firsts: dict[object, Student] = {}
+    pairs = {}
+    for student in sorted(students, key=lambda each: (not each.is_listed, each.pk)):
+        for key in [*_ids(student), name_words(student.name)]:
+            first = firsts.setdefault(key, student)
+            if first != student and (isinstance(key, tuple) or not _ids_differ(first, student)):
+                pairs[first.pk, student.pk] = first, student
+    return list(pairs.values())
+
+
+def _match(students: list[Student], entries: Mapping[int, Entry]) -> dict[int, Student]:
+    """By row. Ids are tried first, and then the names of whoever is left."""
+    by_id: dict[tuple[str, str], Student] = {}
+    for student in reversed(students):
+        by_id |= dict.fromkeys(_ids(student), student)
+    rows: dict[Student, int] = {}
+    problems = {}
+    for row, entry in entries.items():
+        found = next((by_id[key] for key in _ids(entry) if key in by_id), None)
+        if found and rows.setdefault(found, row) != row:
+            problems[row] = f"it and row {rows[found]} both have an id of {found.name}, who is on the roster"
+    by_name = defaultdict(list)
+    for student in students:
+        by_name[name_words(student.name)].append(student)
+    matched_by_id = set(rows.values())
+    for row, entry in entries.items():
+        if row not in matched_by_id:
+            namesakes = by_name[name_words(entry.name)]
+            free = [each for each in namesakes if each not in rows and not _ids_differ(each, entry)]
+            if len(free) > 1:
+                problems[row] = (
+                    f"the roster has {len(free)} students called {entry.name}. Merge them, or add ids"
+                )
+            elif free:
+                rows[free[0]] = row
+    refuse_bad_rows(problems)
+    return {row: student for student, row in rows.items()}
+
+
+def _change(student: Student, entry: Entry) -> Change:
+    """An empty cell leaves what was there."""
+    given = {field: getattr(entry, field) for field in DETAIL_FIELDS if getattr(entry, field)}
+    if entry.name == entry.email and student.name:
+        del given["name"]
+    is_same = student.is_listed and all(getattr(student, field) == value for field, value in given.items())
+    for field, value in given.items():
+        setattr(student, field, value)
+    student.is_listed = True
+    return Change(student, "new" if student.pk is None else "same" if is_same else "updated")
+
+
+def _ids(person: Student | Entry) -> list[tuple[str, str]]:
+    return [(field, getattr(person, field).casefold()) for field in ID_FIELDS if getattr(person, field)]
+
+
+def _ids_differ(one: Student, other: Student | Entry) -> bool:
+    theirs = dict(_ids(other))
+    return any(theirs.get(field, value) != value for field, value in _ids(one))
