@@ -14,6 +14,7 @@ urlpatterns = [
     path("accounts/", include("allauth.urls")),
     path("polyzoa/", include("games.polyzoa.urls")),
     path("train/", include("games.training.urls")),
+    path("courses/", include("games.courses.urls")),
     path("markets/", include("games.markets.urls")),
     path("ratings/", ratings, name="ratings"),
     path("leaderboards/", include("leaderboards.urls")),

@@ -1,0 +1,224 @@
+from datetime import date, datetime
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from accounts.models import LONGEST_NAME
+from games.courses import lessons
+from games.courses.homework import assignables
+from games.courses.models import DETAIL_FIELDS, Assignment, Course, Lesson, Student
+from games.courses.roster.reading import MOST_CHARACTERS, Entry, read_roster
+from games.files.problems import BadFile
+from games.files.text import decode, tidy
+from games.rooms.game import game_named
+from games.training.lessons import all_lessons
+
+YEARS = range(2000, 2100)
+NICKNAME_HELP = (
+    "Classmates and the projector see this, and never your real name. Leave it empty and we'll pick one."
+)
+
+
+class LineField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return tidy(super().to_python(value) or "")
+
+
+def _check_year(day: date) -> None:
+    if day.year not in YEARS:
+        raise ValidationError(f"Choose a year from {YEARS[0]} to {YEARS[-1]}.")
+
+
+class MomentField(forms.DateTimeField):
+    """Read and shown in the current time zone, which a course's views set to the course's own."""
+
+    default_validators = [_check_year]
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+
+@cache
+def _time_zones() -> list[tuple[str, str]]:
+    places = sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))
+    return [(name, name.replace("_", " ")) for name in ["UTC", *places]]
+
+
+class CourseForm(forms.Form):
+    title = LineField(max_length=80, help_text="Students see this. For example: Game Theory, spring.")
+    time_zone = forms.ChoiceField(choices=_time_zones, help_text="Every date in the course is in this zone.")
+
+
+class CopyForm(forms.Form):
+    title = LineField(label="Title of the copy", max_length=80)
+    starts_on = forms.DateField(
+        label="First day",
+        required=False,
+        validators=[_check_year],
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+        help_text="The first lesson or homework moves to this day, and the rest keep their distance from it.",
+    )
+
+
+class NicknameForm(forms.Form):
+    nickname = forms.CharField(
+        max_length=LONGEST_NAME, required=False, empty_value=None, help_text=NICKNAME_HELP
+    )
+
+
+class JoinForm(NicknameForm):
+    name = LineField(
+        label="Your full name", max_length=120, help_text="Only your teachers see your name and ID."
+    )
+    school_id = LineField(
+        label="Student ID", max_length=64, required=False, help_text="If your school has given you one."
+    )
+
+    field_order = ["name", "school_id", "nickname"]
+
+
+class RosterForm(forms.Form):
+    text = forms.CharField(
+        label="Paste a list",
+        required=False,
+        strip=False,
+        widget=forms.Textarea(
+            {"rows": 8, "spellcheck": "false", "placeholder": "Name, Student ID\nAda Lovelace, 1815"}
+        ),
+        help_text="Cells copied from a spreadsheet, or just one name on each line.",
+    )
+    file = forms.FileField(
+        label="Or choose a file",
+        required=False,
+        allow_empty_file=True,
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt"}),
+        help_text="A CSV file from a spreadsheet, Canvas, Moodle or Google Classroom.",
+    )
+
+    def read(self) -> dict[int, Entry]:
+        """Raises BadFile."""
+        if upload := self.cleaned_data["file"]:
+            if upload.size > MOST_CHARACTERS:
+                raise BadFile("it is far too large for a class list.")
+            return read_roster(decode(upload.read()))
+        return read_roster(self.cleaned_data["text"])
+
+
+class StudentForm(forms.ModelForm[Student]):
+    class Meta:
+        model = Student
+        fields = DETAIL_FIELDS
+        field_classes = dict.fromkeys(("name", "school_id", "login", "canvas_id", "section"), LineField)
+
+    field_order = ["name", "school_id", "email", "login", "canvas_id", "section"]
+
+
+class ExceptionForm(forms.Form):
+    """One student's excuse or extension for one homework."""
+
+    assignment: "forms.ModelChoiceField[Assignment]" = forms.ModelChoiceField(None, label="Homework")
+    extended_to = MomentField(label="Their own due date", required=False)
+    excused = forms.BooleanField(label="Excuse them from it", required=False)
+
+    def __init__(self, course: Course, data: Any = None) -> None:
+        super().__init__(data)
+        self.fields["assignment"].queryset = course.assignments.all()  # type: ignore[attr-defined]
+
+
+class LessonForm(forms.ModelForm[Lesson]):
+    plan = forms.ChoiceField(choices=lessons.plan_choices, required=False, widget=forms.RadioSelect)
+    title = LineField(max_length=80, required=False, help_text="Leave it empty to use the plan's title.")
+    starts_at = MomentField(label="When", help_text="Nothing starts by itself: you open the lesson in class.")
+
+    class Meta:
+        model = Lesson
+        fields = ["plan", "title", "starts_at"]
+
+    def __init__(self, data: Any, instance: Lesson) -> None:
+        super().__init__(data, instance=instance)
+        self.fields["plan"].disabled = instance.group_id is not None
+
+    def clean_title(self) -> str:
+        plan = self.cleaned_data.get("plan")
+        title: str = self.cleaned_data["title"] or (dict(lessons.plan_choices())[plan] if plan else "Lesson")
+        return title
+
+
+class AssignmentForm(forms.ModelForm[Assignment]):
+    """Its `instance` brings the course and the game. What is to be done is fixed once anyone has begun."""
+
+    title = LineField(max_length=80)
+    opens_at = MomentField(
+        label="Opens", required=False, help_text="Leave it empty for students to see it now."
+    )
+    due_at = MomentField(
+        label="Due", help_text="Students can still do it afterwards, and it is marked as late."
+    )
+
+    class Meta:
+        model = Assignment
+        fields = ["title", "count", "bots", "trainer_lessons", "due_at", "opens_at", "instructions"]
+        widgets = {"instructions": forms.Textarea({"rows": 3})}
+        labels = {"instructions": "Instructions (optional)"}
+
+    def __init__(self, data: Any, instance: Assignment, initial: dict[str, datetime] | None = None) -> None:
+        super().__init__(data, instance=instance, initial=initial)
+        work = self._game_fields(instance.game) if instance.game else self._trainer_fields()
+        self.is_begun = bool(instance.pk) and (
+            instance.marks.exclude(finish_times=[], sittings=None).exists()
+        )
+        for name in ("count", "bots", "trainer_lessons"):
+            if name in work:
+                self.fields[name] = work[name]
+                self.fields[name].disabled = self.is_begun
+            else:
+                del self.fields[name]
+
+    def _game_fields(self, key: str) -> dict[str, forms.Field]:
+        game, part = game_named(key), assignables.get(key)
+        assert part
+        self.initial["count"] = self.initial.get("count") or part.usual
+        fields: dict[str, forms.Field] = {
+            "count": forms.IntegerField(label=f"How many {part.noun}s", min_value=1, max_value=part.most)
+        }
+        if game.guest_bots:
+            self.initial["bots"] = self.initial.get("bots") or list(game.guest_bots)[: game.max_seats - 1]
+            fields["bots"] = forms.MultipleChoiceField(
+                label="Against",
+                choices=list(game.guest_bots.items()),
+                widget=forms.CheckboxSelectMultiple,
+                help_text=f"Up to {game.max_seats - 1} bots, listed from the weakest to the strongest.",
+            )
+        return fields
+
+    def _trainer_fields(self) -> dict[str, forms.Field]:
+        choices = [(lesson.key, lesson.title) for lesson in all_lessons()]
+        return {
+            "trainer_lessons": forms.MultipleChoiceField(
+                label="Lessons", choices=choices, widget=forms.CheckboxSelectMultiple
+            )
+        }
+
+    def clean_title(self) -> str:
+        title: str = self.cleaned_data["title"]
+        if self.instance.course.assignments.exclude(pk=self.instance.pk).filter(title=title).exists():
+            raise ValidationError("Other homework has this title, and the gradebook's columns must differ.")
+        return title
+
+    def clean_bots(self) -> list[str]:
+        bots = list(dict.fromkeys(self.cleaned_data["bots"]))
+        if len(bots) > (most := game_named(self.instance.game).max_seats - 1):
+            raise ValidationError(f"The table has room for {most} bots.")
+        return bots
+
+    def clean_trainer_lessons(self) -> list[str]:
+        keys = list(dict.fromkeys(self.cleaned_data["trainer_lessons"]))
+        self.instance.count = len(keys)
+        return keys
+
+    def clean(self) -> None:
+        super().clean()
+        opens_at, due_at = self.cleaned_data.get("opens_at"), self.cleaned_data.get("due_at")
+        if opens_at and due_at and opens_at >= due_at:
+            self.add_error("opens_at", "It must open before it is due.")

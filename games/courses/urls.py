@@ -1,0 +1,50 @@
+from django.urls import include, path
+
+from games.courses.views import entering, front, gradebook, homework, lessons, roster, settings, students
+
+app_name = "courses"
+_in_a_course = [
+    path("", front.course, name="course"),
+    path("my-games/", students.my_games, name="my_games"),
+    path("roster/", roster.roster, name="roster"),
+    path("roster/add/", roster.add, name="add_students"),
+    path("roster/joining/", roster.joining, name="joining"),
+    path("roster/merge/", roster.merge, name="merge"),
+    path("roster/slips/", roster.slips, name="slips"),
+    path("roster/links.csv", roster.links, name="links"),
+    path("students/<int:pk>/", students.student, name="student"),
+    path("students/<int:pk>/exception/", students.exception, name="exception"),
+    path("students/<int:pk>/reissue/", students.reissue, name="reissue"),
+    path("students/<int:pk>/remove/", students.remove, name="remove_student"),
+    path("lessons/new/", lessons.edit, name="new_lesson"),
+    path("lessons/<int:pk>/", lessons.lesson, name="lesson"),
+    path("lessons/<int:pk>/edit/", lessons.edit, name="edit_lesson"),
+    path("lessons/<int:pk>/open/", lessons.open_lesson, name="open_lesson"),
+    path("lessons/<int:pk>/attendance/", lessons.attendance, name="attendance"),
+    path("lessons/<int:pk>/delete/", lessons.delete, name="delete_lesson"),
+    path("lessons/<int:pk>/join/", lessons.join, name="join_lesson"),
+    path("homework/new/", homework.new, name="new_homework"),
+    path("homework/<int:pk>/", homework.progress, name="homework"),
+    path("homework/<int:pk>/edit/", homework.edit, name="edit_homework"),
+    path("homework/<int:pk>/delete/", homework.delete, name="delete_homework"),
+    path("homework/<int:pk>/play/", homework.play, name="play"),
+    path("gradebook/", gradebook.page, name="gradebook"),
+    path("gradebook.csv", gradebook.download, name="gradebook_csv"),
+    path("decisions.csv", gradebook.decisions, name="decisions"),
+    path("codebook.csv", gradebook.codebook, name="codebook"),
+    path("settings/", settings.page, name="settings"),
+    path("settings/teachers/", settings.teachers, name="teachers"),
+    path("copy/", settings.copy, name="copy"),
+    path("archive/", settings.archive, name="archive"),
+    path("delete/", settings.delete, name="delete"),
+]
+urlpatterns = [
+    path("", front.front, name="front"),
+    path("new/", front.new, name="new"),
+    path("enter/", entering.type_code, name="type_code"),
+    path("enter/<str:code>/", entering.enter, name="enter"),
+    path("join/<str:code>/", entering.join, name="join"),
+    path("teach/<str:code>/", entering.teach, name="teach"),
+    path("sign-out/", entering.sign_out, name="sign_out"),
+    path("<slug:key>/", include(_in_a_course)),
+]

@@ -1,0 +1,73 @@
+"""The gradebook, and the files that a teacher takes away."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from games.courses import marking, sheets
+from games.courses.decisions import codebook_csv, decisions_csv
+from games.courses.gradebook import gradebook
+from games.courses.models import Course
+from games.courses.roster.importing import likely_twins
+from games.courses.views.shared import csv_file, teacher_view
+from games.rules.refusal import Refusal
+
+# A file is kept, so it waits longer than a page for every game to be graded.
+SECONDS_TO_GRADE = 20
+ORDERS = ("attendance", "completion", "accuracy")
+
+
+@teacher_view
+def page(request: HttpRequest, course: Course) -> HttpResponse:
+    is_whole = marking.catch_up(course)
+    book = gradebook(course, timezone.now())
+    students = [line.student for line in book.lines]
+    section, order = request.GET.get("section", ""), request.GET.get("order", "")
+    if section:
+        book.lines[:] = [line for line in book.lines if line.student.section == section]
+    if order in ORDERS:
+        # Lowest first, since a teacher sorts to find who needs help.
+        book.lines.sort(key=lambda line: getattr(line, order) or 0)
+    moodle_key = sheets.moodle_key(students)
+    context = {
+        "course": course,
+        "tab": "gradebook",
+        "book": book,
+        "averages": book.averages(),
+        "is_whole": is_whole,
+        "sections": sorted({student.section for student in students} - {""}),
+        "section": section,
+        "orders": ORDERS,
+        "order": order,
+        "twins": likely_twins(students),
+        "moodle_heading": sheets.MOODLE_KEYS[moodle_key],
+        "not_for_moodle": sum(not getattr(student, moodle_key) for student in students),
+    }
+    return render(request, "courses/gradebook.html", context)
+
+
+@teacher_view
+def download(request: HttpRequest, course: Course) -> HttpResponse:
+    system = request.GET.get("for", "spreadsheet")
+    if system not in sheets.WRITERS:
+        raise Http404
+    measures = [each for each in sheets.MEASURES if each in request.GET.getlist("measure", ["mark"])]
+    _finish_marking(course)
+    text = sheets.WRITERS[system](gradebook(course, timezone.now()), measures)
+    return csv_file(course, f"gradebook-{system}", text)
+
+
+@teacher_view
+def decisions(request: HttpRequest, course: Course) -> HttpResponse:
+    _finish_marking(course)
+    return csv_file(course, "decisions", decisions_csv(course))
+
+
+@teacher_view
+def codebook(request: HttpRequest, course: Course) -> HttpResponse:
+    return csv_file(course, "codebook", codebook_csv())
+
+
+def _finish_marking(course: Course) -> None:
+    if not marking.catch_up(course, seconds=SECONDS_TO_GRADE):
+        raise Refusal("still_grading", "The latest games are still being graded. Try again in a minute.")

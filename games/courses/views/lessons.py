@@ -1,0 +1,88 @@
+"""Planning a lesson, opening it in class, and its attendance."""
+
+from datetime import timedelta
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from accounts.visitors import ensure_player
+from games.courses import lessons, marking
+from games.courses.forms import LessonForm
+from games.courses.gradebook import gradebook
+from games.courses.locking import locked
+from games.courses.models import MAX_LESSONS, Course, Lesson, Mark, Student
+from games.courses.views.shared import posted, student_view, teacher_view
+
+
+@teacher_view
+def edit(request: HttpRequest, course: Course, pk: int | None = None) -> HttpResponse:
+    if pk is not None:
+        planned = get_object_or_404(course.lessons, pk=pk)
+    else:
+        last = course.lessons.last()
+        when = timezone.localtime(last.starts_at) + timedelta(days=7) if last else timezone.localtime()
+        planned = Lesson(course=course, starts_at=when, plan=lessons.plan_choices()[0][0])
+    form = LessonForm(posted(request), planned)
+    if form.is_bound:
+        with locked(course):
+            if course.lessons.exclude(pk=planned.pk).count() >= MAX_LESSONS:
+                form.add_error(None, f"A course can have {MAX_LESSONS} lessons.")
+            if form.is_valid():
+                # Only the form's own fields, in case a co-teacher has just opened the lesson.
+                planned.save(update_fields=list(form.fields) if pk else None)
+                return redirect(planned)
+    return render(request, "courses/edit_lesson.html", {"course": course, "form": form})
+
+
+@teacher_view
+def lesson(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    found = get_object_or_404(course.lessons, pk=pk)
+    marking.catch_up(course)
+    book = gradebook(course, timezone.now())
+    rows = [(line.student, each) for line in book.lines for each in line.lessons if each.lesson == found]
+    context = {
+        "course": course,
+        "lesson": found,
+        "plan": lessons.plan_of(found),
+        "rows": rows,
+        "present": sum(each.status == "present" for _, each in rows),
+        "rulings": Mark.Ruling.choices,
+    }
+    return render(request, "courses/lesson.html", context)
+
+
+@teacher_view
+@require_POST
+def open_lesson(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    return redirect(lessons.open_group(get_object_or_404(course.lessons, pk=pk), ensure_player(request)))
+
+
+@teacher_view
+@require_POST
+def attendance(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    with locked(course):
+        found = get_object_or_404(course.lessons, pk=pk)
+        before = dict(found.marks.values_list("student", "ruling"))
+        for student in course.students.order_by("pk"):
+            ruling = request.POST.get(f"student-{student.pk}")
+            if ruling in ("", *Mark.Ruling.values) and ruling != before.get(student.pk, ""):
+                student.marks.update_or_create(lesson=found, defaults={"ruling": ruling})
+    messages.success(request, "Attendance saved.")
+    return redirect(found)
+
+
+@teacher_view
+@require_POST
+def delete(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
+    lessons.delete(get_object_or_404(course.lessons, pk=pk))
+    messages.success(request, "The lesson and its attendance have been deleted.")
+    return redirect(course)
+
+
+@student_view
+@require_POST
+def join(request: HttpRequest, student: Student, pk: int) -> HttpResponse:
+    return redirect(lessons.join(get_object_or_404(student.course.lessons, pk=pk), ensure_player(request)))

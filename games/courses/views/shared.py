@@ -1,0 +1,61 @@
+"""Who may open a course's pages. Every view under /courses/<key>/ is wrapped by one of these."""
+
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.cache import never_cache
+
+from accounts.visitors import current_player
+from games.courses.devices import student_in
+from games.courses.models import Course
+from games.rooms.web.views import View, refusals_shown
+
+
+def course_view(*, for_teacher: View | None = None, for_student: View | None = None) -> View:
+    """A teacher's view is passed the course, and a student's their own entry. Dates are in the course's zone.
+
+    Anyone else gets the page that a course which doesn't exist gives.
+    """
+
+    @never_cache
+    def admitted(request: HttpRequest, key: str, **kwargs: Any) -> HttpResponse:
+        if course := Course.objects.filter(key=key).first():
+            player = current_player(request)
+            if for_teacher and player and not player.banned_at and course.is_taught_by(player):
+                return _run(request, course, lambda: for_teacher(request, course, **kwargs))
+            if for_student and (student := student_in(request, course)):
+                return _run(request, course, lambda: for_student(request, student, **kwargs))
+        return render(request, "courses/outside.html", status=HTTPStatus.NOT_FOUND)
+
+    return admitted
+
+
+def teacher_view(view: View) -> View:
+    return wraps(view)(course_view(for_teacher=view))
+
+
+def student_view(view: View) -> View:
+    return wraps(view)(course_view(for_student=view))
+
+
+def _run(request: HttpRequest, course: Course, view: Callable[[], HttpResponse]) -> HttpResponse:
+    with timezone.override(course.zone), refusals_shown(request):
+        return view()
+    return redirect(course)
+
+
+def posted(request: HttpRequest) -> Any:
+    """What to bind a form to."""
+    return request.POST if request.method == "POST" else None
+
+
+def csv_file(course: Course, name: str, text: str) -> HttpResponse:
+    disposition = content_disposition_header(True, f"{slugify(course.title) or 'course'}-{name}.csv")
+    return HttpResponse(text, "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
