@@ -4,7 +4,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
+from accounts.models import Player
 from games.staff.demo import cast
+from games.staff.demo.course import ensure_course
 from games.staff.demo.history import play_history
 from games.staff.demo.live import keep_tables_running
 
@@ -20,7 +22,9 @@ class Command(BaseCommand):
             self.stdout.flush()
             play_history(timezone.now())
         keep_tables_running()
+        password = cast.new_staff_password()
+        ensure_course(Player.objects.get(user__username=cast.LOGIN))
         self.stdout.write(
-            f"\nThe demo's staff login, for /admin/ (the password is new at each start):\n\n"
-            f"  Name:      {cast.LOGIN}\n  Password:  {cast.new_staff_password()}"
+            f"\nThe demo's staff login, for /admin/ and /courses/ (the password is new at each start):\n\n"
+            f"  Name:      {cast.LOGIN}\n  Password:  {password}"
         )
