@@ -105,7 +105,7 @@ class SignupForm(PlainFields, allauth.SignupForm):  # type: ignore[misc]
         self.fields["email"].help_text = "For resetting your password. Other players never see it."
 
     def clean_name(self) -> str:
-        return clean_name(self.cleaned_data["name"], self.guest)
+        return clean_name(self.cleaned_data["name"], self.guest, scope="")
 
     def custom_signup(self, request: HttpRequest, user: User) -> None:
         register(user, self.cleaned_data["name"], self.guest)

@@ -61,6 +61,7 @@ class Player(models.Model):
     kind = models.CharField(max_length=6, choices=Kind, default=Kind.PERSON, editable=False)
     name = models.CharField(max_length=LONGEST_NAME)
     # The name with look-alike characters folded together, so that no two players can be confused.
+    # A nickname that need be unique only within a scope, such as one class, has "in:<scope>:" before it.
     name_key = models.CharField(max_length=100, unique=True, editable=False)
     user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True, related_name="player")
     owner = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="agents")
@@ -81,6 +82,11 @@ class Player(models.Model):
     @property
     def is_guest(self) -> bool:
         return self.kind == self.Kind.PERSON and self.user_id is None and self.signed_up_at is None
+
+    @property
+    def name_scope(self) -> str:
+        """Empty for a name that is unique on the whole site."""
+        return self.name_key.split(":")[1] if self.name_key.startswith("in:") else ""
 
     def household(self) -> models.QuerySet["Player"]:
         """This player and the agents that they own."""

@@ -1,7 +1,12 @@
-"""Which names may be taken. None may pass for another player, a built-in bot or the site's staff."""
+"""Which names may be taken. None may pass for another player, a built-in bot or the site's staff.
+
+A guest's nickname may have a scope, such as one class. It then need differ only from the others in that scope,
+and from the names of the people whom the guest plays beside.
+"""
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
@@ -29,27 +34,60 @@ _LONGEST_KEY = 100
 _MOST_MARKS_ON_A_LETTER = 4
 _NUMBERS_SUGGESTED = range(2, 100)
 
+# Each is given a player and the scope of their new name, and returns a filter for those they play beside.
+companion_finders: list[Callable[[Player, str], Q]] = []
 
-def clean_name(typed: str, player: Player | None = None, *, by_staff: bool = False) -> str:
-    """The name as it will be shown, if `player` (by default, a newcomer) may take it."""
+
+def key_of(folded: str, scope: str) -> str:
+    """The `name_key` for a name's skeleton."""
+    return f"in:{scope}:{folded}"[:_LONGEST_KEY] if scope else folded
+
+
+def clean_name(
+    typed: str, player: Player | None = None, *, by_staff: bool = False, scope: str | None = None
+) -> str:
+    """The name as it will be shown, if `player` (by default, a newcomer) may take it.
+
+    The default `scope` is that of the player's present name, and "" is the whole site.
+    """
     name = _well_formed(typed)
+    if scope is None:
+        scope = player.name_scope if player else ""
+    is_like_own = player is not None and player.name_key == key_of(skeleton(name), player.name_scope)
     # Someone who took a name before it was reserved, as "Master" was, may keep it.
-    if not (player and (player.name, player.name_key) == (name, skeleton(name))):
+    if not (player and player.name == name and is_like_own):
         _refuse_reserved(name, is_agent=player is not None and player.kind == Player.Kind.AGENT)
-    if player and not by_staff and skeleton(name) != player.name_key and bars_against(name, player).exists():
+    if player and not by_staff and not is_like_own and bars_against(name, player).exists():
         raise ValidationError("The site's staff took that name away. Choose another.", code="name_barred")
-    others = Player.objects.exclude(pk=player.pk) if player and player.pk else Player.objects.all()
-    if holder := others.filter(name_key__in=readings(name)).first():
-        raise name_taken(name, holder.name)
+    if holder := _holder_of(name, player or Player(), scope):
+        raise name_taken(name, holder, scope)
     return name
 
 
-def name_taken(name: str, holder: str) -> ValidationError:
-    problem = "is taken" if name.casefold() == holder.casefold() else f"looks too much like “{holder}”"
+def _holder_of(name: str, player: Player, scope: str) -> str | None:
+    """The name of someone else who has one like it."""
+    others, alike = Player.objects.exclude(pk=player.pk) if player.pk else Player.objects.all(), readings(name)
+    if holder := others.filter(name_key__in=[key_of(each, scope) for each in alike]).first():
+        return holder.name
+    # A name that is unique on the site never gives way to a scoped one.
+    for find in companion_finders if scope else ():
+        for other in others.filter(find(player, scope)).values_list("name", flat=True):
+            if skeleton(other) in alike:
+                return other
+    return None
+
+
+def numbered(name: str) -> list[str]:
+    """From "Anna", the names "Anna 2", "Anna 3" and so on."""
     stem = name.rstrip("0123456789 ")[: LONGEST_NAME - 3].rstrip() or name[: LONGEST_NAME - 3]
-    numbered = {skeleton(option): option for option in (f"{stem} {n}" for n in _NUMBERS_SUGGESTED)}
-    in_use = set(Player.objects.filter(name_key__in=numbered).values_list("name_key", flat=True))
-    free = next((f"“{option}”" for key, option in numbered.items() if key not in in_use), "another name")
+    return [f"{stem} {number}" for number in _NUMBERS_SUGGESTED]
+
+
+def name_taken(name: str, holder: str, scope: str = "") -> ValidationError:
+    problem = "is taken" if name.casefold() == holder.casefold() else f"looks too much like “{holder}”"
+    options = {key_of(skeleton(option), scope): option for option in numbered(name)}
+    in_use = set(Player.objects.filter(name_key__in=options).values_list("name_key", flat=True))
+    free = next((f"“{option}”" for key, option in options.items() if key not in in_use), "another name")
     return ValidationError(f"“{name}” {problem}. Try {free}.", code="name_taken")
 
 

@@ -9,13 +9,13 @@ from django.utils import timezone
 from accounts.access import guest_signed_up, player_renamed
 from accounts.lookalikes import skeleton
 from accounts.models import Player, User
-from accounts.names import bars_against, clean_name, name_taken
+from accounts.names import bars_against, clean_name, key_of, name_taken
 from accounts.nicknames import free_nickname
 
 
-def new_guest(name: str | None = None) -> Player:
+def new_guest(name: str | None = None, *, scope: str | None = None) -> Player:
     """A guest under `name`, or under a nickname. Raises ValidationError if the name can't be had."""
-    return _named(Player(), name)
+    return _named(Player(), name, scope)
 
 
 def bot_player(name: str) -> Player:
@@ -25,23 +25,28 @@ def bot_player(name: str) -> Player:
     return Player.objects.get_or_create(name_key=f"bot:{name}", defaults=defaults)[0]
 
 
-def rename(player: Player, name: str) -> None:
-    """Raises ValidationError, and leaves the player as it was, if the name can't be had."""
+def rename(player: Player, name: str, *, scope: str | None = None) -> None:
+    """Raises ValidationError, and leaves the player as it was, if the name can't be had.
+
+    A guest's name may have a `scope`, and by default keeps the one that it has. See `accounts.names`.
+    """
     if player.kind == Player.Kind.BOT or player.anonymised_at:
         raise ValidationError("Bots and deleted players keep their names.", code="name_fixed")
-    name = clean_name(name, player)
+    scope = "" if not player.is_guest else player.name_scope if scope is None else scope
+    name = clean_name(name, player, scope=scope)
+    key = key_of(skeleton(name), scope)
     before = player.name, player.name_key
     is_news = player.pk and not Player.objects.filter(pk=player.pk, name=name).exists()
-    player.name, player.name_key = name, skeleton(name)
+    player.name, player.name_key = name, key
     try:
         with transaction.atomic():
             player.save(update_fields=["name", "name_key"] if player.pk else None)
     except IntegrityError:
         player.name, player.name_key = before
-        if not Player.objects.filter(name_key=skeleton(name)).exists():
+        if not Player.objects.filter(name_key=key).exists():
             raise
         # Someone took the name between the check and the write.
-        raise name_taken(name, name) from None
+        raise name_taken(name, name, scope) from None
     if is_news:
         transaction.on_commit(partial(player_renamed.send, Player, player=player))
 
@@ -49,11 +54,11 @@ def rename(player: Player, name: str) -> None:
 @transaction.atomic
 def rename_as_staff(player: Player, name: str) -> None:
     """The player can't take the old name back, though staff can give it back."""
-    old_key = Player.objects.get(pk=player.pk).name_key
+    old = Player.objects.get(pk=player.pk)
     bars_against(name, player).delete()
     rename(player, name)
-    if player.name_key != old_key:
-        player.barred_names.create(name_key=old_key)
+    if player.name_key != old.name_key:
+        player.barred_names.create(name_key=skeleton(old.name))
 
 
 @transaction.atomic
@@ -61,7 +66,7 @@ def register(user: User, name: str, guest: Player | None = None) -> Player:
     """Give a new user a player. A guest keeps the one they have, with its seats and history."""
     unclaimed = Player.objects.select_for_update(no_key=True).filter(user=None, signed_up_at=None)
     player = (unclaimed.filter(pk=guest.pk).first() if guest else None) or Player()
-    rename(player, name)
+    rename(player, name, scope="")
     player.user, player.signed_up_at = user, timezone.now()
     player.save(update_fields=["user", "signed_up_at"])
     if guest:
@@ -90,10 +95,10 @@ def note_seen(*player_ids: int) -> None:
     Player.objects.filter(pk__in=free).update(seen_at=timezone.now())
 
 
-def _named(player: Player, name: str | None) -> Player:
+def _named(player: Player, name: str | None, scope: str | None = None) -> Player:
     while True:
         try:
-            rename(player, free_nickname() if name is None else name)
+            rename(player, free_nickname() if name is None else name, scope=scope)
         except ValidationError as error:
             if name is not None or error.code != "name_taken":
                 raise
