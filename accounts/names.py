@@ -1,7 +1,7 @@
 """Which names may be taken. None may pass for another player, a built-in bot or the site's staff.
 
-A guest's nickname may have a scope, such as one class. It then need differ only from the others in that scope,
-and from the names of the people whom the guest plays beside.
+A guest's nickname may have a scope, such as one class. It then need differ only from the others in that
+scope, and from the names of the people whom the guest plays beside.
 """
 
 import re
@@ -66,7 +66,10 @@ def clean_name(
 
 def _holder_of(name: str, player: Player, scope: str) -> str | None:
     """The name of someone else who has one like it."""
-    others, alike = Player.objects.exclude(pk=player.pk) if player.pk else Player.objects.all(), readings(name)
+    others, alike = (
+        Player.objects.exclude(pk=player.pk) if player.pk else Player.objects.all(),
+        readings(name),
+    )
     if holder := others.filter(name_key__in=[key_of(each, scope) for each in alike]).first():
         return holder.name
     # A name that is unique on the site never gives way to a scoped one.

@@ -33,7 +33,7 @@ def current_player(request: HttpRequest) -> Player | None:
     return player_of(request.user, request.session)
 
 
-def ensure_player(request: HttpRequest, name: str | None = None) -> Player:
+def ensure_player(request: HttpRequest, name: str | None = None, *, scope: str | None = None) -> Player:
     """The visitor's player, made on the spot as a guest if they have none.
 
     A guest takes `name`, if one is given; a registered player keeps their own. Raises ValidationError if the
@@ -41,12 +41,12 @@ def ensure_player(request: HttpRequest, name: str | None = None) -> Player:
     """
     player = current_player(request)
     if player is None:
-        player = admit_guest(request, name)
+        player = admit_guest(request, name, scope=scope)
         request.session[GUEST_KEY] = player.pk
         return player
     refuse_if_banned(player)
     if name is not None and player.is_guest:
-        rename(player, name)
+        rename(player, name, scope=scope)
     note_seen(player.pk)
     # Renews the cookie, which is all that ties a guest to their history.
     request.session.modified = True
@@ -54,10 +54,10 @@ def ensure_player(request: HttpRequest, name: str | None = None) -> Player:
 
 
 @transaction.atomic
-def admit_guest(request: HttpRequest, name: str | None = None) -> Player:
+def admit_guest(request: HttpRequest, name: str | None = None, *, scope: str | None = None) -> Player:
     """A new guest, counted against the visitor's address. The session is left as it is."""
     _count_arrival(request)
-    return new_guest(name)
+    return new_guest(name, scope=scope)
 
 
 def player_context(request: HttpRequest) -> dict[str, object]:

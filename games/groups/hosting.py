@@ -1,11 +1,13 @@
 """How a game is run at a group's tables. A game that needs more than the defaults registers a `Hosting`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
+from uuid import UUID
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from games.archive.models import FinishedGame
+from games.groups.experiments import Experiment
 from games.groups.models import Round
 from games.rooms.concerns import Concern
 from games.rooms.formats import format_of
@@ -19,8 +21,21 @@ class Counts(NamedTuple):
     unit: str
 
 
+# By the game's id, the seat, and the step as its review names it. In the game's own unit.
+Estimates = dict[tuple[UUID, int, str], int]
+
+
 class Hosting:
     noun = "game"
+    experiments: Sequence[Experiment] = ()
+    # Whether a round can ask players what they think before they move.
+    takes_estimates = False
+
+    def experiment(self, key: str) -> Experiment | None:
+        return next((each for each in self.experiments if each.key == key), None)
+
+    def estimates(self, games: QuerySet[FinishedGame]) -> Estimates:
+        return {}
 
     def room_options(self, round_: Round) -> dict[str, Any]:
         """The `options` of every room in a round that is about to start."""
@@ -42,3 +57,8 @@ hostings = Concern[Hosting]("group_play")
 
 def hosting_of(game_key: str) -> Hosting:
     return hostings.get(game_key) or Hosting()
+
+
+def estimates_in(games: QuerySet[FinishedGame]) -> Estimates:
+    """Every estimate that was given in these finished games."""
+    return {key: amount for part in hostings.parts() for key, amount in part.estimates(games).items()}

@@ -7,8 +7,9 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.access import refuse_if_banned
+from accounts.access import close_sockets, refuse_if_banned
 from accounts.models import Player
+from games.groups import nicknames, organisers
 from games.groups.models import CODE_LIFETIME, MAX_MEMBERS, Group, Member, new_code
 from games.rooms import seating
 from games.rooms.models import Seat, Stage
@@ -47,16 +48,37 @@ def check_has_room(group: Group) -> None:
         )
 
 
+def check_may_join(group: Group, player: Player | None) -> None:
+    """`player` is None for a visitor who would become a guest."""
+    if group.status_of(player) == Member.Status.REMOVED:
+        raise Refusal("removed", "The host has removed you from this group.")
+    organisers.check_may_join(group, player)
+    check_has_room(group)
+
+
 def join(group: Group, player: Player) -> None:
     """Someone who joins during a round is dealt into the next."""
     refuse_if_banned(player)
     with locked(group):
-        status = group.status_of(player)
-        if status == Member.Status.REMOVED:
-            raise Refusal("removed", "The host has removed you from this group.")
-        if status != Member.Status.IN:
-            check_has_room(group)
-            group.members.update_or_create(player=player, defaults={"status": Member.Status.IN})
+        if group.status_of(player) != Member.Status.IN:
+            check_may_join(group, player)
+            _admit(group, player)
+
+
+def let_back(group: Group, player: Player) -> None:
+    """Undo a removal. They get their results back, and may sit down again at a table still in play."""
+    with locked(group):
+        if group.status_of(player) == Member.Status.REMOVED:
+            organisers.check_may_join(group, player)
+            if not group.finished_at:
+                check_has_room(group)
+            Seat.objects.filter(player=player, room__group_table__round__group=group).update(barred=False)
+            _admit(group, player)
+
+
+def _admit(group: Group, player: Player) -> None:
+    group.members.update_or_create(player=player, defaults={"status": Member.Status.IN})
+    nicknames.tell_apart(group, player)
 
 
 def leave(group: Group, player: Player, *, removed: bool = False) -> None:
@@ -66,5 +88,7 @@ def leave(group: Group, player: Player, *, removed: bool = False) -> None:
         seats = Seat.objects.filter(player=player, room__group_table__round__group=group)
         for seat in seats.exclude(room__stage=Stage.ENDED):
             seating.leave(seat.room_id, player)
-            if removed:
-                Seat.objects.filter(pk=seat.pk).update(barred=True)
+        if removed:
+            seats.update(barred=True)
+            # They may be watching a table, and a socket asks who may watch only as it opens.
+            close_sockets(player)

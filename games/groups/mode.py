@@ -1,3 +1,6 @@
+from accounts.models import Player
+from games.groups import organisers
+from games.groups.models import Group, Member
 from games.rooms.models import Room, Stage
 from games.rooms.modes import GROUP, Organised
 
@@ -10,6 +13,15 @@ class GroupMode(Organised):
     home_name = "group"
     has_stand_in = True
     leads_to_next_table = True
+
+    def may_watch(self, room: Room, player_id: int | None) -> bool:
+        """Only the group's members and hosts."""
+        group = Group.objects.filter(rounds__tables__room=room).first()
+        if group is None or player_id is None:
+            return False
+        if group.members.filter(player=player_id, status=Member.Status.IN).exists():
+            return True
+        return organisers.is_host(group, Player.objects.filter(pk=player_id).first())
 
     def may_sit_out(self, room: Room) -> bool:
         """People whose phones went to sleep can come back for as long as the rest of the round is playing."""

@@ -1,5 +1,5 @@
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import models
 from django.urls import reverse
@@ -12,6 +12,7 @@ from games.rooms.models import Pace, Room
 # Nothing that looks like another letter on a projector, and no vowels, so that no code spells a word.
 CODE_LETTERS = "BCDFGHJKMNPRSTVWXZ"
 CODE_LENGTH = 6
+SCREEN_KEY_LENGTH = 10
 MAX_MEMBERS = 200
 MAX_LOTS = 30
 CODE_LIFETIME = timedelta(days=7)
@@ -19,6 +20,11 @@ CODE_LIFETIME = timedelta(days=7)
 
 def new_code() -> str:
     return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+
+
+def new_screen_key() -> str:
+    """Short enough to type on a classroom's computer."""
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(SCREEN_KEY_LENGTH))
 
 
 class Setup(models.Model):
@@ -30,6 +36,9 @@ class Setup(models.Model):
     table_size = models.PositiveSmallIntegerField()
     lots = models.PositiveSmallIntegerField()
     same_lots = models.BooleanField()
+    asks_estimates = models.BooleanField(default=False, db_default=False)
+    # The key of one of the game's experiments, or empty.
+    experiment = models.CharField(max_length=32, blank=True, default="", db_default="")
 
     class Meta:
         abstract = True
@@ -43,6 +52,14 @@ class Group(Setup):
 
     code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code, editable=False)
     host = models.ForeignKey(Player, models.PROTECT, related_name="hosted_groups")
+    # The key of a lesson plan, or empty.
+    plan = models.CharField(max_length=32, blank=True, default="", db_default="")
+    # Whoever has this can open the projector's screen, and nothing else.
+    screen_key = models.CharField(
+        max_length=SCREEN_KEY_LENGTH, unique=True, default=new_screen_key, editable=False
+    )
+    # When a host's page or the projector's screen was last open.
+    attended_at = models.DateTimeField(null=True, blank=True, editable=False)
     paused = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     active_at = models.DateTimeField(default=timezone.now)
@@ -57,8 +74,12 @@ class Group(Setup):
         return reverse("groups:group", args=[self.code])
 
     @property
+    def lapses_at(self) -> datetime:
+        return self.active_at + CODE_LIFETIME
+
+    @property
     def is_over(self) -> bool:
-        return self.finished_at is not None or timezone.now() - self.active_at > CODE_LIFETIME
+        return self.finished_at is not None or timezone.now() > self.lapses_at
 
     def players(self) -> list[Player]:
         members = self.members.filter(status=Member.Status.IN).select_related("player").order_by("pk")
@@ -91,6 +112,8 @@ class Member(models.Model):
 class Round(Setup):
     group = models.ForeignKey(Group, models.CASCADE, related_name="rounds", db_index=False)
     number = models.PositiveSmallIntegerField()
+    # The step of the group's plan that it played, from 1.
+    step = models.PositiveSmallIntegerField(null=True, blank=True)
     started_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -107,6 +130,8 @@ class GroupTable(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="tables")
     number = models.PositiveSmallIntegerField()
     room = models.OneToOneField(Room, models.PROTECT, related_name="group_table")
+    # The label of its condition, if it is part of an experiment.
+    condition = models.CharField(max_length=40, blank=True, default="", db_default="")
 
     def __str__(self) -> str:
         return f"Table {self.number} of {self.round}"

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from accounts.access import guest_logged_in
+from accounts.access import guest_logged_in, player_renamed
 from accounts.models import Player
-from games.groups import membership
+from games.groups import membership, nicknames
 from games.groups.models import Group, Member
 
 
@@ -20,3 +20,12 @@ def move_memberships(guest: Player, player: Player, **_: Any) -> None:
             else:
                 group.members.filter(player=player).delete()
                 group.members.filter(player=guest).update(player=player)
+                nicknames.tell_apart(group, player)
+
+
+@receiver(player_renamed)
+def keep_names_apart(player: Player, **_: Any) -> None:
+    """A name that is free on the site may still be some guest's nickname in one of the player's groups."""
+    if not player.name_scope:
+        for group in nicknames.open_groups_of(player):
+            nicknames.tell_apart(group, player)

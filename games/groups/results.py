@@ -4,8 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from django.db.models import Q
+
+from accounts.models import Player
 from games.archive.models import FinishedGame, FinishedGameQuerySet
-from games.groups.models import Group
+from games.groups.models import Group, GroupTable
+from games.groups.organisers import hosted_by
 from games.rooms.concerns import Concern
 
 
@@ -38,6 +42,11 @@ class Export(Generic[GameRow]):
 
 
 exports = Concern[Export[Any]]("exports")
+
+
+def hosted_games(player: Player) -> Q:
+    """A host may open the replays of their groups' games."""
+    return Q(room__in=GroupTable.objects.filter(round__group__in=hosted_by(player)).values("room"))
 
 
 def finished_games(group: Group, game_key: str) -> FinishedGameQuerySet:

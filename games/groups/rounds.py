@@ -8,10 +8,12 @@ from typing import Any
 from django.utils import timezone
 
 from accounts.models import Player
+from accounts.players import bot_player
+from games.groups.experiments import Condition, Seating, assign
 from games.groups.hosting import hosting_of
 from games.groups.membership import locked
 from games.groups.mode import GroupMode
-from games.groups.models import SETUP_FIELDS, Group, Round
+from games.groups.models import SETUP_FIELDS, Group, Round, new_screen_key
 from games.groups.splitting import SMALLEST_TABLE, split
 from games.rooms import clock, lifecycle, locking, phases, presence
 from games.rooms.game import game_named
@@ -30,7 +32,7 @@ ROUNDS_AN_HOUR = 60
 
 
 def host_is_away(group: Group) -> bool:
-    return timezone.now() - group.host.seen_at > HOST_MISSED
+    return timezone.now() - max(group.host.seen_at, group.attended_at or group.host.seen_at) > HOST_MISSED
 
 
 def live_rooms(group: Group) -> list[Room]:
@@ -38,8 +40,8 @@ def live_rooms(group: Group) -> list[Room]:
     return list(rooms.order_by("code"))
 
 
-def start_round(group: Group, *, reshuffle: bool = True, **setup: Any) -> Round:
-    """`setup` changes the group's, for this round and those after it."""
+def start_round(group: Group, *, reshuffle: bool = True, step: int | None = None, **setup: Any) -> Round:
+    """`setup` changes the group's, for this round and those after it. `step` is the plan's, if it has one."""
     with locked(group):
         if group.finished_at:
             raise Refusal("group_over", "This group has finished.")
@@ -55,22 +57,31 @@ def start_round(group: Group, *, reshuffle: bool = True, **setup: Any) -> Round:
             raise Refusal("too_fast", f"A host can start {ROUNDS_AN_HOUR} rounds an hour. Try again later.")
         for name, value in setup.items():
             setattr(group, name, value)
+        hosting = hosting_of(group.game)
+        experiment = hosting.experiment(group.experiment)
+        group.experiment = experiment.key if experiment else ""
+        group.asks_estimates &= hosting.takes_estimates
+        # Tables that share their lots would not be independent observations.
+        group.same_lots &= experiment is None
         group.paused, group.active_at = False, timezone.now()
         group.save()
 
         previous = group.latest_round()
         round_ = group.rounds.create(
             number=previous.number + 1 if previous else 1,
+            step=step,
             **{name: getattr(group, name) for name in SETUP_FIELDS},
         )
-        game = game_named(group.game)
-        before = _tables_of(previous) if previous and not reshuffle else []
-        tables = split(list(players), min(group.table_size, game.max_seats), before, secrets.SystemRandom())
-        hosting = hosting_of(game.key)
+        size, rng = min(group.table_size, game_named(group.game).max_seats), secrets.SystemRandom()
+        if experiment:
+            seatings = assign(list(players), size, experiment, rng)
+        else:
+            before = _tables_of(previous) if previous and not reshuffle else []
+            seatings = [Seating(table) for table in split(list(players), size, before, rng)]
         options = hosting.room_options(round_)
-        for number, table in enumerate(tables, start=1):
-            room = _open_table(group, [players[pk] for pk in table], options)
-            round_.tables.create(number=number, room=room)
+        for number, (people, condition) in enumerate(seatings, start=1):
+            room = _open_table(group, [players[pk] for pk in people], condition, options)
+            round_.tables.create(number=number, room=room, condition=condition.label)
         hosting.rooms_opened(round_, options)
     return round_
 
@@ -82,21 +93,24 @@ def _tables_of(round_: Round) -> list[list[int]]:
     return list(tables.values())
 
 
-def _open_table(group: Group, players: list[Player], options: dict[str, Any]) -> Room:
+def _open_table(group: Group, players: list[Player], condition: Condition, options: dict[str, Any]) -> Room:
+    bots = condition.bots[: group.table_size - len(players)]
     made = lifecycle.new_room(
         group.game,
         Kind.PRIVATE,
         Audience.PEOPLE,
         pace=group.pace,
         clock_seconds=group.clock_seconds,
-        capacity=len(players),
-        options=options,
+        capacity=len(players) + len(bots),
+        options={**options, **condition.options},
         mode=GroupMode.key,
         group_url=group.get_absolute_url(),
     )
     with locking.locked(made.code) as room:
         for player in players:
             seat_player(room, player)
+        for strategy in bots:
+            seat_player(room, bot_player(game_named(group.game).guest_bots[strategy]), strategy)
         phases.wait(room, timezone.now(), GATHERING_SECONDS)
     presence.expect_pages(room.seats.all(), TIME_TO_ARRIVE)
     return room
@@ -124,3 +138,17 @@ def finish(group: Group) -> None:
         end_round(group)
         group.finished_at = group.finished_at or timezone.now()
         group.save(update_fields=["finished_at"])
+
+
+def renew(group: Group) -> None:
+    """Give the code its full lifetime again, even if it has lapsed."""
+    with locked(group):
+        if group.finished_at:
+            raise Refusal("group_over", "This group has finished.")
+        group.active_at = timezone.now()
+        group.save(update_fields=["active_at"])
+
+
+def replace_screen_key(group: Group) -> None:
+    group.screen_key = new_screen_key()
+    group.save(update_fields=["screen_key"])

@@ -154,7 +154,7 @@ def test_renaming_frees_the_old_name_and_may_just_respell_it():
 
 def test_losing_a_race_for_a_name_changes_nothing(monkeypatch):
     _, bea = new_guest("Ana"), new_guest("Bea")
-    monkeypatch.setattr(players, "clean_name", lambda name, player: name)
+    monkeypatch.setattr(players, "clean_name", lambda name, player, scope: name)
     with pytest.raises(ValidationError, match="is taken"):
         rename(bea, "Ana")
     assert bea.name == Player.objects.get(pk=bea.pk).name == "Bea"

@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import Player
 from accounts.visitors import current_player, ensure_player
-from games.groups import membership, rounds
+from games.groups import membership, nicknames, rounds
 from games.groups.models import Group, Member
 from games.groups.views import hosts
 from games.groups.views.shared import find_group, group_view, is_host
@@ -55,9 +55,12 @@ def my_table(request: HttpRequest, group: Group) -> HttpResponse:
 @require_POST
 @group_view
 def join(request: HttpRequest, group: Group) -> HttpResponse:
-    if current_player(request) is None:
-        membership.check_has_room(group)
-    membership.join(group, ensure_player(request, request.POST.get("name", "").strip() or None))
+    """A member who is a guest changes their nickname here too."""
+    visitor = current_player(request)
+    if group.status_of(visitor) != Member.Status.IN:
+        membership.check_may_join(group, visitor)
+    name = request.POST.get("name", "").strip() or None
+    membership.join(group, ensure_player(request, name, scope=nicknames.scope_of(group)))
     return redirect(group)
 
 

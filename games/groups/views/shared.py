@@ -11,9 +11,9 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from accounts.players import note_seen
 from accounts.throttle import Throttle
 from accounts.visitors import address_of, current_player
+from games.groups import organisers
 from games.groups.models import Group
 from games.rooms.web.views import View, refusals_shown
 
@@ -60,7 +60,14 @@ def _belongs(request: HttpRequest, group: Group) -> bool:
 
 
 def is_host(request: HttpRequest, group: Group) -> bool:
-    return request.user.is_authenticated and request.user.pk == group.host.user_id
+    return request.user.is_authenticated and organisers.is_host(group, current_player(request))
+
+
+def note_attended(group: Group) -> None:
+    """While a host's page or the projector is open, the members can't take the group over."""
+    now = timezone.now()
+    if group.attended_at is None or now - group.attended_at > SEEN_EVERY:
+        Group.objects.filter(pk=group.pk).update(attended_at=now)
 
 
 def host_view(view: View) -> View:
@@ -69,10 +76,9 @@ def host_view(view: View) -> View:
     def guarded(request: HttpRequest, group: Group, **kwargs: Any) -> HttpResponse:
         if not request.user.is_authenticated:
             return redirect_to_login(group.get_absolute_url())
-        if not is_host(request, group) or group.host.banned_at:
+        if not is_host(request, group):
             raise PermissionDenied
-        if timezone.now() - group.host.seen_at > SEEN_EVERY:
-            note_seen(group.host_id)
+        note_attended(group)
         return view(request, group, **kwargs)
 
     return guarded
