@@ -35,7 +35,7 @@ class Rules(Generic[State]):
     commands: tuple[type, ...]
     view: Callable[[State, int], object]
     record: Callable[[State, Sequence[str]], Record]
-    skill: Callable[[State, int], Fraction]
+    skill: Callable[[State, int], Fraction] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,12 +73,12 @@ def play_table(
                     state, seat, strategy, seen, allowed=rules.commands, apply=moves.apply, faults=faults
                 )
         state = turn_next_card(moves, state, dealt.deck)
-    table = with_secret(state.table, dealt.secret)
+    table, skill = with_secret(state.table, dealt.secret), rules.skill
     return Played(
         scores=tuple(stack - STARTING_STACK for stack in table.stacks),
         winners=tuple(seat for seat, place in enumerate(table.places or ()) if place == 1),
         void=table.phase == "void",
         faults=tuple(faults),
         record=lambda: rules.record(replace(state, table=table), names),
-        skills=lambda: [float(rules.skill(state, seat)) for seat in range(table.seats)],
+        skills=(lambda: [float(skill(state, seat)) for seat in range(table.seats)]) if skill else None,
     )
