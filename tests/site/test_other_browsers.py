@@ -1,0 +1,119 @@
+"""The main journeys in Firefox and WebKit, in a narrow window. Every other browser test uses Chromium."""
+
+import pytest
+
+from games.groups import membership, rounds
+from games.rooms.models import Room
+from games.training.answers import Choices
+from tests.polyzoa.tables import play_out
+from tests.support import webdriver
+from tests.support.play import fresh, guest, make_due, member, private_room, run_out, seen_by
+from tests.support.webdriver import ENTER, Tab
+from tests.training.helpers import best_answer, open_attempt
+
+pytestmark = pytest.mark.browser
+
+LIVE = "#room[data-connection=live]"
+
+
+@pytest.fixture(scope="module", params=["firefox", "webkit"])
+def driver(request, tmp_path_factory):
+    with getattr(webdriver, request.param)(tmp_path_factory.mktemp(request.param)) as send:
+        send("SetWindowRect", width=500, height=900)
+        yield send
+
+
+@pytest.fixture
+def tab(site, driver):
+    tab = Tab(driver, site.url)
+    yield tab
+    assert not tab.leave()
+
+
+def assert_fits(tab):
+    assert tab.run("return document.documentElement.scrollWidth <= document.documentElement.clientWidth")
+
+
+def sit_down(tab, game):
+    """Start a table from the page, so that the shuffle takes in this browser's entropy."""
+    me = member()
+    room = private_room(me, guest(), game=game, start=False, clock_seconds=120)
+    tab.log_in(me.user)
+    tab.goto(room.get_absolute_url())
+    tab.see("#proof", "Your shuffle is in")
+    tab.click("button", "Start the game")
+    tab.see(f"{LIVE}[data-stage=open]")
+    assert_fits(tab)
+    return room, me
+
+
+def finish_and_check_the_deal(tab, room):
+    play_out(room)
+    tab.see("#comparison", "matches the commitment, fingerprint, and entropy")
+    assert_fits(tab)
+
+
+def test_a_visitor_plays_a_lot_of_the_auction(tab):
+    tab.goto("/")
+    tab.click("button", "Play now")
+    tab.see(LIVE)
+    assert_fits(tab)
+    room = Room.objects.get()
+    for street in "The Peek", "The Flip", "The River":
+        tab.see("h1", street)
+        tab.fill("#bid", "1")
+        tab.click("button", "Bid and lock in")
+    tab.see(".verdict")
+    assert fresh(room).stage == "review"
+    assert_fits(tab)
+
+
+def test_a_table_of_books(tab):
+    room, me = sit_down(tab, "books")
+    tab.click(".front-books [name=yes]")
+    tab.fill("#quantity", "7")
+    tab.click("button", "Place order")
+    tab.see("#orders li", "7 ")
+    assert [order.quantity for order in seen_by(room, me).table.my_orders] == [7]
+    run_out(room)
+    tab.see(".trades", "7 traded, 7 with the house")
+    finish_and_check_the_deal(tab, room)
+
+
+def test_a_table_of_tickets(tab):
+    room, me = sit_down(tab, "tickets")
+    tab.click("label", "500")
+    tab.click(".question button")
+    tab.see(".question button[aria-pressed=true]")
+    assert [ticket.stake for ticket in seen_by(room, me).table.my_tickets] == [500]
+    finish_and_check_the_deal(tab, room)
+
+
+def test_a_puzzle(tab):
+    tab.goto("/train/puzzles/")
+    tab.click("#stage button", "Start")
+    tab.see("#prompt")
+    attempt = open_attempt()
+    if isinstance(attempt.question().answer, Choices):
+        tab.click(f".option[value='{best_answer(attempt)}']")
+    else:
+        tab.fill("#answer", best_answer(attempt) + ENTER)
+    tab.see(".outcome", "Right!")
+    assert_fits(tab)
+    tab.click("button", "Next")
+    tab.see(".play:not(.answered)")
+    assert open_attempt().number == attempt.number + 1
+
+
+def test_joining_a_group_and_being_dealt_in(tab):
+    setup = {"pace": "timed", "clock_seconds": 120, "table_size": 2, "lots": 1, "same_lots": False}
+    group = membership.create_group(member(), host_plays=True, game="auction", **setup)
+    tab.goto("/join/")
+    tab.fill("main [name=code]", group.code.lower() + ENTER)
+    tab.fill("main [name=name]", "Back Row" + ENTER)
+    tab.see("h1, h2", "You're in, Back Row")
+    assert_fits(tab)
+    room = rounds.start_round(group).rooms().get()
+    tab.see(LIVE)
+    make_due(room)
+    tab.see("h1", "The Peek")
