@@ -15,8 +15,8 @@ from config.stack.postgres import Postgres
 from config.stack.process import HOST, Process, StackError, free_port, unwind_on_signals
 from config.stack.redis import Redis
 
-BURNCARD = (sys.executable, "-m", "config")
-CELERY = (sys.executable, "-m", "celery", "--app=config.celery", "--quiet")
+BURNCARD = ("-m", "config")
+CELERY = ("-m", "celery", "--app=config.celery", "--quiet")
 WORKER_PROCESSES = 3
 # The caller's own services and proxy must not leak into a throwaway stack.
 NOT_INHERITED = ("BURNCARD_", "CELERY_", "DATABASE_URL", "REDIS_URL", "ALLOWED_HOSTS", "DJANGO_SETTINGS")
@@ -40,6 +40,8 @@ class Stack:
         self._cleanup = ExitStack()
         self.folder = Path(tempfile.mkdtemp(prefix="burncard-stack-"))
         self._cleanup.callback(shutil.rmtree, self.folder, ignore_errors=True)
+        # The command that runs Python for the site's own processes.
+        self.python: tuple[str, ...] = (sys.executable,)
         self.servers: list[Process] = []
         self.processes: list[Process] = []
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(NOT_INHERITED)}
@@ -72,18 +74,18 @@ class Stack:
 
     def web(self, *options: str, port: int | None = None) -> Process:
         port = port or free_port()
-        command = [*BURNCARD, "serve", "--no-prepare", f"--port={port}", *options]
+        command = [*self.python, *BURNCARD, "serve", "--no-prepare", f"--port={port}", *options]
         process = self.add("web", command, ready_line="Burncard is running")
         process.url = f"http://{HOST}:{port}"
         return process
 
     def worker(self) -> Process:
-        command = [*CELERY, "worker", f"--concurrency={WORKER_PROCESSES}"]
+        command = [*self.python, *CELERY, "worker", f"--concurrency={WORKER_PROCESSES}"]
         command += [f"--hostname=worker{len(self.processes)}", "--without-gossip", "--without-mingle"]
         return self.add("worker", [*command, "--without-heartbeat"], ready_line="The worker is ready")
 
     def beat(self) -> Process:
-        return self.add("beat", [*CELERY, "beat"], ready_line="Beat is ready")
+        return self.add("beat", [*self.python, *CELERY, "beat"], ready_line="Beat is ready")
 
     def add(self, name: str, command: list[str], *, ready_line: str) -> Process:
         """Any other process, which counts as ready once it prints `ready_line`."""
@@ -112,7 +114,8 @@ class Stack:
 
     def manage(self, *arguments: str) -> str:
         """Run a `burncard` command against this stack, and return what it printed."""
-        done = subprocess.run([*BURNCARD, *arguments], env=self.env, capture_output=True, text=True)
+        command = [*self.python, *BURNCARD, *arguments]
+        done = subprocess.run(command, env=self.env, capture_output=True, text=True)
         if done.returncode:
             raise StackError(f"`burncard {arguments[0]}` failed:\n{done.stdout}{done.stderr}")
         return done.stdout

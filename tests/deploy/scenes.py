@@ -1,17 +1,59 @@
 """Run inside `burncard shell`, on whichever database that process has."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from django.apps import apps
+from django.core.management import call_command
 from django.utils import timezone
 
 from accounts.models import User
 from accounts.players import new_guest
+from games.client import Client, play
 from games.rooms import clock, lifecycle
 from games.rooms.game import all_games
 from games.rooms.models import Room
+from games.study.models import Review
+from leaderboards.models import Rating
+from tests.api.agents import PATIENCE, agent, example
+from tests.polyzoa.tables import peek_until_void
+from tests.support.chance import fix_the_cards
+from tests.support.eventually import eventually
+from tests.support.patience import hold_the_clocks
 
 STEPS = 12
+STAFF_ADDRESS = "desk@example.test"
+
+
+def run(stack, call):
+    """Run one of the functions below on a stack's database."""
+    code = f"from tests.deploy import scenes; scenes.{call}"
+    return stack.manage("shell", "--no-imports", "--command", code)
+
+
+def play_a_lot_and_wait_for_the_jobs(url):
+    """Nothing here asks for a rating or a review, so only the server's periodic jobs can make them."""
+    agents = [agent(), agent()]
+
+    def play_a_lot(each):
+        with Client(url, each.token, patience=PATIENCE) as client:
+            return play(client, "auction", example("auction"), public=True)
+
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(play_a_lot, agents))
+    players = [each.player for each in agents]
+    eventually(lambda: Rating.objects.filter(player__in=players).count() == len(players))
+    eventually(lambda: Review.objects.filter(player__in=players).count() == len(players))
+
+
+def prepare_and_void_a_table():
+    call_command("prepare")
+    User.objects.create_user("desk", STAFF_ADDRESS, is_staff=True)
+    with pytest.MonkeyPatch.context() as patch:
+        fix_the_cards(patch, 1)
+        hold_the_clocks(patch, production=False)
+        peek_until_void(new_guest())
 
 
 def play_every_game():

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 from config.stack.process import HOST, Process, free_port
+from tests.deploy.unprivileged import NOT_AS_ROOT, hand_over
 
 
 def program(name):
@@ -31,6 +32,7 @@ def certificate(folder):
         key,
     ]
     subprocess.run(command, check=True, capture_output=True)
+    hand_over(key)
     return cert, key
 
 
@@ -39,6 +41,7 @@ def listening(name, command, folder, port):
         with socket.socket() as probe:
             return probe.connect_ex((HOST, port)) == 0
 
+    command = [*NOT_AS_ROOT, *command]
     return Process(name, command, log=folder / f"{name}.log", is_ready=accepts, popen_options={"cwd": folder})
 
 
@@ -74,7 +77,7 @@ def pgbouncer(folder, database_url):
         f"[databases]\n* = host={HOST} port={database.port} timezone=UTC\n"
         f"[pgbouncer]\nlisten_addr = {HOST}\nlisten_port = {port}\nunix_socket_dir =\n"
         "auth_type = scram-sha-256\nauth_file = users.txt\npool_mode = transaction\n"
-        "default_pool_size = 6\nserver_round_robin = 1\n" + ("user = nobody\n" if os.geteuid() == 0 else "")
+        "default_pool_size = 6\nserver_round_robin = 1\n"
     )
     server = listening("pgbouncer", [program("pgbouncer"), "pgbouncer.ini"], folder, port)
     server.url = database_url.replace(f":{database.port}/", f":{port}/")

@@ -1,4 +1,4 @@
-"""A site set up as the manual says: nginx with TLS, two Daphnes, PgBouncer, and Redis over TLS."""
+"""The manual's site, not run as root: nginx with TLS, two Daphnes, PgBouncer, and Redis over TLS."""
 
 import json
 import ssl
@@ -10,12 +10,12 @@ import httpx
 import pytest
 
 from config.stack.process import HOST, free_port
-from config.stack.site import Stack
 from games.client import Client, play
 from games.rules.verify import verify
 from tests.api.agents import example
 from tests.deploy import services
 from tests.deploy.test_production import HEALTHY, eventually
+from tests.deploy.unprivileged import unprivileged_stack
 
 pytestmark = [
     pytest.mark.postgres,
@@ -39,10 +39,12 @@ print(new_agent(User.objects.create_user("owner@example.test"), "Program")[1])
 @pytest.fixture(scope="module")
 def hosted():
     env = {"DJANGO_SETTINGS_MODULE": "tests.settings", "BURNCARD_HTTPS": "1", "BURNCARD_PGBOUNCER": "1"}
-    with Stack(env) as stack, ExitStack() as running:
+    with unprivileged_stack(env) as stack, ExitStack() as running:
+        stack.services = []
 
         def start(server):
             running.callback(server.kill)
+            stack.services.append(server)
             return server.start()
 
         stack.cert, key = services.certificate(stack.folder)
@@ -67,6 +69,13 @@ def test_the_site_is_healthy_and_plain_http_is_redirected(hosted, http):
         page = https.get("/accounts/login/")
     assert "Secure" in page.headers["Set-Cookie"]
     assert "includeSubDomains" in page.headers["Strict-Transport-Security"]
+
+
+def test_nothing_runs_as_root(hosted):
+    processes = [*hosted.servers, *hosted.services, *hosted.processes]
+    pids = ",".join(str(process.pid) for process in processes)
+    users = subprocess.check_output(["ps", "-o", "uid=", "-p", pids], text=True).split()
+    assert len(users) == len(processes) and "0" not in users
 
 
 def test_an_agent_plays_through_them_all(hosted, monkeypatch):

@@ -25,7 +25,8 @@ from config.stack.site import BURNCARD, Stack, StackError
 def _served():
     with Stack({"BURNCARD_MAX_REQUEST_MB": "1"}) as stack:
         port = free_port()
-        stack.server = stack.add("web", [*BURNCARD, "serve", f"--port={port}"], ready_line="Ctrl-C")
+        command = [*stack.python, *BURNCARD, "serve", f"--port={port}"]
+        stack.server = stack.add("web", command, ready_line="Ctrl-C")
         stack.port, stack.url, stack.data = port, f"http://{HOST}:{port}", Path(stack.env["BURNCARD_DATA"])
         yield stack
 

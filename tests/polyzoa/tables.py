@@ -7,7 +7,7 @@ from games.dealer.models import Deal
 from games.polyzoa.models import Table
 from games.rules.polyzoa.deck import HITS
 from games.rules.polyzoa.proof import shuffle
-from tests.support.play import fresh, run_out, seen_by, send
+from tests.support.play import fresh, private_room, run_out, seen_by, send
 
 _agents = count()
 
@@ -42,6 +42,14 @@ def peek_and_order(room, player, quantity):
     for book in table.books:
         if book.open and card in HITS[book.book]:
             order(room, player, book.book, "yes", book.yes, quantity)
+
+
+def peek_until_void(player):
+    room = private_room(player, game="books")
+    while fresh(room).stage != "ended":
+        peek_and_order(room, player, quantity=10)
+        run_out(room, 2)
+    return room
 
 
 def play_out(room):

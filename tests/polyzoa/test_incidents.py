@@ -9,9 +9,9 @@ from games.polyzoa.records import record_of
 from games.rules.books import record as books_record
 from games.rules.polyzoa.deck import HITS
 from games.rules.tickets import record as tickets_record
-from tests.polyzoa.tables import deck_of, peek_and_order, table_of
+from tests.polyzoa.tables import deck_of, peek_until_void, table_of
 from tests.rules.polyzoa.tables import refused
-from tests.support.play import fresh, guest, private_room, run_out, seen_by, send
+from tests.support.play import guest, private_room, run_out, seen_by, send
 
 pytestmark = pytest.mark.django_db
 
@@ -21,14 +21,6 @@ def staff():
     User.objects.create_user("player", "player@example.test")
     User.objects.create_user("former", "former@example.test", is_staff=True, is_active=False)
     return User.objects.create_user("desk", "desk@example.test", is_staff=True)
-
-
-def peek_until_void(player):
-    room = private_room(player, game="books")
-    while fresh(room).stage != "ended":
-        peek_and_order(room, player, quantity=10)
-        run_out(room, 2)
-    return room
 
 
 def test_a_peeker_voids_the_table_and_staff_are_mailed(staff, mailoutbox):
