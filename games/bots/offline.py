@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar
 
+from games.bots.commands import well_formed
 from games.rules.records import Record
 from games.rules.refusal import Refusal
 
@@ -62,24 +62,3 @@ def take_turn(
         faults.append(Fault(seat, f"was refused ({refusal.code}): {refusal.message}"))
         return state
     return after
-
-
-def well_formed(commands: object, allowed: tuple[type, ...]) -> list[Any] | tuple[Any, ...]:
-    """What a strategy returned, if it is a list of the allowed commands. Otherwise, raises Refusal."""
-    if not isinstance(commands, list | tuple):
-        raise Refusal("bad_command", f"A strategy returns a list of commands, not {type(commands).__name__}.")
-    for command in commands:
-        kind: type = type(command)
-        if kind not in allowed:
-            raise Refusal("bad_command", f"{kind.__name__} isn't a command in this game.")
-        for name, wanted in _plain_fields(kind):
-            if (found := type(getattr(command, name))) is not wanted:
-                raise Refusal(
-                    "bad_command", f"{kind.__name__}.{name} must be {wanted.__name__}, not {found.__name__}."
-                )
-    return commands
-
-
-@cache
-def _plain_fields(kind: type) -> list[tuple[str, type]]:
-    return [(name, hint) for name, hint in get_type_hints(kind).items() if hint in (int, str)]

@@ -49,7 +49,7 @@ def standings(entries: Sequence[Key], results: Iterable[Result[Key]]) -> list[St
 
     A result counts once someone else has held that seat on that deal. An entry with none comes last.
     """
-    leads = _leads(results)
+    leads = leads_by_deal(results)
     scores = {entry: mean_of(list(leads[entry].values())) for entry in entries}
     merit = {entry: (bool(leads[entry]), scores[entry].mean) for entry in entries}
     ranked = sorted(entries, key=merit.__getitem__, reverse=True)
@@ -84,7 +84,7 @@ def mean_of(values: Sequence[float], confidence: float = CONFIDENCE) -> Estimate
     return Estimate(mean, student(count - 1, confidence) * sqrt(variance / count))
 
 
-def _leads(results: Iterable[Result[Key]]) -> defaultdict[Key, dict[Hashable, float]]:
+def leads_by_deal(results: Iterable[Result[Key]]) -> defaultdict[Key, dict[Hashable, float]]:
     """Each entry's lead on each deal. A bot may hold several seats in one deal, and gets their mean."""
     holders: defaultdict[tuple[Hashable, int], list[Result[Key]]] = defaultdict(list)
     for result in results:
