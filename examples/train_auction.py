@@ -1,0 +1,84 @@
+"""Learn to beat Novice by policy gradient (REINFORCE), with numpy alone.
+
+    python examples/train_auction.py
+
+It writes learned.py, a strategy file for `simulate`, `league` or a live table.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from games.envs import single_env
+
+LOTS_A_ROUND = 500
+NOISE = 0.1  # The spread of the actions that are tried.
+STEP = 0.02
+
+STRATEGY_FILE = """import numpy as np
+
+from games.envs import as_strategy
+
+WEIGHTS = np.array({weights})
+strategy = as_strategy("auction", lambda observation: WEIGHTS @ observation)
+"""
+
+
+def train(rounds: int, seed: int) -> np.ndarray:
+    """The action is a weighted sum of the observation. Each round moves the weights toward what paid."""
+    env = single_env("auction", opponents=["novice"], reward="skill")
+    env.reset(seed=seed)
+    rng = np.random.default_rng(seed)
+    weights = np.zeros(env.observation_space.shape)
+    for number in range(1, rounds + 1):
+        seen, tried, earned = [], [], []
+        for _ in range(LOTS_A_ROUND):
+            (observation, _), ended = env.reset(), False
+            while not ended:
+                seen.append(observation)
+                tried.append(rng.normal())
+                observation, reward, ended, _, _ = env.step([weights @ observation + NOISE * tried[-1]])
+            earned += [reward] * (len(seen) - len(earned))  # Only a lot's last step has a reward.
+        inputs = np.array(seen)
+        advantage = earned - inputs @ fit(inputs, earned)
+        # Fitting the gradient to the inputs (the natural gradient) allows for their being correlated.
+        direction = fit(inputs, advantage * tried)
+        weights += STEP * (1.1 - number / rounds) * direction / np.sqrt(np.mean((inputs @ direction) ** 2))
+        if number % 20 == 0:
+            print(f"Trained on {number * LOTS_A_ROUND:,} lots")
+    return weights
+
+
+def fit(inputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Least squares, with a small penalty on large weights."""
+    return np.linalg.solve(inputs.T @ inputs + np.eye(inputs.shape[1]), inputs.T @ targets)
+
+
+def evaluate(weights: np.ndarray, lots: int, seed: int) -> str:
+    """Play new lots against Novice, and compare real profits, luck and all."""
+    env = single_env("auction", opponents=["novice"])
+    env.reset(seed=seed)
+    profits = []
+    for _ in range(lots):
+        (observation, info), ended = env.reset(), False
+        while not ended:
+            observation, _, ended, _, info = env.step([weights @ observation])
+        profits.append((info["profit"], info["rival_profits"][0]))
+    mine, novice = np.array(profits).T / 100
+    return "\n".join(
+        f"{name}: {dollars.mean():+.2f} ± {1.96 * dollars.std(ddof=1) / np.sqrt(lots):.2f} dollars a lot"
+        for name, dollars in {"Learner": mine, "Novice": novice, "Lead": mine - novice}.items()
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Learn to beat Novice, and write learned.py.")
+    parser.add_argument("--rounds", type=int, default=100)
+    parser.add_argument("--test-lots", type=int, default=20_000)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    learned = train(options.rounds, options.seed)
+    print(evaluate(learned, options.test_lots, options.seed + 1))
+    Path("learned.py").write_text(STRATEGY_FILE.format(weights=learned.tolist()))
+    print("± gives a 95% interval. Wrote learned.py.")
