@@ -12,7 +12,14 @@ from tests.api.agents import ROOT, agent
 from tests.support.play import private_room
 
 # No route of the API leads to these.
-NOT_FOR_AGENTS = {"sign_up_first", "too_many_guests", "note_needed", "bad_verdict", "no_rematch"}
+NOT_FOR_AGENTS = {
+    "bad_answer",
+    "sign_up_first",
+    "too_many_guests",
+    "note_needed",
+    "bad_verdict",
+    "no_rematch",
+}
 REACHED_BY_AGENTS = [
     "accounts",
     *(f"games/{name}" for name in ["rules", "rooms", "dealer", "auction", "polyzoa", "api"]),

@@ -89,6 +89,7 @@ class WhereItClears(PuzzleKind[Puzzle]):
             why="Everyone trades at that one price, however keen their own order was.",
             picture={
                 "trade": trade,
+                "no_price": side_price("no", trade.price),
                 "ladder": ladder.draw(trade),
                 "window": len(puzzle.turned) + 1,
                 "fair": float(trade.quote.fair),
