@@ -22,7 +22,7 @@ def appraise_once_revealed(instance: Lot, raw: bool, **_: Any) -> None:
 
 def catch_up(player: Player) -> None:
     """Appraise any of a player's wins that were missed, as when a server stopped just after a reveal."""
-    missed = FinishedGame.objects.filter(pk__in=player.lots_won.filter(appraisal=None).values("pk"))
+    missed = FinishedGame.objects.filter(pk__in=player.lots_won.filter(appraisal__gift=None).values("pk"))
     _store([_appraise(as_recorded(game.record)) for game in missed.with_players().iterator(GAMES_AT_A_TIME)])
 
 
@@ -33,4 +33,6 @@ def _appraise(finished: Auction) -> Appraisal:
 
 
 def _store(appraisals: list[Appraisal]) -> None:
-    Appraisal.objects.bulk_create(appraisals, ignore_conflicts=True)
+    Appraisal.objects.bulk_create(
+        appraisals, update_conflicts=True, unique_fields=["lot"], update_fields=["skill", "gift"]
+    )

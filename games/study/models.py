@@ -17,7 +17,8 @@ class Appraisal(models.Model):
 
     lot = models.OneToOneField("auction.Lot", models.CASCADE, primary_key=True, related_name="appraisal")
     skill = models.BigIntegerField()
-    gift = models.BigIntegerField(default=0, db_default=0)
+    # Null in a row from version 0.1, whose skill may include a gift. A profile works such a row out again.
+    gift = models.BigIntegerField(null=True)
 
     def __str__(self) -> str:
         return f"Appraisal of lot {self.pk}"
