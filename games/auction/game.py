@@ -52,7 +52,7 @@ class AuctionGame(Game[Auction]):
             flow.deal_when_able(room, now)
 
     def start(self, room: Room, now: datetime) -> None:
-        if not flow.can_deal(room.seated()):
+        if not flow.can_deal(room.here()):
             raise Refusal("not_enough_players", "An auction needs two. Invite a friend, or add a bot.")
         flow.deal_next(room, now)
 

@@ -23,7 +23,7 @@ MOST_MEGABYTES = 1
 MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
 MOST_LOTS = 500
 # A lot has about 50.
-MOST_VALUES = 200 * MOST_LOTS
+MOST_VALUES = 300 * MOST_LOTS
 PROBLEMS_SHOWN = 20
 # A program that works in floats writes 1 − 0.7 as 0.30000000000000004. This is in cents.
 _FLOAT_NOISE = Decimal("1e-6")
