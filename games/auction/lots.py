@@ -6,13 +6,11 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db import connection
-
 from games.archive.models import FinishedGame
 from games.auction.models import Bid, Lot, Position
 from games.rooms.memory import cached_forever, cached_per_room_version
 from games.rooms.models import Room
-from games.rooms.statements import execute, fetch, fetch_instances
+from games.rooms.statements import as_stored, execute, fetch, fetch_instances
 from games.rules.auction import bidding
 from games.rules.auction import lot as rules
 from games.rules.auction.bidding import Auction
@@ -107,8 +105,7 @@ def place_bid(lot: Lot, seat: int, amount: int, now: datetime) -> None:
     if bidding.place_bid(before, seat, amount) is before:
         return
     sequence = max((bid.sequence for bid in bids), default=0) + 1
-    placed_at = connection.ops.adapt_datetimefield_value(now)
-    execute(_SAVE_BID, lot.pk.hex, lot.street, seat, amount, sequence, placed_at)
+    execute(_SAVE_BID, lot.pk.hex, lot.street, seat, amount, sequence, as_stored(now))
 
 
 def record_of(lot: Lot) -> Record:

@@ -9,11 +9,15 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from games.rooms.models import Room, Stage, WebProcess
+from games.rooms.statements import as_stored, as_time, fetch
 
 # Reports come each second. A process is silent once another has been reporting for this long without it.
 SILENCE = timedelta(seconds=2.5)
 # How long the players of a silent process are waited for.
 LONGEST_WAIT = timedelta(seconds=30)
+
+_NOT_CAUGHT_UP = "SELECT 1 FROM rooms_webprocess WHERE heard_through < %s OR pending <> '{}' LIMIT 1"
+_FIRST_AFTER = "SELECT due_at FROM rooms_room WHERE due_at > %s AND paused_at IS NULL ORDER BY due_at LIMIT 1"
 
 
 def may_close(room: Room, now: datetime) -> bool:
@@ -21,6 +25,8 @@ def may_close(room: Room, now: datetime) -> bool:
     if not _ran_its_clock(room):
         return True
     assert room.due_at
+    if not fetch(_NOT_CAUGHT_UP, as_stored(room.due_at)):
+        return True
     processes = list(WebProcess.objects.defer("players"))
     behind = [process for process in processes if _done_through(process, room.code) < room.due_at]
     if room.stage != Stage.OPEN:
@@ -50,5 +56,4 @@ def is_silent(process: WebProcess, processes: Sequence[WebProcess]) -> bool:
 
 
 def first_after(moment: datetime) -> datetime | None:
-    rooms = Room.objects.filter(due_at__gt=moment, paused_at=None).order_by("due_at")
-    return rooms.values_list("due_at", flat=True).first()
+    return next((as_time(due_at) for (due_at,) in fetch(_FIRST_AFTER, as_stored(moment))), None)

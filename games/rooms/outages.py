@@ -1,5 +1,6 @@
 """Stores each web process's reports. If the site was down during a street or window, its clock restarts."""
 
+import json
 import uuid
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -13,11 +14,16 @@ from games.rooms import deadlines
 from games.rooms.locking import RoomBusy, locked, without_waiting
 from games.rooms.models import Pulse, Room, Seat, Stage, WebProcess
 from games.rooms.phases import HELD_CLOCK, HELD_DEAL, move_clock
+from games.rooms.statements import as_stored, execute
 
 PROCESS_ID = uuid.uuid4().hex
 OUTAGE = timedelta(seconds=5)
 # Reports come each second, so a longer gap than this means that something held one up.
 STEADY_GAP = timedelta(seconds=1.5)
+
+_NOTE_PROGRESS = (
+    "UPDATE rooms_webprocess SET heard_through = %s, pending = %s WHERE id = %s AND heard_through < %s"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +49,8 @@ def last_stamp(source: str) -> datetime | None:
 
 def note_progress(report: Report, process_id: str = PROCESS_ID) -> None:
     """A short report, for just after a deadline."""
-    WebProcess.objects.filter(pk=process_id, heard_through__lt=report.heard_through).update(
-        heard_through=report.heard_through, pending=_as_json(report.pending)
-    )
+    heard_through = as_stored(report.heard_through)
+    execute(_NOTE_PROGRESS, heard_through, json.dumps(_as_json(report.pending)), process_id, heard_through)
 
 
 def note_web_is_up(now: datetime, report: Report | None = None, process_id: str = PROCESS_ID) -> None:

@@ -1,13 +1,13 @@
 """Runs the few hand-written SQL statements that every move needs. Everything else uses the ORM.
 
 Building a queryset costs several times as much as running it, which matters only on this path. Each statement
-must work on both PostgreSQL and SQLite. Pass a UUID as its `hex`, which both accept.
+must work on both PostgreSQL and SQLite. Pass a UUID as its `hex`, and a time through `as_stored`.
 """
 
 import json
 import threading
 from collections.abc import Callable
-from datetime import UTC
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any, TypeVar
 from uuid import UUID
@@ -18,11 +18,6 @@ from django.db.models import Model
 
 Row = TypeVar("Row", bound=Model)
 Converter = Callable[[Any], Any]
-
-_FROM_SQLITE: dict[str, Converter] = {
-    "UUIDField": UUID,
-    "DateTimeField": lambda time: time.replace(tzinfo=UTC),
-}
 
 
 class _Cursors(threading.local):
@@ -52,6 +47,16 @@ def execute(sql: str, *parameters: Any) -> None:
     _cursors.run(sql, parameters)
 
 
+def as_stored(time: datetime) -> Any:
+    """SQLite compares times as text, so a parameter has to be written as its column is."""
+    return connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value(time)
+
+
+def as_time(value: datetime) -> datetime:
+    """A fetched time. SQLite's have no zone."""
+    return value if value.tzinfo else value.replace(tzinfo=UTC)
+
+
 def fetch_instances(model: type[Row], clauses: str, *parameters: Any) -> list[Row]:
     """For example, `fetch_instances(Room, "WHERE code = %s", code)`. `objects.raw` takes twice as long."""
     select, names, converters = _layout_of(model)
@@ -79,4 +84,5 @@ def _converter_for(field: Any) -> Converter | None:
     kind = (field.target_field if field.is_relation else field).get_internal_type()
     if kind == "JSONField":
         return json.loads
-    return _FROM_SQLITE.get(kind) if connections[DEFAULT_DB_ALIAS].vendor == "sqlite" else None
+    from_sqlite: dict[str, Converter] = {"UUIDField": UUID, "DateTimeField": as_time}
+    return from_sqlite.get(kind) if connections[DEFAULT_DB_ALIAS].vendor == "sqlite" else None
