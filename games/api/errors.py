@@ -60,7 +60,7 @@ def answer_exception(request: HttpRequest, error: Any) -> HttpResponse:
 def _as_refusal(error: Exception) -> Refusal:
     match error:
         case Refusal(code="site_full"):
-            return TryLater(error.code, error.message, FULL_FOR.seconds)
+            return TryLater("site_full", error.message, FULL_FOR.seconds)
         case Refusal():
             return error
         case AuthenticationError():

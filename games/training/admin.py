@@ -10,7 +10,7 @@ from games.training.models import Attempt, Difficulty, Mistake, Run, Trainee
 
 @admin.register(Trainee)
 class TraineeAdmin(ReadOnly, admin.ModelAdmin[Trainee]):
-    list_display = fields = ["player", "points", "attempts", "solved", "rated_at"]
+    list_display = fields = ("player", "points", "attempts", "solved", "rated_at")
     list_select_related = ["player"]
     search_fields = ["player__name"]
     ordering = ["-rating"]
@@ -22,7 +22,7 @@ class TraineeAdmin(ReadOnly, admin.ModelAdmin[Trainee]):
 
 @admin.register(Difficulty)
 class DifficultyAdmin(ReadOnly, admin.ModelAdmin[Difficulty]):
-    list_display = fields = ["kind", "level", "hard", "points", "attempts", "success"]
+    list_display = fields = ("kind", "level", "hard", "points", "attempts", "success")
     list_filter = ["kind", "hard"]
     ordering = ["kind", "hard", "level"]
 
@@ -37,7 +37,7 @@ class DifficultyAdmin(ReadOnly, admin.ModelAdmin[Difficulty]):
 
 @admin.register(Run)
 class RunAdmin(ReadOnly, admin.ModelAdmin[Run]):
-    list_display = fields = [
+    list_display = fields = (
         "player",
         "mode",
         "key",
@@ -46,7 +46,7 @@ class RunAdmin(ReadOnly, admin.ModelAdmin[Run]):
         "answered",
         "solved",
         "score",
-    ]
+    )
     list_select_related = ["player"]
     search_fields = ["player__name", "=mode"]
     ordering = ["-pk"]
@@ -57,7 +57,7 @@ class RunAdmin(ReadOnly, admin.ModelAdmin[Run]):
 class AttemptAdmin(ReadOnly, admin.ModelAdmin[Attempt]):
     """The times tell a program from a person. The answer is left out: it would give today's five away."""
 
-    list_display = fields = [
+    list_display = fields = (
         "player",
         "run",
         "number",
@@ -66,7 +66,7 @@ class AttemptAdmin(ReadOnly, admin.ModelAdmin[Attempt]):
         "served_at",
         "answered_at",
         "correct",
-    ]
+    )
     search_fields = ["=run__player__name"]
     ordering = ["-pk"]
     show_full_result_count = False
@@ -80,7 +80,7 @@ class AttemptAdmin(ReadOnly, admin.ModelAdmin[Attempt]):
 
 @admin.register(Mistake)
 class MistakeAdmin(ReadOnly, admin.ModelAdmin[Mistake]):
-    list_display = fields = ["player", "kind", "step", "due_at", "right_in_a_row"]
+    list_display = fields = ("player", "kind", "step", "due_at", "right_in_a_row")
     list_select_related = ["player"]
     search_fields = ["player__name"]
     ordering = ["-pk"]
