@@ -1,5 +1,6 @@
 """The gradebook as CSV, one row a student: for Canvas, for Moodle, and with everything for a spreadsheet."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from django.utils import timezone
@@ -18,25 +19,30 @@ MEASURES = {"mark": "mark", "completion": "completion", "on_time": "on time", "a
 # What Moodle can match a student by, with its own heading for each.
 MOODLE_KEYS = {"school_id": "ID number", "email": "Email address", "login": "Username"}
 POINTS_POSSIBLE = "Points Possible"
+# Canvas takes a column or row with these words, in these capitals, for one of its own, and skips it.
+_CANVAS_WORDS = re.compile(rf"(Current|Final|Override) (Score|Points|Grade)|{POINTS_POSSIBLE}")
 
 Cell = str | float
 
 
 def for_canvas(book: Gradebook, measures: Sequence[str]) -> str:
     """Canvas wants these five columns first. It matches by its own ID, then the SIS ids, then the name."""
-    headings = _headings(book, measures)
+    headings = [_for_canvas(heading) for heading in _headings(book, measures)]
     rows: list[list[Cell]] = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *headings],
         [POINTS_POSSIBLE, "", "", "", "", *[100] * len(headings)],
     ]
     for line in book.lines:
         student = line.student
-        # Canvas would take a row with those words in its name for the row of points.
-        name = student.name.replace(POINTS_POSSIBLE, POINTS_POSSIBLE.lower())
+        name = _for_canvas(student.name)
         who = [name, student.canvas_id, student.school_id, student.login or student.email, student.section]
         rows.append([*who, *_figures(line, measures, excused="EX")])
     # Canvas reads a byte order mark as part of the first cell, which then can't be a quoted one.
     return write_csv(rows, for_excel=False)
+
+
+def _for_canvas(text: str) -> str:
+    return _CANVAS_WORDS.sub(lambda words: words[0].lower(), text)
 
 
 def moodle_key(students: Sequence[Student]) -> str:

@@ -49,6 +49,11 @@ def test_canvas_gets_its_five_columns_its_points_and_no_byte_order_mark(marked):
     ]
 
 
+def test_canvas_gets_no_heading_that_it_would_skip_as_its_own(classroom):
+    classroom.set_homework("Final Points")
+    assert table(classroom.get("gradebook.csv", **{"for": "canvas"}))[0][-1] == "final points: mark"
+
+
 def test_moodle_gets_only_numbers_and_only_students_it_can_match(marked):
     rows = marked.rows(**{"for": "moodle", "measure": ["completion", "accuracy"]})
     columns = "ID number", "Week 1: completion", "Week 1: accuracy"

@@ -32,6 +32,10 @@ Lovelace,Ada,ada@example.edu,88
         ("  Ada  Lovelace \n\n", Entry("Ada Lovelace")),
         ("Ada\tLovelace\tS1815\tada@example.edu", Entry("Ada Lovelace", "S1815", "ada@example.edu")),
         ("Ada Lovelace <ada@example.edu>", Entry("Ada Lovelace", email="ada@example.edu")),
+        ("sep=;\r\nAda Lovelace;1 815\r\nTotal;1815", Entry("Ada Lovelace", "1815")),
+        ("```csv\nName,ID\nAda Lovelace,1815.0\n```", Entry("Ada Lovelace", "1815")),
+        ("# Exported: 1 May\nAda Lovelace,１８１５", Entry("Ada Lovelace", "1815")),
+        ("Name,Group,Section\nAda Lovelace,Red,Tuesday", Entry("Ada Lovelace", section="Tuesday")),
         ("ada@example.edu", Entry("ada@example.edu", email="ada@example.edu")),
     ],
 )
@@ -62,6 +66,12 @@ leonhard euler,,
     assert [
         problem[: len(start) + 4] for problem, start in zip(bad.value.problems, expected, strict=True)
     ] == [f"row {start}" for start in expected]
+
+
+@pytest.mark.parametrize("line", ["Spring term", "Carl Gauss,1777,Friday", '"Carl,1777'])
+def test_with_no_header_a_row_that_could_be_misread_is_named(line):
+    with pytest.raises(BadFile, match=r"^row 1: .*add a header"):
+        read_roster(f"{line}\nAda Lovelace,1815\nEmmy Noether,1882")
 
 
 @pytest.mark.parametrize("header", ["", "Name,ID\n"])

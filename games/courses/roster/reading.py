@@ -2,8 +2,10 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -26,7 +28,8 @@ _HEADINGS = {
     "id": "User ID",
     "email": "Email address, Student email, Mail, E-Mail-Adresse, Adresse de courriel, Dirección de correo",
     "login": "Username, SIS Login ID, Login ID, NetID",
-    "section": "Group, Groups",
+    "section": "Sections, Class section",
+    "group": "Groups",
     "role": "Roles",
 }
 _ALIASES = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split(", ")}
@@ -37,7 +40,10 @@ _LAYOUTS = [
 # Rows that Canvas and Google Classroom put among the students.
 _NOT_PEOPLE = {fold(name) for name in ("Points Possible", "Points", "Date", "Class average", "Total")}
 _CANVAS_TEST_STUDENT = {fold("Student, Test"), fold("Test Student")}
+_ADD_A_HEADER = "add a header, such as Name, Student ID, Email"
 _STAFF_ROLE = re.compile(r"teacher|instructor|^ta$|assistant|observer|designer|manager", re.IGNORECASE)
+# Excel's note of the separator, a comment, or the fence around a list that was pasted from a chat.
+_NOT_A_ROW = re.compile(r"^(sep=.|# [^,;\t\r\n]*:[^\r\n]*|```\w*)(?=\r|$)", re.MULTILINE)
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
@@ -56,6 +62,7 @@ def read_roster(text: str) -> dict[int, Entry]:
     if len(text) > MOST_CHARACTERS:
         raise BadFile("it is far too long for a class list.")
     problems: dict[int, str] = {}
+    text = _NOT_A_ROW.sub("", text)
     lines = text.splitlines()
     if any(_is_header(line) for line in lines[:HEADER_WITHIN]):
         sheet = read_sheet(text, _LAYOUTS, _MOST_ROWS, "students")
@@ -63,12 +70,20 @@ def read_roster(text: str) -> dict[int, Entry]:
         entries = dict(_from_sheet(sheet))
     else:
         entries = dict(_from_lines(lines, problems))
+        problems |= _odd_ones_out(entries)
     if len(entries) > MAX_STUDENTS:
         raise _too_many()
     refuse_bad_rows(dict(_faults(entries)) | problems)
     if not entries:
         raise BadFile("there are no students in it.")
     return entries
+
+
+def plain_id(typed: str) -> str:
+    """Undoes what programs add to a number, as in 1815.0, 1,815 and #1815, and full-width digits."""
+    text = unicodedata.normalize("NFKC", typed)
+    number = re.fullmatch(r"#?(\d+|\d{1,3}(?:[, ]\d{3})+)(?:\.0{1,2})?", text)
+    return re.sub("[, ]", "", number[1]) if number else text
 
 
 def _too_many() -> BadFile:
@@ -88,14 +103,14 @@ def _from_sheet(sheet: Sheet) -> Iterator[tuple[int, Entry]]:
     )
     for number, row in sheet.rows.items():
         # Canvas's "ID" is its own number for the student. In any other list it is the school's.
-        own_id = row.get("id", "")
+        own_id = plain_id(row.get("id", ""))
         entry = Entry(
             name=_full_name(row) or (row.get("email", "") if sheet.layout.required == ("email",) else ""),
-            school_id=row.get("school_id", "") or ("" if is_canvas else own_id),
+            school_id=plain_id(row.get("school_id", "")) or ("" if is_canvas else own_id),
             email=row.get("email", ""),
             login=row.get("login", ""),
             canvas_id=own_id if is_canvas else "",
-            section=row.get("section", ""),
+            section=row.get("section") or row.get("group", ""),
         )
         is_added_row = not any(getattr(entry, field) for field in ID_FIELDS) and (
             not entry.name or fold(entry.name) in _NOT_PEOPLE
@@ -132,13 +147,21 @@ def _from_lines(lines: list[str], problems: dict[int, str]) -> Iterator[tuple[in
             continue
         cells = [cell for cell in map(tidy, row) if cell]
         emails = [cell for cell in cells if "@" in cell]
-        ids = [cell for cell in cells if cell not in emails and re.fullmatch(r"\S*\d\S*", cell)]
+        ids = [cell for cell in cells if cell not in emails and re.fullmatch(r"\S*\d\S*", plain_id(cell))]
         names = [cell for cell in cells if cell not in emails + ids]
-        if len(emails) > 1 or len(ids) > 1 or len(names) > 2:
-            problems[number] = "its cells can't be told apart. Add a header, such as Name, Student ID, Email"
-        else:
+        is_one_name = len(names) < 2 or tuple(names) in pairwise(cells)
+        if len(emails) > 1 or len(ids) > 1 or not is_one_name or line.count('"') % 2:
+            problems[number] = f"its cells can't be told apart, so {_ADD_A_HEADER}"
+        elif fold("".join(names)) not in _NOT_PEOPLE:
             name = (", " if separator == "," else " ").join(names)
-            yield number, Entry(name or "".join(emails), "".join(ids), "".join(emails))
+            yield number, Entry(name or "".join(emails), plain_id("".join(ids)), "".join(emails))
+
+
+def _odd_ones_out(entries: dict[int, Entry]) -> dict[int, str]:
+    """With no header, a bare name among rows that have ids may be a title or a note."""
+    bare = [number for number, entry in entries.items() if not (entry.school_id or entry.email)]
+    advice = f"it has no ID or email address, unlike other rows. Remove it, or {_ADD_A_HEADER}"
+    return dict.fromkeys(bare, advice) if len(bare) <= len(entries) / 2 else {}
 
 
 def _faults(entries: dict[int, Entry]) -> Iterator[tuple[int, str]]:
