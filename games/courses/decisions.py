@@ -14,10 +14,12 @@ from games.bots.grades import GRADES, grade_of
 from games.courses.gradebook import GRACE_SECONDS
 from games.courses.marking import games_of_lessons
 from games.courses.models import Assignment, Course, Lesson, Sitting
+from games.groups.hosting import estimates_in, hosting_of
 from games.rooms.game import all_games
 from games.rules.spreadsheet import write_csv
 from games.study.grading import graders
 from games.study.models import Review
+from games.training.lessons import all_lessons
 from games.training.models import Attempt, Run
 
 
@@ -36,6 +38,8 @@ class Row:
     title: str = _column("text", "The title of the lesson or homework.")
     round: int = _column("integer", "In a lesson, the round, from 1.")
     table: int = _column("integer", "In a lesson, the table within its round, from 1.")
+    experiment: str = _column("text", "In a lesson, the key of the round's experiment, if it had one.")
+    condition: str = _column("text", "The condition that the table was dealt into, at random.")
     game: str = _column("text", "The game's key, or for the trainer the key of its lesson.")
     record_id: str = _column(
         "text", "The id of the lot or table. Its replay and its record have the same id."
@@ -46,6 +50,7 @@ class Row:
     step: str = _column("text", "The street or window, as the replay names it, or the puzzle's number.")
     kind: str = _column("text", "The kind of decision or puzzle.")
     subject: str = _column("text", "What was being decided: the street, question or book.")
+    estimate: int = _column("integer", "What the student said it was worth before bidding, if asked.")
     chosen: float = _column("number", "The amount bid, in the game's unit, or the answer given to a puzzle.")
     best: float = _column(
         "number", "The bid with the highest expected profit, on what the student could see."
@@ -68,14 +73,16 @@ def decisions_csv(course: Course) -> str:
 
 
 def codebook_csv() -> str:
-    """One row for each column, and then one for each value of `game` and `habit`."""
+    """One row for each column, and then one for each value of `game`, `experiment` and `habit`."""
     rows = [["column", "value", "type", "meaning"]]
     rows += [[each.name, "", each.metadata["type"], each.metadata["meaning"]] for each in fields(Row)]
     for game in all_games():
         if grader := graders.get(game.key):
             meaning = f"{game.title}. Its unit is such that 100 means {grader.say(100)}. {grader.method}"
             rows.append(["game", game.key, "", meaning])
+            rows += [["experiment", each.key, "", each.title] for each in hosting_of(game.key).experiments]
             rows += [["habit", key, "", f"{game.title}: {each.name}."] for key, each in grader.habits.items()]
+    rows += [["game", lesson.key, "", f"The trainer's lesson “{lesson.title}”."] for lesson in all_lessons()]
     return write_csv(rows)
 
 
@@ -93,11 +100,16 @@ def _rows(course: Course) -> Iterator[Row]:
 
 
 def _lesson_rows(lesson: Lesson, students: dict[int, int]) -> Iterator[Row]:
-    place = "finished__room__group_table__round__number", "finished__room__group_table__number"
-    for review in _reviews(games_of_lessons([lesson]), *place):
+    games = games_of_lessons([lesson])
+    estimates = estimates_in(games)
+    parts = "round__number", "number", "round__experiment", "condition"
+    place = [f"finished__room__group_table__{part}" for part in parts]
+    for review in _reviews(games, *place):
         if student := students.get(review["player"]):
             for row in _decisions(review, student, "lesson"):
-                row.title, row.round, row.table = lesson.title, review[place[0]], review[place[1]]
+                row.title = lesson.title
+                row.round, row.table, row.experiment, row.condition = (review[each] for each in place)
+                row.estimate = estimates.get((review["finished"], review["seat"], row.step), row.estimate)
                 yield row
 
 

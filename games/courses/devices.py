@@ -88,9 +88,10 @@ def _guest_for(request: HttpRequest, course: Course, nickname: str | None) -> Pl
     """The device's own guest, unless that one is or was some course's student."""
     guest = current_player(request)
     if guest and not Student.objects.filter(Q(player=guest) | Q(former_players=guest)).exists():
-        return ensure_player(request, nickname)
-    if guest:
-        refuse_if_banned(guest)
-    made = admit_guest(request, nickname)
-    course.guests.add(made)
-    return made
+        guest = ensure_player(request, nickname, scope=course.name_scope)
+    else:
+        if guest:
+            refuse_if_banned(guest)
+        guest = admit_guest(request, nickname, scope=course.name_scope)
+    course.guests.add(guest)
+    return guest

@@ -7,12 +7,13 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from accounts.models import LONGEST_NAME
-from games.courses import lessons
 from games.courses.homework import assignables
 from games.courses.models import DETAIL_FIELDS, Assignment, Course, Lesson, Student
 from games.courses.roster.reading import MOST_CHARACTERS, Entry, read_roster
 from games.files.problems import BadFile
 from games.files.text import decode, tidy
+from games.groups.models import MAX_MEMBERS
+from games.groups.plans import all_plans, plan_named
 from games.rooms.game import game_named
 from games.training.lessons import all_lessons
 
@@ -126,22 +127,36 @@ class ExceptionForm(forms.Form):
         self.fields["assignment"].queryset = course.assignments.all()  # type: ignore[attr-defined]
 
 
+def _plans() -> list[tuple[str, str]]:
+    ready = [(plan.key, f"{plan.title} ({plan.minutes} minutes)") for plan in all_plans()]
+    return [*ready, ("", "No plan: I'll choose each round")]
+
+
 class LessonForm(forms.ModelForm[Lesson]):
-    plan = forms.ChoiceField(choices=lessons.plan_choices, required=False, widget=forms.RadioSelect)
+    plan = forms.ChoiceField(choices=_plans, required=False, widget=forms.RadioSelect)
     title = LineField(max_length=80, required=False, help_text="Leave it empty to use the plan's title.")
     starts_at = MomentField(label="When", help_text="Nothing starts by itself: you open the lesson in class.")
 
     class Meta:
         model = Lesson
-        fields = ["plan", "title", "starts_at"]
+        fields = ["plan", "title", "starts_at", "section"]
 
     def __init__(self, data: Any, instance: Lesson) -> None:
         super().__init__(data, instance=instance)
         self.fields["plan"].disabled = instance.group_id is not None
+        if sections := sorted({*instance.course.sections(), instance.section} - {""}):
+            self.fields["section"] = forms.ChoiceField(
+                label="For",
+                required=False,
+                choices=[("", "The whole class"), *((each, each) for each in sections)],
+                help_text=f"A lesson holds {MAX_MEMBERS} students. Other sections aren't marked absent.",
+            )
+        else:
+            del self.fields["section"]
 
     def clean_title(self) -> str:
-        plan = self.cleaned_data.get("plan")
-        title: str = self.cleaned_data["title"] or (dict(lessons.plan_choices())[plan] if plan else "Lesson")
+        plan = plan_named(self.cleaned_data.get("plan", ""))
+        title: str = self.cleaned_data["title"] or (plan.title if plan else "Lesson")
         return title
 
 

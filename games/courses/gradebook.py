@@ -28,11 +28,16 @@ _NOTHING = _Stored([])
 @dataclass(slots=True)
 class Attendance:
     lesson: Lesson
-    # "present", "absent" or "excused", or "" if the lesson hasn't been held.
+    # "present", "absent" or "excused". It is "" until the lesson is held, and for another section's student.
     status: str
     ruling: str
     games: int
     accuracy: float | None
+    is_expected: bool
+
+    @property
+    def concerns_them(self) -> bool:
+        return self.is_expected or bool(self.status)
 
 
 @dataclass(slots=True)
@@ -57,7 +62,13 @@ class Work:
 
     @property
     def mark(self) -> float:
-        """Accuracy, with whatever is unplayed as 0. So stopping early can never raise it."""
+        """Accuracy, with whatever is unplayed as 0. So stopping early can never raise it.
+
+        The trainer's lessons are marked on completion alone. Anyone can rehearse them as a guest, and bring
+        only their best try to their account.
+        """
+        if not self.assignment.game:
+            return self.completion
         return (self.accuracy or 0) * self.done / self.assignment.count
 
     @property
@@ -83,6 +94,17 @@ class Line:
     homework: list[Work]
 
     @property
+    def own_lessons(self) -> list[Attendance]:
+        """Leaves out other sections' lessons, unless the student came."""
+        return [each for each in self.lessons if each.concerns_them]
+
+    @property
+    def open_lessons(self) -> list[Lesson]:
+        """A student who is in no section is offered every section's."""
+        offered = self.own_lessons if self.student.section else self.lessons
+        return [each.lesson for each in offered if each.lesson.is_open]
+
+    @property
     def attendance(self) -> float | None:
         return mean(
             100 * (each.status == "present") for each in self.lessons if each.status in ("present", "absent")
@@ -98,9 +120,9 @@ class Line:
 
     @property
     def accuracy(self) -> float | None:
-        """Each lesson and each homework weighs the same."""
-        homework = [work.accuracy for work in self.homework if work.status != "excused"]
-        return mean([*homework, *(each.accuracy for each in self.lessons)])
+        """In games, so not in the trainer. Each lesson and each homework weighs the same."""
+        played = [work for work in self.homework if work.assignment.game and work.status != "excused"]
+        return mean([*(work.accuracy for work in played), *(each.accuracy for each in self.lessons)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,7 +155,7 @@ def gradebook(course: Course, now: datetime, student: Student | None = None) -> 
     lines = [
         Line(
             each,
-            [_attendance(one, stored.get((each.pk, one.pk, None), _NOTHING), one in held) for one in lessons],
+            [_attendance(one, each, stored.get((each.pk, one.pk, None), _NOTHING), held) for one in lessons],
             [_work(one, stored.get((each.pk, None, one.pk), _NOTHING), now) for one in assignments],
         )
         for each in sorted(students, key=lambda each: each.name.casefold())
@@ -141,16 +163,17 @@ def gradebook(course: Course, now: datetime, student: Student | None = None) -> 
     return Gradebook(lessons, assignments, lines)
 
 
-def _held(lessons: list[Lesson]) -> set[Lesson]:
+def _held(lessons: list[Lesson]) -> set[int]:
     """A lesson has been held once a game in it has finished, or a teacher has marked someone present."""
     ruled = Lesson.objects.filter(pk__in=[each.pk for each in lessons], marks__ruling=Mark.Ruling.PRESENT)
-    return {lesson for lesson in lessons if lesson.games_marked != 0} | set(ruled.distinct())
+    played = {lesson.pk for lesson in lessons if lesson.games_marked != 0}
+    return played | set(ruled.values_list("pk", flat=True))
 
 
-def _attendance(lesson: Lesson, stored: _Stored, is_held: bool) -> Attendance:
-    by_the_games = "present" if stored.finish_times else "absent" if is_held else ""
-    games = len(stored.finish_times)
-    return Attendance(lesson, stored.ruling or by_the_games, stored.ruling, games, stored.accuracy)
+def _attendance(lesson: Lesson, student: Student, stored: _Stored, held: set[int]) -> Attendance:
+    games, is_expected = len(stored.finish_times), lesson.expects(student)
+    status = stored.ruling or ("present" if games else "absent" if is_expected and lesson.pk in held else "")
+    return Attendance(lesson, status, stored.ruling, games, stored.accuracy, is_expected)
 
 
 def _work(assignment: Assignment, stored: _Stored, now: datetime) -> Work:

@@ -13,7 +13,7 @@ from games.rooms import lifecycle, seating
 from games.rooms.concerns import Concern
 from games.rooms.formats import format_of
 from games.rooms.game import game_named
-from games.rooms.models import Kind, Room, Stage
+from games.rooms.models import Kind, Room, Seat, Stage
 from games.rooms.modes import Solo
 from games.rules.refusal import Refusal
 from games.training.lessons import all_lessons
@@ -85,8 +85,16 @@ def play(student: Student, assignment: Assignment, now: datetime) -> Room:
         if not assignment.has_opened(now):
             raise Refusal("not_open", "This homework hasn't opened yet.")
         mark, _ = Mark.objects.get_or_create(student=student, assignment=assignment)
-        if room := _open_rooms(mark.sittings.all()).filter(seats__player=player).first():
+        begun = _open_rooms(mark.sittings.all())
+        if room := begun.filter(seats__player=player).first():
             return seating.join(room.code, player)
+        # A login can take a seat to an account that isn't this student. That must not be a way out of a deal.
+        if seat := Seat.objects.filter(room__in=begun, strategy="").first():
+            raise Refusal(
+                "begun_elsewhere",
+                f"This homework is under way as {seat.player.name}, who logged in on your device. "
+                "Finish it there, or ask your teacher for a new code.",
+            )
         games = FinishedGame.objects.filter(room__sitting__mark=mark)
         owed = assignment.count - games.exclude(status=FinishedGame.Status.CLOSED).count()
         if owed <= 0:
@@ -110,6 +118,12 @@ def play(student: Student, assignment: Assignment, now: datetime) -> Room:
 def close_rooms(sittings: QuerySet[Sitting]) -> None:
     for code in _open_rooms(sittings).order_by("code").values_list("code", flat=True):
         lifecycle.close(code)
+
+
+def close_others_rooms(student: Student) -> None:
+    """Close the student's homework rooms in which they no longer have the seat."""
+    sittings = Sitting.objects.filter(mark__student=student)
+    close_rooms(sittings.exclude(room__seats__player=student.player) if student.player else sittings)
 
 
 def sittings_in(course: Course) -> QuerySet[Sitting]:

@@ -1,21 +1,33 @@
 """A course's lessons, each of which is played as a group."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.models import Player
 from games.courses.locking import locked
 from games.courses.models import Course, Lesson
-from games.groups import membership, rounds
+from games.groups import membership, plans, rounds
 from games.groups.models import Group
+from games.groups.organisers import Home, Organiser
 from games.rules.refusal import Refusal
 
 
-def plan_choices() -> list[tuple[str, str]]:
-    return [("", "No plan: I'll choose each round")]
+class CourseOrganiser(Organiser):
+    """Every teacher of a course hosts its lessons, and only its students may join them."""
 
+    def cohosted_by(self, player: Player) -> Q:
+        return Q(lesson__course__teachers__player=player)
 
-def plan_of(lesson: Lesson) -> None:
-    return None
+    def home_of(self, group: Group) -> Home | None:
+        if lesson := Lesson.objects.filter(group=group).select_related("course").first():
+            return Home(lesson.title, lesson.course.get_absolute_url(), lesson.course.name_scope)
+        return None
+
+    def check_may_join(self, group: Group, player: Player | None) -> None:
+        if not (player and player.studying.filter(course__lessons__group=group).exists()):
+            raise Refusal(
+                "not_a_student",
+                "This lesson is for a course's students. Open the course with your personal code first.",
+            )
 
 
 def open_group(lesson: Lesson, teacher: Player) -> Group:
@@ -23,16 +35,7 @@ def open_group(lesson: Lesson, teacher: Player) -> Group:
     with locked(lesson.course):
         lesson.refresh_from_db()
         if lesson.group is None:
-            lesson.group = membership.create_group(
-                teacher,
-                False,
-                game="auction",
-                pace="timed",
-                clock_seconds=30,
-                table_size=4,
-                lots=2,
-                same_lots=False,
-            )
+            lesson.group = membership.create_group(teacher, False, **plans.setup_for(lesson.plan))
             lesson.save(update_fields=["group"])
     return lesson.group
 

@@ -16,6 +16,7 @@ MAX_TEACHERS = 20
 MAX_ASSIGNMENTS = 100
 MAX_LESSONS = 100
 PERSONAL_CODE_LENGTH = 12
+NAME_SCOPE = "course-"
 # What a roster can say about a student besides their name, most trusted first. Each identifies one person.
 ID_FIELDS = ("canvas_id", "school_id", "email", "login")
 DETAIL_FIELDS = ("name", *ID_FIELDS, "section")
@@ -33,7 +34,7 @@ class Course(models.Model):
     join_code = models.CharField(max_length=12, unique=True, default=new_code, editable=False)
     teacher_code = models.CharField(max_length=12, unique=True, default=new_code, editable=False)
     is_open_to_join = models.BooleanField(default=True)
-    # The guests that were made for this course's students. They are anonymised when it is deleted.
+    # The guests that its students play as. They are anonymised when it is deleted.
     guests = models.ManyToManyField(Player, related_name="+", editable=False)
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)
@@ -47,6 +48,14 @@ class Course(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def name_scope(self) -> str:
+        """Its guests' nicknames need differ only from each other's. See `accounts.names`."""
+        return f"{NAME_SCOPE}{self.pk}"
+
+    def sections(self) -> list[str]:
+        return sorted(set(self.students.exclude(section="").values_list("section", flat=True)))
 
     def owner(self) -> Player:
         """The teacher who has been there longest."""
@@ -120,6 +129,8 @@ class Lesson(models.Model):
     # The key of a ready plan, or empty if the teacher chooses each round.
     plan = models.CharField(max_length=32, blank=True)
     starts_at = models.DateTimeField()
+    # Only this section's students are expected, though others may come. Empty expects everyone.
+    section = models.CharField(max_length=120, blank=True)
     group = models.OneToOneField(Group, models.SET_NULL, null=True, blank=True, related_name="lesson")
     # How many finished games its marks cover. Null asks for them to be worked out again.
     games_marked = models.PositiveIntegerField(null=True, default=0, editable=False)
@@ -136,6 +147,9 @@ class Lesson(models.Model):
     @property
     def is_open(self) -> bool:
         return self.group is not None and not self.group.is_over
+
+    def expects(self, student: Student) -> bool:
+        return self.section in ("", student.section)
 
 
 class Assignment(models.Model):

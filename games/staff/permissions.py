@@ -16,7 +16,7 @@ _JOB = {
     "accounts.player": "view change",
     "admin.logentry": "view",
     "archive.finishedgame": "view",
-    "courses.course": "view",
+    "courses.course": "view delete",
     "groups.group": "view",
     "leaderboards.entry": "view add",
     "markets.feedrun": "view",

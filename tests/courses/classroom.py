@@ -59,8 +59,8 @@ class Classroom:
         response = phone.post(f"{self.url}homework/{assignment.pk}/play/")
         return Room.objects.filter(pk=response.url.split("/")[-2], sitting__isnull=False).first()
 
-    def open_lesson(self, title="Lesson", plan=""):
-        self.post("lessons/new/", title=title, plan=plan, starts_at="2030-01-07T10:00")
+    def open_lesson(self, title="Lesson", plan="", section=""):
+        self.post("lessons/new/", title=title, plan=plan, section=section, starts_at="2030-01-07T10:00")
         lesson = self.course.lessons.get(title=title)
         self.post(f"lessons/{lesson.pk}/open/")
         lesson.refresh_from_db()
@@ -94,9 +94,8 @@ def play_lots(room, player, count):
     return fresh(room)
 
 
-def play_round(lesson, lots=1):
-    setup = {"game": "auction", "pace": "timed", "table_size": 4, "lots": lots, "same_lots": False}
-    rounds.start_round(lesson.group, **setup)
+def play_round(lesson, **setup):
+    rounds.start_round(lesson.group, **{"game": "auction", "table_size": 4, "lots": 1} | setup)
     while rooms := rounds.live_rooms(lesson.group):
         for room in rooms:
             if room.stage == Stage.OPEN:

@@ -1,18 +1,23 @@
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+from statistics import fmean
 
 import pytest
 from django.utils import timezone
+from hypothesis import given
+from hypothesis import strategies as st
 
 from games.archive.models import FinishedGame
 from games.auction.models import Lot
 from games.courses import marking
-from games.courses.models import Mark
+from games.courses.gradebook import Work
+from games.courses.models import Assignment, Mark
 from games.rooms import clock, janitor, outages, presence
 from games.rooms.models import Stage
 from games.training.lessons import all_lessons
 from games.training.models import Run
-from tests.courses.classroom import Classroom, play_lots, said
-from tests.support.play import fresh, run_out, seen_by, send
+from tests.courses.classroom import Classroom, logged_in, play_lots, said
+from tests.support.play import fresh, member, run_out, seen_by, send
 from tests.training.helpers import play
 
 pytestmark = pytest.mark.django_db
@@ -80,6 +85,30 @@ def test_there_is_no_way_out_of_a_deal(classroom, game, time_machine):
     assert (again.phase, again.table, again.can_act) == (dealt.phase, dealt.table, True)
 
 
+def test_logging_in_as_a_classmate_is_no_way_out_of_a_deal(classroom):
+    (ada, blaise, _), assignment, account = classroom.students, classroom.set_homework(), member()
+    logged_in(account).post(blaise.personal_path)
+    phone = classroom.phone_of(ada)
+    room = classroom.start(phone, assignment)
+    phone.force_login(account.user)
+
+    again = classroom.phone_of(ada).post(f"{classroom.url}homework/{assignment.pk}/play/")
+    assert f"under way as {account.name}" in said(again)
+    classroom.post(f"students/{ada.pk}/reissue/")
+    assert fresh(room).stage == Stage.ENDED
+    assert classroom.start(classroom.phone_of(ada), assignment) not in (None, room)
+
+
+@given(st.lists(st.floats(0, 100), min_size=1, max_size=10))
+def test_stopping_early_never_gives_a_better_mark(accuracies):
+    assignment = Assignment(game="auction", count=len(accuracies))
+    marks = [
+        Work(assignment, "started", None, done, done, fmean(accuracies[:done]), None).mark
+        for done in range(1, len(accuracies) + 1)
+    ]
+    assert all(later >= earlier - 1e-9 for earlier, later in pairwise(marks))
+
+
 def test_leaving_between_lots_owes_only_the_rest_and_nothing_can_be_played_twice(classroom, time_machine):
     ada, assignment = classroom.students[0], classroom.set_homework(count=3)
     phone = classroom.phone_of(ada)
@@ -133,7 +162,7 @@ def test_late_work_is_marked_late_until_it_is_extended_or_excused(classroom, tim
     ]
 
 
-def test_trainer_homework_counts_the_first_time_through(classroom):
+def test_trainer_homework_is_marked_on_completion_and_shows_the_first_try(classroom):
     ada, (first, second) = classroom.students[0], all_lessons()[:2]
     form = {"title": "Warm-up", "trainer_lessons": [first.key, second.key], "due_at": "2020-01-01T12:00"}
     classroom.post("homework/new/?kind=trainer", **form)
@@ -145,7 +174,7 @@ def test_trainer_homework_counts_the_first_time_through(classroom):
         play(phone, *results)
     assert Run.objects.exclude(finished_at=None).count() == 2
     row = classroom.marks(ada)
-    assert row["Warm-up: completion"] == "50.0"
+    assert (row["Warm-up: mark"], row["Burncard accuracy"]) == ("50.0", "")
     assert float(row["Warm-up: accuracy"]) == round(100 * solved / (solved + 1), 1)
     assert [row["grade"] for row in classroom.rows("decisions.csv")] == ["wrong", *["right"] * solved]
 

@@ -79,6 +79,16 @@ def test_a_taken_nickname_stores_nothing_and_keeps_the_form(classroom):
     assert classroom.course.students.count() == 3
 
 
+def test_each_course_can_have_its_own_anna_but_only_one(classroom):
+    (ada, blaise, carl), other = classroom.students, Classroom(["Emmy Noether"])
+    logged_in(member("Gauss")).post(carl.personal_path)
+    classroom.phone_of(ada, "Anna")
+    other.phone_of(other.students[0], "Anna")
+    assert ada.player.name == other.students[0].player.name == "Anna"
+    for taken in "anna", "Gauss":
+        assert Client().post(blaise.personal_path, {"nickname": taken}).context["form"].errors["nickname"]
+
+
 def test_the_link_gives_a_listed_student_their_entry_only_once(classroom):
     ada = classroom.students[0]
     phone, _ = join_by_link(classroom, "ada", "s1000")

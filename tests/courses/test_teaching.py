@@ -95,7 +95,12 @@ def test_deleting_removes_the_students_personal_data_but_not_their_accounts(clas
     ada, blaise, _ = classroom.students
     account = member("Blaise")
     logged_in(account).post(blaise.personal_path)
-    phone = classroom.phone_of(ada, "Ada Lovelace")
+    phone = Client()
+    phone.post("/name/", {"name": "Ada Lovelace"})
+    guest = Player.objects.get(name="Ada Lovelace")
+    phone.post(ada.personal_path)
+    ada.refresh_from_db()
+    assert ada.player == guest
     classroom.join(phone, classroom.open_lesson())
     play_lots(classroom.start(phone, classroom.set_homework()), ada.player, 1)
     assert "nothing was deleted" in classroom.post("delete/", title="Wrong").text
@@ -111,6 +116,14 @@ def test_staff_see_that_a_course_exists_and_nothing_of_its_roster(classroom, adm
         page = admin_client.get(f"/admin/courses/course/{path}").text
         assert "Game Theory" in page
         assert not any(secret in page for secret in ("Lovelace", course.join_code, course.teacher_code))
+
+
+def test_staff_can_delete_a_course_and_must_say_why(classroom, admin_client):
+    form = {"action": "delete_courses", "_selected_action": classroom.course.pk}
+    admin_client.post("/admin/courses/course/", form)
+    assert Course.objects.exists()
+    admin_client.post("/admin/courses/course/", form | {"reason": "Spam"})
+    assert not Student.objects.exists()
 
 
 def test_the_demo_has_a_course_that_was_really_played():

@@ -1,6 +1,10 @@
 """Ties an entry in the roster to a player, and what a teacher can do when that goes wrong."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q
 
 from accounts.access import close_sockets, guest_logged_in, refuse_if_banned
 from accounts.models import Player
@@ -11,6 +15,7 @@ from games.courses.locking import locked
 from games.courses.models import (
     DETAIL_FIELDS,
     MAX_STUDENTS,
+    NAME_SCOPE,
     Course,
     Mark,
     Sitting,
@@ -18,6 +23,7 @@ from games.courses.models import (
     new_personal_code,
 )
 from games.courses.roster.importing import name_words
+from games.courses.roster.reading import plain_id
 from games.rules.refusal import Refusal
 
 
@@ -32,12 +38,12 @@ def entry_for_newcomer(course: Course, name: str, school_id: str) -> Student:
             "course_closed", "This course takes no new students. Ask your teacher for your own code."
         )
     unused = course.students.filter(player=None, former_players=None, marks=None).exclude(school_id="")
-    for student in unused.filter(school_id__iexact=school_id):
+    for student in unused.filter(school_id__iexact=plain_id(school_id)):
         if name_words(name) & name_words(student.name):
             return student
     if course.students.count() >= MAX_STUDENTS:
         raise Refusal("course_full", f"This course is full, at {MAX_STUDENTS} students. Tell your teacher.")
-    return course.students.create(name=name, school_id=school_id, is_listed=False)
+    return course.students.create(name=name, school_id=plain_id(school_id), is_listed=False)
 
 
 def give_to(student: Student, player: Player) -> None:
@@ -57,6 +63,12 @@ def give_to(student: Student, player: Player) -> None:
     student.save(update_fields=["player"])
 
 
+def classmates(player: Player, scope: str) -> Q:
+    """A guest's nickname must also differ from those of classmates who have an account."""
+    course_id = scope.removeprefix(NAME_SCOPE)
+    return Q(studying__course=course_id) if course_id != scope else Q(pk__in=[])
+
+
 def reissue(student: Student) -> None:
     """Give a student a new code, and shut out everyone who came in with the old one. Their marks stay."""
     course = student.course
@@ -65,16 +77,19 @@ def reissue(student: Student) -> None:
         old = student.player
         if old and course.guests.filter(pk=old.pk).exists() and old.is_guest and not old.banned_at:
             # Every device knows a guest by the same id, so shutting them out takes a new guest.
-            student.player, nickname = new_guest(), old.name
+            student.player, nickname = new_guest(scope=course.name_scope), old.name
             course.guests.add(student.player)
             _hand_over(old, student.player)
             anonymise(old)
-            rename(student.player, nickname)
+            # A classmate may since have signed up under the same name.
+            with suppress(ValidationError):
+                rename(student.player, nickname, scope=course.name_scope)
         elif old and not old.banned_at:
             _release(student, old)
             student.player = None
         student.code = new_personal_code()
         student.save(update_fields=["player", "code"])
+        homework.close_others_rooms(student)
 
 
 def merge(kept: Student, other: Student) -> None:
@@ -103,6 +118,7 @@ def merge(kept: Student, other: Student) -> None:
         kept.save()
         if spare:
             _release(kept, spare)
+        homework.close_others_rooms(kept)
         Sitting.objects.filter(mark__student=kept).update(is_settled=False, marked_version=None)
         kept.course.lessons.exclude(games_marked=0).update(games_marked=None)
 
@@ -135,7 +151,6 @@ def _release(student: Student, player: Player) -> None:
     """The player is this student no longer, though what they have done still counts."""
     student.former_players.add(player)
     lessons.send_out(student.course, player)
-    homework.close_rooms(Sitting.objects.filter(mark__student=student, room__seats__player=player))
 
 
 def _merge_mark(mark: Mark, kept: Student) -> None:

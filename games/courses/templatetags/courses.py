@@ -38,7 +38,6 @@ def my_courses(request: HttpRequest) -> dict[str, Any]:
     for student in entries_of(request).filter(course__archived_at=None):
         (line,) = gradebook(student.course, timezone.now(), student).lines
         owed = (work for work in line.homework if not work.is_complete and work.status != "excused")
-        is_in_class = any(each.lesson.is_open for each in line.lessons)
-        studied.append({"course": student.course, "next": next(owed, None), "is_in_class": is_in_class})
+        studied.append({"course": student.course, "next": next(owed, None), "open": line.open_lessons})
     taught = Course.objects.filter(teachers__player__user=request.user.pk, archived_at=None)
     return {"studied": studied, "taught": taught.order_by("-created_at") if request.user.pk else ()}

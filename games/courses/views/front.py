@@ -53,7 +53,11 @@ def _overview(request: HttpRequest, course: Course) -> HttpResponse:
         "signed_in": sum(line.student.player_id is not None for line in book.lines),
         "averages": book.averages(),
         "lessons": [
-            (lesson, sum(line.lessons[index].status == "present" for line in book.lines))
+            (
+                lesson,
+                sum(line.lessons[index].status == "present" for line in book.lines),
+                sum(line.lessons[index].concerns_them for line in book.lines),
+            )
             for index, lesson in enumerate(book.lessons)
         ],
         "assignments": [

@@ -35,7 +35,7 @@ def page(request: HttpRequest, course: Course) -> HttpResponse:
         "book": book,
         "averages": book.averages(),
         "is_whole": is_whole,
-        "sections": sorted({student.section for student in students} - {""}),
+        "sections": course.sections(),
         "section": section,
         "orders": ORDERS,
         "order": order,

@@ -20,7 +20,7 @@ from games.rules.refusal import Refusal
 TRAINER = "trainer"
 TRAINER_ADVICE = (
     "Each lesson explains one idea, and then sets puzzles until the student has solved a few. "
-    "Accuracy is the share of right answers the first time through, even if that was before you set it."
+    "The mark is the share of the lessons that they complete, even if they did so before you set it."
 )
 
 

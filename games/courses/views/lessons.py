@@ -15,6 +15,12 @@ from games.courses.gradebook import gradebook
 from games.courses.locking import locked
 from games.courses.models import MAX_LESSONS, Course, Lesson, Mark, Student
 from games.courses.views.shared import posted, student_view, teacher_view
+from games.groups.plans import all_plans, plan_named
+
+
+def _next_plan(course: Course) -> str:
+    used = set(course.lessons.values_list("plan", flat=True))
+    return next((plan.key for plan in all_plans() if plan.key not in used), "")
 
 
 @teacher_view
@@ -24,7 +30,7 @@ def edit(request: HttpRequest, course: Course, pk: int | None = None) -> HttpRes
     else:
         last = course.lessons.last()
         when = timezone.localtime(last.starts_at) + timedelta(days=7) if last else timezone.localtime()
-        planned = Lesson(course=course, starts_at=when, plan=lessons.plan_choices()[0][0])
+        planned = Lesson(course=course, starts_at=when, plan=_next_plan(course))
     form = LessonForm(posted(request), planned)
     if form.is_bound:
         with locked(course):
@@ -43,10 +49,11 @@ def lesson(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     marking.catch_up(course)
     book = gradebook(course, timezone.now())
     rows = [(line.student, each) for line in book.lines for each in line.lessons if each.lesson == found]
+    rows = [(student, each) for student, each in rows if each.concerns_them]
     context = {
         "course": course,
         "lesson": found,
-        "plan": lessons.plan_of(found),
+        "plan": plan_named(found.plan),
         "rows": rows,
         "present": sum(each.status == "present" for _, each in rows),
         "rulings": Mark.Ruling.choices,

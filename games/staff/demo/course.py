@@ -10,6 +10,7 @@ from accounts.players import bot_player, new_guest
 from games.courses import homework, lessons, teaching
 from games.courses.models import Assignment, Course, Student
 from games.groups import rounds
+from games.groups.plans import all_plans
 from games.rooms import phases
 from games.rooms.game import all_games
 from games.rooms.locking import locked
@@ -30,9 +31,9 @@ def ensure_course(teacher: Player) -> Course:
     now = timezone.now().replace(minute=0, second=0, microsecond=0)
     course = teaching.create_course(teacher, "Markets and Uncertainty (demo)", "UTC")
     students = [_enrol(course, number, name) for number, name in enumerate(NAMES, start=1)]
-    plans = [plan for plan in lessons.plan_choices() if plan[0]] or [("", "First lesson")]
-    for week, (key, title) in enumerate(plans, start=-1):
-        course.lessons.create(plan=key, title=title, starts_at=now + week * WEEK + timedelta(hours=week + 1))
+    for week, plan in enumerate(all_plans(), start=-1):
+        starts_at = now + week * WEEK + timedelta(hours=week + 1)
+        course.lessons.create(plan=plan.key, title=plan.title, starts_at=starts_at)
     _hold_first_lesson(course, teacher, students[:-2])
 
     game = all_games()[0]
@@ -49,7 +50,7 @@ def ensure_course(teacher: Player) -> Course:
 
 
 def _enrol(course: Course, number: int, name: str) -> Student:
-    player = new_guest(f"{name} (demo)")
+    player = new_guest(f"{name} (demo)", scope=course.name_scope)
     course.guests.add(player)
     section = "Morning" if number % 2 else "Afternoon"
     return course.students.create(

@@ -1,0 +1,66 @@
+"""A lesson is a group that the course's teachers host and only its students join."""
+
+import pytest
+from django.test import Client
+
+from games.archive.models import FinishedGame
+from games.courses.models import Student
+from games.groups import membership
+from games.groups.plans import all_plans
+from tests.courses.classroom import Classroom, logged_in, play_round, said
+from tests.support.play import member
+
+pytestmark = pytest.mark.django_db
+
+
+def test_every_ready_plan_can_be_chosen_and_opened(classroom):
+    form = classroom.get("lessons/new/").text
+    assert len(all_plans()) >= 3
+    for plan in all_plans():
+        assert f'value="{plan.key}"' in form
+        lesson = classroom.open_lesson(plan.key, plan=plan.key)
+        assert lesson.group.plan == plan.key
+        assert classroom.get(f"lessons/{lesson.pk}/").context["plan"] == plan
+
+
+def test_only_the_courses_students_get_in_by_the_projectors_code(classroom):
+    lesson, other, ada = classroom.open_lesson(), Classroom(["Emmy Noether"]), classroom.students[0]
+    visitors = Client(), logged_in(member()), other.phone_of(other.students[0]), classroom.phone_of(ada)
+    for visitor in visitors:
+        visitor.post(f"{lesson.group.get_absolute_url()}join/", {"name": ""})
+    assert lesson.group.players() == [ada.player]
+
+
+def test_a_co_teacher_has_the_desk_and_the_replays_until_they_leave(classroom):
+    lesson, colleague = classroom.open_lesson(), member()
+    classroom.course.teachers.create(player=colleague)
+    for student in classroom.students:
+        classroom.join(classroom.phone_of(student), lesson)
+    play_round(lesson)
+    client, replay = logged_in(colleague), FinishedGame.objects.get().get_absolute_url()
+    assert "groups/desk.html" in [each.name for each in client.get(lesson.group.get_absolute_url()).templates]
+    assert [each.get(replay).status_code for each in (client, Classroom().desk)] == [200, 404]
+    classroom.post("settings/teachers/", remove=colleague.pk)
+    assert client.get(replay).status_code == 404
+
+
+def test_a_sections_lesson_expects_only_that_section():
+    classroom = Classroom(["A", "B", "C", "D"])
+    came, missed, visited, elsewhere = classroom.students
+    Student.objects.update(section="Friday")
+    Student.objects.filter(pk__in=[came.pk, missed.pk]).update(section="Tuesday")
+    lesson = classroom.open_lesson(section="Tuesday")
+    assert "Join the lesson" in classroom.phone_of(missed).get(classroom.url).text
+    assert "Join the lesson" not in classroom.phone_of(elsewhere).get(classroom.url).text
+    for student in came, visited:
+        classroom.join(classroom.phone_of(student), lesson)
+    play_round(lesson)
+    assert [row["Burncard attendance"] for row in classroom.rows()] == ["100.0", "0.0", "100.0", ""]
+
+
+def test_a_full_lesson_says_so(classroom, monkeypatch):
+    monkeypatch.setattr(membership, "MAX_MEMBERS", 2)
+    lesson = classroom.open_lesson()
+    *_, last = [classroom.join(classroom.phone_of(student), lesson) for student in classroom.students]
+    assert "full" in said(last)
+    assert len(lesson.group.players()) == 2
