@@ -7,6 +7,7 @@ from games.rooms.models import Room
 from games.training.answers import Choices
 from tests.polyzoa.tables import play_out
 from tests.support import webdriver
+from tests.support.eventually import eventually
 from tests.support.play import fresh, guest, make_due, member, private_room, run_out, seen_by
 from tests.support.webdriver import ENTER, Tab
 from tests.training.helpers import best_answer, open_attempt
@@ -14,6 +15,9 @@ from tests.training.helpers import best_answer, open_attempt
 pytestmark = pytest.mark.browser
 
 LIVE = "#room[data-connection=live]"
+VISIBILITY_OF_EACH = """
+    return [...document.querySelectorAll(arguments[0])].map((each) => getComputedStyle(each).visibility)
+"""
 
 
 @pytest.fixture(scope="module", params=["firefox", "webkit"])
@@ -32,6 +36,12 @@ def tab(site, driver):
 
 def assert_fits(tab):
     assert tab.run("return document.documentElement.scrollWidth <= document.documentElement.clientWidth")
+
+
+def see_the_faces(tab):
+    """Without a GPU, WebKit draws a turned card's back over its face unless the back is hidden."""
+    tab.see(".up > .card-back")
+    eventually(lambda: set(tab.run(VISIBILITY_OF_EACH, ".up > .card-back")) == {"hidden"})
 
 
 def sit_down(tab, game):
@@ -58,6 +68,7 @@ def test_a_visitor_plays_a_lot_of_the_auction(tab):
     tab.click("button", "Play now")
     tab.see(LIVE)
     assert_fits(tab)
+    see_the_faces(tab)
     room = Room.objects.get()
     for street in "The Peek", "The Flip", "The River":
         tab.see("h1", street)
@@ -77,6 +88,7 @@ def test_a_table_of_books(tab):
     assert [order.quantity for order in seen_by(room, me).table.my_orders] == [7]
     run_out(room)
     tab.see(".trades", "7 traded, 7 with the house")
+    see_the_faces(tab)
     finish_and_check_the_deal(tab, room)
 
 
