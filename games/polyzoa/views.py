@@ -21,7 +21,6 @@ from games.rooms.watching import check_may_watch
 from games.rooms.web import views as room_views
 from games.rooms.web.views import explains_refusals, send_to_seat, wait_for_page
 from games.rules.books import analysis as books
-from games.rules.books.orders import side_price
 from games.rules.books.view import BooksView
 from games.rules.polyzoa.proof import SendEntropy
 from games.rules.refusal import Refusal
@@ -64,8 +63,7 @@ def ladder(request: HttpRequest, code: str, window: int, book: str) -> HttpRespo
     trade = next((trade for trade in trades if trade.book == book), None)
     context: dict[str, object] = {"window": window, "trade": trade}
     if trade:
-        no_price = side_price("no", trade.price)
-        context |= {"ladder": draw(trade), "fair": float(trade.quote.fair), "no_price": no_price}
+        context |= {"ladder": draw(trade), "fair": float(trade.quote.fair)}
     return render(request, "books/ladder.html", context)
 
 

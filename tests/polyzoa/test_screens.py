@@ -130,7 +130,7 @@ def test_the_ladder_is_drawn_only_once_its_window_has_cleared(client):
     assert client.get(url).text == without_an_order
     run_out(room)
     words = " ".join(client.get(url).text.split())
-    assert "Why Blue cleared at 24" in words
+    assert "Why Blue cleared at 24 for YES, 76 for NO" in words
     assert "The most that could trade was 10, at 7 prices from 24 to 30" in words
     assert "The house bid 19 and asked 24, and sold 10" in words
     assert client.get("/polyzoa/nowhere/ladder/1/blue/").status_code == 404

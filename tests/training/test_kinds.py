@@ -6,6 +6,7 @@ from fractions import Fraction
 from random import Random
 
 import pytest
+from django.template import Engine
 from django.template.loader import render_to_string
 
 from games.bots.valuation import believe
@@ -30,7 +31,8 @@ def answers_to(field):
 
 
 @pytest.mark.parametrize("key", KINDS)
-def test_each_puzzle_survives_storage_and_has_right_and_wrong_answers(key):
+def test_each_puzzle_survives_storage_and_has_right_and_wrong_answers(key, monkeypatch):
+    monkeypatch.setattr(Engine.get_default(), "string_if_invalid", "UNDEFINED %s")
     kind, rng = KINDS[key], Random(1)
     for level in [*range(len(kind.levels))] * 2:
         made = kind.make(rng, level)
@@ -43,7 +45,8 @@ def test_each_puzzle_survives_storage_and_has_right_and_wrong_answers(key):
         wrong = [verdict for verdict in verdicts if not verdict.correct]
         assert len(wrong) >= len(verdicts) / 2
         assert all(verdict.cost and verdict.why for verdict in wrong)
-        assert "<svg" in render_to_string(f"{kind.template}#picture", {"picture": wrong[0].picture})
+        picture = render_to_string(f"{kind.template}#picture", {"picture": wrong[0].picture})
+        assert "<svg" in picture and "UNDEFINED" not in picture
 
 
 @pytest.mark.parametrize("key", KINDS)

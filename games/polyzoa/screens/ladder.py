@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from games.rooms.web.charts import Point, round_steps
 from games.rules.books.clearing import Rung, Trade, ladder
 from games.rules.books.house import HIGHEST_PRICE, LOWEST_PRICE
+from games.rules.books.orders import side_price
 
 MARGIN_TICKS = 3
 # One huge order must not flatten the crossing, so the curves leave the chart at this many times the volume.
@@ -26,6 +27,7 @@ class Ladder:
     labels: list[Point]
     busiest: list[int]
     tidiest: list[int]
+    no_price: int
 
 
 def draw(trade: Trade) -> Ladder:
@@ -63,6 +65,7 @@ def draw(trade: Trade) -> Ladder:
         ],
         busiest=[rung.price for rung in busiest],
         tidiest=[rung.price for rung in busiest if rung.stranded == least_stranded],
+        no_price=side_price("no", trade.price),
     )
 
 
