@@ -15,6 +15,9 @@ from games.envs import single_env
 LOTS_A_ROUND = 500
 NOISE = 0.1  # The spread of the actions that are tried.
 STEP = 0.02
+# The first three of the 18 observations say which street it is, so this bids 80% of the top of the range.
+# That loses money, but a policy that never won a lot would have nothing to learn from.
+UNTRAINED = np.array([0.6] * 3 + [0.0] * 15)
 
 STRATEGY_FILE = """import numpy as np
 
@@ -30,7 +33,7 @@ def train(rounds: int, seed: int) -> np.ndarray:
     env = single_env("auction", opponents=["novice"], reward="skill")
     env.reset(seed=seed)
     rng = np.random.default_rng(seed)
-    weights = np.zeros(env.observation_space.shape)
+    weights = UNTRAINED.copy()
     for number in range(1, rounds + 1):
         seen, tried, earned = [], [], []
         for _ in range(LOTS_A_ROUND):
@@ -55,21 +58,21 @@ def fit(inputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
     return np.linalg.solve(inputs.T @ inputs + np.eye(inputs.shape[1]), inputs.T @ targets)
 
 
-def evaluate(weights: np.ndarray, lots: int, seed: int) -> str:
-    """Play new lots against Novice, and compare real profits, luck and all."""
+def profits(weights: np.ndarray, lots: int, seed: int) -> np.ndarray:
+    """Real dollars on new lots, luck and all: a row for the learner, and one for Novice."""
     env = single_env("auction", opponents=["novice"])
     env.reset(seed=seed)
-    profits = []
+    cents = []
     for _ in range(lots):
         (observation, info), ended = env.reset(), False
         while not ended:
             observation, _, ended, _, info = env.step([weights @ observation])
-        profits.append((info["profit"], info["rival_profits"][0]))
-    mine, novice = np.array(profits).T / 100
-    return "\n".join(
-        f"{name}: {dollars.mean():+.2f} ± {1.96 * dollars.std(ddof=1) / np.sqrt(lots):.2f} dollars a lot"
-        for name, dollars in {"Learner": mine, "Novice": novice, "Lead": mine - novice}.items()
-    )
+        cents.append((info["profit"], *info["rival_profits"]))
+    return np.array(cents).T / 100
+
+
+def mean(dollars: np.ndarray) -> str:
+    return f"{dollars.mean():+.2f} ± {1.96 * dollars.std(ddof=1) / np.sqrt(len(dollars)):.2f}"
 
 
 if __name__ == "__main__":
@@ -79,6 +82,8 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     learned = train(options.rounds, options.seed)
-    print(evaluate(learned, options.test_lots, options.seed + 1))
+    for name, weights in {"Untrained": UNTRAINED, "Trained": learned}.items():
+        mine, novice = profits(weights, options.test_lots, options.seed + 1)
+        print(f"{name}: learner {mean(mine)}, Novice {mean(novice)}, lead {mean(mine - novice)}")
     Path("learned.py").write_text(STRATEGY_FILE.format(weights=learned.tolist()))
-    print("± gives a 95% interval. Wrote learned.py.")
+    print("Figures are dollars a lot, with 95% intervals. Wrote learned.py.")

@@ -55,7 +55,11 @@ def standings(entries: Sequence[Key], results: Iterable[Result[Key]]) -> list[St
     ranked = sorted(entries, key=merit.__getitem__, reverse=True)
     # Each entry is compared with every other, so each comparison gets a share of the 5% chance of error.
     confidence = 1 - (1 - CONFIDENCE) / max(1, len(entries) - 1)
-    apart = {pair for pair in combinations(ranked, 2) if _is_ahead(*(leads[e] for e in pair), confidence)}
+    apart = {
+        (one, other)
+        for one, other in combinations(ranked, 2)
+        if _is_ahead(leads[one], leads[other], confidence)
+    }
     return [
         Standing(
             entry=entry,

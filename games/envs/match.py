@@ -93,4 +93,5 @@ class TableMatch(Generic[State]):
         return self.state.table.stacks[seat] - STARTING_STACK
 
     def skill(self, seat: int) -> float:
+        assert self._rules.skill
         return float(self._rules.skill(self.state, seat))

@@ -18,7 +18,7 @@ from games.envs.episode import Episode, Reward, check_settings
 Opponents = Sequence[str | Strategy]
 
 
-class SingleGame(gymnasium.Env[Vector, Vector]):
+class SingleGame(gymnasium.Env[Any, Any]):
     def __init__(self, game: str, opponents: Opponents | None, reward: Reward) -> None:
         encoding = learnable(game).encoding
         if isinstance(opponents, str):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from pathlib import Path
 from random import Random
 
 from games.bots.offline import Played
@@ -14,7 +15,7 @@ from games.league.plan import LeagueError, Plan
 from games.league.process import FILES_PER_PROCESS
 from games.league.schedule import Table, schedule
 
-SPARE_FILES = 64
+SPARE_FILES = 16
 FILES_TO_START_A_PROCESS = 6
 
 
@@ -76,7 +77,8 @@ def _pool(entries: Sequence[Entry], jobs: int) -> Iterator[Executor]:
             raise
 
 
-def _allow_open_files(needed: int) -> None:
+def _allow_open_files(more: int) -> None:
+    needed = len(list(Path("/dev/fd").iterdir())) + more
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft == resource.RLIM_INFINITY or soft >= needed:
         return

@@ -19,7 +19,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         progress = options.get("stderr", sys.stderr) if options["verbosity"] else None
         try:
-            command.league(options, simulated_games, options.get("stdout", sys.stdout), progress)
+            command.league(options, simulated_games, options.get("stdout") or sys.stdout, progress)
         except LeagueError as error:
             raise CommandError(error) from None
         except KeyboardInterrupt:
