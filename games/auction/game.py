@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from games.auction import curated, flow, lots, screen
+from games.auction.estimates import Lesson, TypedEstimate, give_estimate, lesson_view, with_lesson
 from games.auction.models import Lot
 from games.rooms import phases
 from games.rooms.game import Game, Loaded
@@ -30,7 +31,7 @@ class TypedBid:
     type: Literal["typed_bid"] = "typed_bid"
 
 
-class AuctionGame(Game[Auction]):
+class AuctionGame(Game[Auction | Lesson]):
     key = "auction"
     title = "The Auction"
     tagline = "Seven market positions, and you can see one. Outbid the table without overpaying."
@@ -38,7 +39,7 @@ class AuctionGame(Game[Auction]):
     min_seats = bidding.MIN_SEATS
     max_seats = bidding.MAX_SEATS
     clock_seconds = bidding.STREET_SECONDS
-    commands = (PlaceBid, TypedBid)
+    commands = (PlaceBid, TypedBid, TypedEstimate)
     has_rounds = True
     champion = ("master", "Master")
     guest_bots = flow.BOTS | dict([champion])
@@ -56,11 +57,17 @@ class AuctionGame(Game[Auction]):
             raise Refusal("not_enough_players", "An auction needs two. Invite a friend, or add a bot.")
         flow.deal_next(room, now)
 
-    def act(self, room: Room, seat: Seat, command: PlaceBid | TypedBid, now: datetime) -> None:
+    def act(
+        self, room: Room, seat: Seat, command: PlaceBid | TypedBid | TypedEstimate, now: datetime
+    ) -> None:
         if room.stage != Stage.OPEN or not (lot := lots.on_the_table(room)):
             raise Refusal("not_open", "No street is open for bids.")
-        amount = command.amount if isinstance(command, PlaceBid) else _typed_amount(command, lot)
-        lots.place_bid(lot, lots.cached_lineup(room, lot.pk).index(seat.player_id), amount, now)
+        number = lots.cached_lineup(room, lot.pk).index(seat.player_id)
+        if isinstance(command, TypedEstimate):
+            give_estimate(room, lot, number, command)
+        else:
+            amount = command.amount if isinstance(command, PlaceBid) else _typed_amount(command, lot)
+            lots.place_bid(lot, number, amount, now)
 
     def step(self, room: Room, now: datetime) -> None:
         if room.stage in (Stage.OPEN, Stage.LOCKED):
@@ -72,14 +79,15 @@ class AuctionGame(Game[Auction]):
         """A lot that was never revealed has no result, and its bids stay sealed for good."""
         Lot.objects.filter(room=room, revealed_at=None).delete()
 
-    def load(self, room: Room) -> Loaded[Auction] | None:
+    def load(self, room: Room) -> Loaded[Auction | Lesson] | None:
         lot = lots.on_the_table(room)
         if lot is None:
             return None
-        return Loaded(lots.restore(lot), lots.cached_lineup(room, lot.pk), lot.number, _notices(room, lot))
+        state = with_lesson(room, lot, lots.restore(lot))
+        return Loaded(state, lots.cached_lineup(room, lot.pk), lot.number, _notices(room, lot))
 
-    def view(self, state: Auction, seat: int | None) -> AuctionView:
-        return view(state, seat)
+    def view(self, state: Auction | Lesson, seat: int | None) -> AuctionView:
+        return lesson_view(state, seat) if isinstance(state, Lesson) else view(state, seat)
 
     def watched(self, code: str, player_id: int) -> None:
         curated.note_watcher(code, player_id)

@@ -163,3 +163,20 @@ class Bid(models.Model):
 
     def __str__(self) -> str:
         return f"Seat {self.seat + 1}, street {self.street}"
+
+
+class Estimate(models.Model):
+    """What a seat said the lot was worth on one street, at a table that asks. Sealed like a bid."""
+
+    lot = models.ForeignKey(Lot, models.CASCADE, related_name="estimates", db_index=False)
+    street = models.PositiveSmallIntegerField()
+    seat = models.PositiveSmallIntegerField()
+    amount = models.BigIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["lot", "street", "seat"], name="one_estimate_per_street")
+        ]
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat + 1}, street {self.street}"

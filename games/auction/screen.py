@@ -6,6 +6,7 @@ from datetime import date
 from functools import lru_cache
 from typing import Any
 
+from games.auction.estimates import LessonView
 from games.rooms.web import charts
 from games.rooms.web.jinja import macro
 from games.rooms.web.labels import initials, labelled
@@ -80,7 +81,8 @@ def context(room: RoomView[AuctionView]) -> dict[str, Any]:
     if room.table is None:
         return {}
     shown = lot_context(room.table, [labelled(player) for player in room.players])
-    return {**shown, "bidders": list(zip(room.players, shown["bids"], strict=True))}
+    lesson = room.table if isinstance(room.table, LessonView) else None
+    return {**shown, "lesson": lesson, "bidders": list(zip(room.players, shown["bids"], strict=True))}
 
 
 def lot_context(lot: AuctionView, names: Sequence[str]) -> dict[str, Any]:

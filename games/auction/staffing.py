@@ -14,6 +14,7 @@ from games.staff.telemetry import DAY, day_labels, midnights, whole_number
 class AuctionStaffPart(StaffPart):
     permissions = {
         "auction.bid": "view",
+        "auction.estimate": "view",
         "auction.curatedlot": "view add change delete",
         "auction.hand": "view",
         "auction.lot": "view",

@@ -1,14 +1,15 @@
 """How near a group traded to fair value, and how often it bought good tickets."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
+from games.groups.comparison import Measure
 from games.groups.debrief import Debrief, Share, debriefs, scatter, shares
 from games.polyzoa.exports import OrderRow, TicketRow
 from games.rooms.web import charts
 
 
-def books(orders: Sequence[OrderRow]) -> dict[str, Any] | None:
+def books(orders: Sequence[OrderRow], same_lot_rounds: Container[int]) -> dict[str, Any] | None:
     trades = {
         (row.record_id, row.window, row.book): (
             row.yes_fair_value,
@@ -27,7 +28,7 @@ def books(orders: Sequence[OrderRow]) -> dict[str, Any] | None:
     }
 
 
-def tickets(rows: Sequence[TicketRow]) -> dict[str, Any] | None:
+def tickets(rows: Sequence[TicketRow], same_lot_rounds: Container[int]) -> dict[str, Any] | None:
     bought = [row for row in rows if not row.is_sage]
     if not bought:
         return None
@@ -48,5 +49,18 @@ def tickets(rows: Sequence[TicketRow]) -> dict[str, Any] | None:
     }
 
 
-debriefs.register("books", Debrief("books/debrief.html", books))
+def distance_from_fair(order: OrderRow) -> float | None:
+    price = order.yes_clearing_price
+    return abs(price - order.yes_fair_value) if order.filled and price is not None else None
+
+
+BOOKS_MEASURES = (
+    Measure("Tokens from fair value, on filled orders", distance_from_fair, unit="", signed=False),
+    Measure(
+        "The share of each order that was filled",
+        lambda order: 100 * order.filled / order.quantity,
+        signed=False,
+    ),
+)
+debriefs.register("books", Debrief("books/debrief.html", books, BOOKS_MEASURES))
 debriefs.register("tickets", Debrief("tickets/debrief.html", tickets))

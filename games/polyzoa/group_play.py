@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
+from games.groups.experiments import Condition, Experiment
 from games.groups.hosting import Counts, Hosting, hostings
 from games.groups.models import Round
 from games.groups.scores import Scorer, Scores, scorers
@@ -22,6 +23,16 @@ class TableHosting(Hosting):
         return Counts({code: len(cards) for code, cards in turned}, DECK_SIZE, "cards")
 
 
+class BooksHosting(TableHosting):
+    experiments = (
+        Experiment(
+            "market_size",
+            "Tables of 2 or of 6",
+            (Condition("Tables of 2", people=2), Condition("Tables of 6", people=6)),
+        ),
+    )
+
+
 def score_books(record: Record) -> Scores:
     books = books_record.restore(record)
     return _skill(books.table, lambda seat: books_breakdown(books, seat).split.skill)
@@ -39,5 +50,5 @@ def _skill(table: TableState, skill_of: Callable[[int], Fraction]) -> Scores:
 
 scorers.register("books", Scorer(score_books))
 scorers.register("tickets", Scorer(score_tickets))
-hostings.register("books", TableHosting())
+hostings.register("books", BooksHosting())
 hostings.register("tickets", TableHosting())

@@ -40,7 +40,7 @@ FIRST_MARKET = Step(
 THICK_AND_THIN = Step(
     "Thin markets and thick ones",
     minutes=17,
-    setup={**BOOKS, "experiment": "table_size"},
+    setup={**BOOKS, "experiment": "market_size"},
     say=[
         "On a full deck the house sells Blue at 24 and buys it at 19. A price between those fills only "
         "against another player, and suits you both better than the house's.",

@@ -13,8 +13,10 @@ const LONG_BID = 10_000_00;
 
 const byId = (id) => document.getElementById(id);
 const [form, field, slider, error, anyway, lockIn, repeat] = ["bid-form", "bid", "bid-slider", "bid-error", "bid-anyway", "lock-in", "bid-again"].map(byId);
+const estimate = byId("estimate");
 const lot = () => byId("bid-status")?.dataset ?? {};
 let sentText = null;
+let sentEstimate = null;
 let lotId = null;
 let afterConfirming = null;
 let confirmedAmount = null;
@@ -24,6 +26,7 @@ const dollars = (cents) => (cents / 100).toFixed(cents % 100 ? 2 : 0);
 const typedAmount = () => typedCents() || field.value;
 // A bid above the range is asked about once in a lot. One that the server has taken was asked about already.
 const isConfirmed = () => [confirmedAmount, Number(lot().myBid), Number(lot().lastBid)].includes(typedAmount());
+const asksEstimate = () => "myEstimate" in lot();
 const isUnsent = () => field.value.trim() !== "" && field.value !== sentText;
 
 // Enough to move the slider and to know an amount again. The server decides what the text means.
@@ -32,17 +35,34 @@ function typedCents() {
   return Number(whole.replace(/[.,']/g, "") + cents.padEnd(2, "0"));
 }
 
-function explain(refusal) {
+function explain(refusal, about = field) {
   isAboutConnection = isConnectionError(refusal);
   error.textContent = refusal?.message ?? "";
   anyway.hidden = refusal?.code !== "confirm_bid";
-  field.setAttribute("aria-invalid", Boolean(refusal));
+  for (const each of [field, estimate]) each.setAttribute("aria-invalid", Boolean(refusal) && each === about);
+}
+
+// At a table that asks for one, an estimate comes before a bid or a pass. Says whether the server has one.
+async function giveEstimate(phase) {
+  const text = estimate.value.trim();
+  if (text ? text === sentEstimate : lot().myEstimate) return true;
+  try {
+    if (!text) throw new Error("First, type what you think the lot is worth.");
+    await room.send({ type: "typed_estimate", text, phase });
+    if (phase === room.state.phase) sentEstimate = text;
+    return true;
+  } catch (refusal) {
+    explain(refusal, estimate);
+    estimate.focus();
+    return false;
+  }
 }
 
 // Sends what is typed, then `next`. Both are for the street that was on screen at the click.
 async function bid({ next = null } = {}) {
   const { phase } = room.state;
   const text = field.value;
+  if (asksEstimate() && !(await giveEstimate(phase))) return;
   try {
     await room.send({ type: "typed_bid", text, confirmed: isConfirmed(), phase });
     sentText = text;
@@ -77,6 +97,13 @@ field.addEventListener("input", () => {
   explain(null);
   showButtons();
 });
+estimate.addEventListener("input", () => explain(null));
+estimate.addEventListener("keydown", async (event) => {
+  if (event.key !== "Enter" || isUnsent()) return;
+  event.preventDefault();
+  field.focus();
+  await giveEstimate(room.state.phase);
+});
 slider.addEventListener("input", () => type(slider.value));
 anyway.addEventListener("click", () => {
   confirmedAmount = typedAmount();
@@ -90,9 +117,10 @@ byId("pass").addEventListener("click", () => {
   type("0");
   bid();
 });
-lockIn?.addEventListener("click", () => {
+lockIn?.addEventListener("click", async () => {
+  const { phase, ready } = room.state;
   if (isUnsent()) bid({ next: { type: "ready" } });
-  else room.send({ type: "ready", ready: !room.state.ready }).catch(explain);
+  else if (ready || !asksEstimate() || (await giveEstimate(phase))) room.send({ type: "ready", ready: !ready, phase }).catch(explain);
 });
 // A small card cuts a long question short, and a finger can't hover for its title.
 document.addEventListener("click", (event) => {
@@ -108,11 +136,12 @@ room.onView((state, isNewPhase) => {
     slider.max = lot().high / 100;
     if (lot().lot !== lotId || !isUnsent()) type("");
     if (lot().lot !== lotId) confirmedAmount = null;
-    sentText = null;
+    sentText = sentEstimate = null;
+    estimate.value = "";
     lotId = lot().lot;
     repeat.hidden = !Number(lot().lastBid);
     if (!repeat.hidden) repeat.textContent = lot().lastBid < LONG_BID ? `$${dollars(lot().lastBid)} again` : "Same again";
-    if (matchMedia("(pointer: fine)").matches) field.focus({ preventScroll: true });
+    if (matchMedia("(pointer: fine)").matches) (asksEstimate() ? estimate : field).focus({ preventScroll: true });
   }
   if (isNewPhase) countUp();
   showButtons();

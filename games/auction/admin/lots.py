@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.moderation import ReadOnly
-from games.auction.models import Bid, Hand, Lot, Position
+from games.auction.models import Bid, Estimate, Hand, Lot, Position
 from games.rules.money import dollars
 
 
@@ -28,6 +28,17 @@ class BidInline(ReadOnly, admin.TabularInline[Bid, Lot]):
         return dollars(bid.amount)
 
 
+class EstimateInline(ReadOnly, admin.TabularInline[Estimate, Lot]):
+    model = Estimate
+    ordering = ["street", "seat"]
+    readonly_fields = ["in_dollars"]
+    fields = ["street", "seat", "in_dollars"]
+
+    @admin.display(description="amount")
+    def in_dollars(self, estimate: Estimate) -> str:
+        return dollars(estimate.amount)
+
+
 @admin.register(Lot)
 class LotAdmin(ReadOnly, admin.ModelAdmin[Lot]):
     """Finished lots only: a live one would show its cards and sealed bids."""
@@ -43,7 +54,7 @@ class LotAdmin(ReadOnly, admin.ModelAdmin[Lot]):
         *("paid", "gained", "dealt_at", "revealed_at", "fingerprint", "salt"),
     ]
     readonly_fields = ["payout_range", "worth", "paid", "gained"]
-    inlines = [HandInline, PositionInline, BidInline]
+    inlines = [HandInline, PositionInline, BidInline, EstimateInline]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Lot]:
         return super().get_queryset(request).filter(revealed_at__isnull=False)
