@@ -18,6 +18,7 @@ SECRETS = [
         r"([?&](?:token|key|code|password|secret)=)[^\s&'\"]+",
         r"(/(?:reset/key|confirm-email)/)[^\s/'\"]+",  # links that are mailed out
         r"(/courses/(?:enter|join|teach)/)[^\s/'\"]+",  # links that admit someone to a course
+        r"(/screen/)[a-z]{10}\b",  # a projector's link
         r"(['\"]eta['\"]: )['\"][^'\"]+['\"]",  # Celery dumps a message that it can't handle
         r"(DETAIL:  )(?:Failing row|Key \().*",  # PostgreSQL quotes the row that broke a constraint
         r"(input_value=).*(?=, input_type=)",  # pydantic quotes the input that it refused

@@ -40,8 +40,10 @@ def create_group(host: Player, host_plays: bool, **setup: Any) -> Group:
 
 
 def check_has_room(group: Group) -> None:
-    if group.is_over:
+    if group.finished_at:
         raise Refusal("group_over", "That group has ended. Ask your host for a new code.")
+    if group.is_over:
+        raise Refusal("group_over", "That group's code has lapsed. Ask your host to renew it.")
     if group.members.filter(status=Member.Status.IN).count() >= MAX_MEMBERS:
         raise Refusal(
             "group_full", f"This group is full, at {MAX_MEMBERS} people. Ask your host to open a second."

@@ -81,8 +81,8 @@ class Group(Setup):
     def is_over(self) -> bool:
         return self.finished_at is not None or timezone.now() > self.lapses_at
 
-    def players(self) -> list[Player]:
-        members = self.members.filter(status=Member.Status.IN).select_related("player").order_by("pk")
+    def players(self, status: str = "in") -> list[Player]:
+        members = self.members.filter(status=status).select_related("player").order_by("pk")
         return [member.player for member in members]
 
     def status_of(self, player: Player | None) -> str | None:

@@ -18,6 +18,7 @@ class Progress:
     done: int
     total: int
     words: str
+    condition: str
 
     @property
     def away(self) -> list[Player]:
@@ -29,6 +30,7 @@ class Progress:
 def progress(round_: Round) -> list[Progress]:
     seats = Prefetch("seats", Seat.objects.filter(barred=False).select_related("player").order_by("number"))
     rooms = list(round_.rooms().prefetch_related(seats))
+    conditions = dict(round_.tables.values_list("room", "condition"))
     done, total, unit = hosting_of(round_.game).count_progress(round_)
 
     def words(room: Room, count: int) -> str:
@@ -46,6 +48,7 @@ def progress(round_: Round) -> list[Progress]:
             done.get(room.code, 0),
             total,
             words(room, done.get(room.code, 0)),
+            conditions[room.code],
         )
         for number, room in enumerate(rooms, start=1)
     ]

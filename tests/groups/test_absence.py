@@ -6,7 +6,7 @@ from games.groups import rounds
 from games.groups.standings import standings
 from games.rooms import seating
 from games.rooms.models import Stage
-from tests.groups.test_groups import download, group_of, host, play_out  # noqa: F401
+from tests.groups.test_groups import download, group_of, play_out
 from tests.support.play import bid, fresh, run_out, seen_by, send
 from tests.support.presence import web  # noqa: F401
 
@@ -137,4 +137,4 @@ def test_a_stand_ins_lots_are_marked_in_the_download_and_left_out_of_the_debrief
         ("2", "Steady", "1", "1"),
     }
     debrief = " ".join(client.get(f"/groups/{group.code}/debrief/").text.split())
-    assert "100% of 1 lot," in debrief and "leaves out 1 lot that a stand-in bot won" in debrief
+    assert "100% of 1 lot," in debrief and "leaves out 1 lot that a bot won" in debrief

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from games.auction.models import Estimate, Lot
 from games.groups.models import Group
 from tests.support.browser import assert_accessible
 from tests.support.play import make_due, member
@@ -11,10 +12,11 @@ def test_a_host_and_a_phone_play_a_round_to_the_podium(site, browse):
     desk.goto("/groups/new/")
     desk.get_by_label("Lots per round").fill("1")
     desk.get_by_label("Seconds on the clock").fill("120")
+    desk.get_by_label("Ask for an estimate").check()
     desk.get_by_label("I want to play too").check()
     assert_accessible(desk)
     desk.get_by_role("button", name="Get my code").click()
-    screen = desk.context.new_page()
+    screen = browse()
     screen.goto(desk.get_by_role("link", name="Projector screen").evaluate("link => link.href"))
     group = Group.objects.get()
 
@@ -35,8 +37,14 @@ def test_a_host_and_a_phone_play_a_round_to_the_podium(site, browse):
     make_due(room)
     phone.get_by_label("Your bid, in dollars").fill("5")
     phone.get_by_role("button", name="Bid and lock in").click()
-    desk.get_by_role("button", name="Pass and lock in").click()
+    expect(phone.locator("#bid-error")).to_contain_text("First, type what you think")
+    low = Lot.objects.get().low
+    for page, button in (phone, "Bid and lock in"), (desk, "Pass and lock in"):
+        page.get_by_label("What is it worth?").fill(str(low // 100))
+        assert_accessible(page)
+        page.get_by_role("button", name=button).click()
     expect(phone.locator(".verdict")).to_contain_text("You win at $5")
+    assert [estimate.amount for estimate in Estimate.objects.all()] == [low, low]
     make_due(room)
     expect(screen.locator(".group-tables")).to_contain_text("Finished")
 

@@ -36,13 +36,6 @@ SETUP = {
 }
 
 
-@pytest.fixture
-def host(client):
-    player = member()
-    client.force_login(player.user)
-    return player
-
-
 def group_of(host, count, **setup):
     group = membership.create_group(host, host_plays=False, **{**SETUP, **setup})
     for _ in range(count):
@@ -231,8 +224,8 @@ def test_codes_are_read_as_people_type_them_and_bad_ones_are_explained(host):
     )
     assert "No group has that code" in phone.get("/join/", {"code": "\0nope"}).text
     with time_machine.travel(timedelta(days=8)):
-        assert "no longer works" in phone.get(group.get_absolute_url()).text
-        assert "has ended" in message(phone.post(f"/groups/{group.code}/join/", follow=True))
+        assert "has lapsed" in phone.get(group.get_absolute_url()).text
+        assert "has lapsed" in message(phone.post(f"/groups/{group.code}/join/", follow=True))
 
 
 def test_a_nickname_in_use_and_a_full_group_are_explained(host, monkeypatch):
@@ -244,7 +237,10 @@ def test_a_nickname_in_use_and_a_full_group_are_explained(host, monkeypatch):
     assert len(group.players()) == 1
 
 
-@pytest.mark.parametrize("page", ["desk/", "screen/", "screen/status/", "debrief/", "bids.csv", "control/"])
+@pytest.mark.parametrize(
+    "page",
+    ["desk/", "screen/", "screen/status/", "debrief/", "replays/", "bids.csv", "standings.csv", "control/"],
+)
 def test_the_hosts_pages_are_the_hosts_alone(host, page):
     group, other = group_of(host, 0), Client()
     other.force_login(member().user)

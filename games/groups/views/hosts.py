@@ -1,10 +1,10 @@
-"""The host's desk, the projector's screen and the debrief."""
+"""Making a group, and the host's page."""
 
-from dataclasses import astuple, fields
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -12,18 +12,13 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import Player
 from accounts.visitors import current_player, ensure_player
-from games.groups import membership, results, rounds
-from games.groups.debrief import sections
+from games.groups import membership, organisers, plans, rounds
 from games.groups.forms import NewGroupForm, RoundForm
-from games.groups.models import MAX_MEMBERS, Group
-from games.groups.progress import progress
-from games.groups.standings import standings
+from games.groups.models import CODE_LIFETIME, MAX_MEMBERS, Group, Member
 from games.groups.views.shared import host_view
-from games.rooms.game import game_named
+from games.groups.views.status import status_of, typed_address
 from games.rooms.models import Room, Stage
-from games.rooms.web.invites import invite_to
 from games.rules.refusal import Refusal
-from games.rules.spreadsheet import write_csv
 
 
 def new(request: HttpRequest) -> HttpResponse:
@@ -62,50 +57,69 @@ def to_new_table(request: HttpRequest, table: Room | None) -> HttpResponse | Non
 
 
 def _context(request: HttpRequest, group: Group) -> dict[str, Any]:
-    round_ = group.latest_round()
-    tables = progress(round_) if round_ else []
-    players = group.players()
-    board = standings(group)
+    status, me = status_of(request, group), current_player(request)
+    players, round_, plan = status["players"], status["round"], plans.plan_named(group.plan)
     return {
-        "group": group,
-        "game": game_named(group.game),
-        "round": round_,
-        "tables": tables,
-        "is_running": any(table.room.stage != Stage.ENDED for table in tables),
-        "players": players,
-        "away": [player for table in tables for player in table.away if player in players],
-        "host_plays": group.host in players,
-        "table": live_table(group, group.host) if group.host in players else None,
-        "standings": board,
-        "rows": board.rows,
-        "invite": invite_to(request, group.get_absolute_url()),
-        "code_page": invite_to(request, reverse("groups:enter_code")).url.split("://")[1].rstrip("/"),
+        **status,
+        "away": [player for table in status["tables"] for player in table.away if player in players],
+        "removed": group.players(Member.Status.REMOVED),
+        "host_plays": me in players,
+        "table": live_table(group, me) if me in players else None,
         "limit": MAX_MEMBERS,
+        "plan": plan,
+        "played_step": plan.step(round_.step) if plan and round_ else None,
     }
 
 
 @host_view
 def desk(request: HttpRequest, group: Group) -> HttpResponse:
-    form = RoundForm(group, request.POST if request.method == "POST" else None)
+    number = _step_wanted(request, group)
+    form = RoundForm(group, request.POST if request.method == "POST" else None, number)
     if form.is_valid():
-        rounds.start_round(group, **form.cleaned_data)
-        return redirect(live_table(group, group.host) or group)
-    return render(request, "groups/desk.html", {**_context(request, group), "form": form})
+        try:
+            rounds.start_round(group, **form.cleaned_data)
+        except Refusal as refusal:
+            # Shown here, and not after a redirect, so that the host's choices stay in the form.
+            messages.error(request, refusal.message)
+            group.refresh_from_db()
+        else:
+            return redirect(live_table(group, current_player(request)) or group)
+    context = {
+        **_context(request, group),
+        "form": form,
+        "step": form.plan.step(number) if form.plan else None,
+        "step_number": number,
+        "code_days": CODE_LIFETIME.days,
+        "screen_address": typed_address(request, reverse("groups:projector", args=[group.screen_key])),
+    }
+    return render(request, "groups/desk.html", context)
+
+
+def _step_wanted(request: HttpRequest, group: Group) -> int:
+    try:
+        return int(request.POST.get("step", request.GET.get("step", "")))
+    except ValueError:
+        return plans.next_step(group)
 
 
 @host_view
 def desk_status(request: HttpRequest, group: Group) -> HttpResponse:
     context = _context(request, group)
-    return to_new_table(request, context["table"]) or render(request, "groups/desk.html#status", context)
+    if moved := to_new_table(request, context["table"]):
+        return moved
+    # Someone else has started a round, so this page's form is for a step that has been played.
+    if context["round"] and request.GET.get("round") not in (None, str(context["round"].number)):
+        return HttpResponseClientRedirect(group.get_absolute_url())
+    return render(request, "groups/desk.html#status", context)
 
 
 @require_POST
 @host_view
 def control(request: HttpRequest, group: Group) -> HttpResponse:
-    if removed := request.POST.get("remove"):
-        for player in group.players():
-            if str(player.pk) == removed:
-                membership.leave(group, player, removed=player != group.host)
+    if player := _chosen(group.players(), request.POST.get("remove")):
+        membership.leave(group, player, removed=not organisers.is_host(group, player))
+    if player := _chosen(group.players(Member.Status.REMOVED), request.POST.get("let_back")):
+        membership.let_back(group, player)
     match request.POST.get("do"):
         case "pause" | "resume" as order:
             rounds.set_paused(group, order == "pause")
@@ -113,29 +127,14 @@ def control(request: HttpRequest, group: Group) -> HttpResponse:
             rounds.end_round(group)
         case "finish":
             rounds.finish(group)
+        case "renew":
+            rounds.renew(group)
+            messages.success(request, f"The code works for {CODE_LIFETIME.days} days from now.")
+        case "replace_screen":
+            rounds.replace_screen_key(group)
+            messages.success(request, "The projector has a new link. The old one no longer works.")
     return redirect(group)
 
 
-@host_view
-def screen(request: HttpRequest, group: Group, template: str = "groups/screen.html") -> HttpResponse:
-    return render(request, template, _context(request, group))
-
-
-@host_view
-def debrief(request: HttpRequest, group: Group) -> HttpResponse:
-    context = {"group": group, "sections": sections(group), "exports": results.exports.parts()}
-    return render(request, "groups/debrief.html", context)
-
-
-@host_view
-def download(request: HttpRequest, group: Group, name: str) -> HttpResponse:
-    by_name = {export.name: (game, export) for game, export in results.exports.all()}
-    if name not in by_name:
-        raise Http404
-    game, export = by_name[name]
-    header = [field.name for field in fields(export.row_type)]
-    return HttpResponse(
-        write_csv([header, *map(astuple, results.rows_of(group, game.key, export))]),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": f'attachment; filename="burncard-{group.code}-{name}.csv"'},
-    )
+def _chosen(players: list[Player], pk: str | None) -> Player | None:
+    return next((player for player in players if str(player.pk) == pk), None)

@@ -11,13 +11,14 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import Player
 from accounts.visitors import current_player, ensure_player
-from games.groups import membership, nicknames, rounds
+from games.groups import membership, nicknames, organisers, rounds
 from games.groups.models import Group, Member
 from games.groups.views import hosts
 from games.groups.views.shared import find_group, group_view, is_host
 from games.groups.waiting import overview_of
 from games.rooms.game import game_named
 from games.rooms.models import Room
+from games.rules.refusal import Refusal
 
 
 def enter_code(request: HttpRequest) -> HttpResponse:
@@ -93,6 +94,11 @@ def _table_of(group: Group, player: Player | None) -> Room | None:
 def _context(request: HttpRequest, group: Group) -> dict[str, Any]:
     player = current_player(request)
     overview = overview_of(group)
+    context = {"group": group, "home": organisers.home_of(group), "is_in": False}
     if player and player.pk in overview.members:
-        return {"group": group, "is_in": True, **overview.context_for(player.pk)}
-    return {"group": group, "is_in": False, "game": game_named(group.game), "status": group.status_of(player)}
+        return {**context, "is_in": True, **overview.context_for(player.pk)}
+    try:
+        membership.check_may_join(group, player)
+    except Refusal as refusal:
+        return {**context, "refusal": refusal}
+    return {**context, "game": game_named(group.game)}
