@@ -15,6 +15,7 @@ urlpatterns = [
     path("polyzoa/", include("games.polyzoa.urls")),
     path("train/", include("games.training.urls")),
     path("courses/", include("games.courses.urls")),
+    path("competitions/", include("games.arena.urls")),
     path("markets/", include("games.markets.urls")),
     path("ratings/", ratings, name="ratings"),
     path("leaderboards/", include("leaderboards.urls")),

@@ -2,6 +2,7 @@
 
 from config.settings.accounts import *
 from config.settings.api import *
+from config.settings.arena import *
 from config.settings.celery import *
 from config.settings.core import *
 from config.settings.environment import *

@@ -16,6 +16,7 @@ INSTALLED_APPS = [
     "config",
     "games.staff",
     "games.api",
+    "games.arena",
     "games.courses",
     "games.groups",
     "games.study",

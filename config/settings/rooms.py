@@ -18,6 +18,7 @@ PERIODIC_JOBS = {
     "leaderboards.ratings.updating.catch_up": 2,
     "games.study.reviews.grade_recent_games": 1,
     "games.courses.marking.mark_recent_work": 10,
+    "games.arena.director.direct": 1,
     "accounts.guests.clear_abandoned": 3600,
     "games.markets.feed.refresh_if_enabled": 1800,
 }

@@ -36,6 +36,14 @@ _SHARED = {
         "not_enough_players": Code(409, "Too few seats are taken to start."),
         "ended": Code(409, "The game is over, or the room has closed."),
     },
+    "Competitions": {
+        "no_such_competition": Code(404, "No competition that you may see has that key."),
+        "already_entered": Code(409, "Another of your owner's agents is entered."),
+        "entries_closed": Code(409, "The competition has started, or is over."),
+        "competition_full": Code(409, "The competition has as many agents as it can take."),
+        "entry_removed": Code(403, "The holder has removed your owner from the competition."),
+        "not_entered": Code(403, "You aren't entered in the competition, or were removed from it."),
+    },
     "Any command": {
         "unknown_command": Code(422, "This game has no command of that type."),
         "bad_command": Code(422, "A field of the command, or its phase, is missing or of the wrong type."),

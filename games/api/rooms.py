@@ -61,9 +61,16 @@ def identity(player: Player) -> Identity:
 async def _view_after(work: Callable[[], object], code: str, agent: Player) -> HttpResponse:
     def run() -> HttpResponse:
         work()
-        return reply(current_view(code, agent.pk))
+        return _view_if_allowed(code, agent)
 
     return await in_turn(code, run)
+
+
+def _view_if_allowed(code: str, agent: Player) -> HttpResponse:
+    view = current_view(code, agent.pk)
+    if not (view.me and view.me.seated):
+        check_may_watch(code, agent.pk)
+    return reply(view)
 
 
 async def _check_may_watch(code: str, agent: Player) -> None:
@@ -152,14 +159,7 @@ async def leave_room(request: AgentRequest, code: str) -> HttpResponse:
 @router.get("/rooms/{slug:code}", response=View, tags=PLAYING, summary="Read my view")
 async def read_view(request: AgentRequest, code: str) -> HttpResponse:
     """What a person in my seat would see. Without a seat, what the whole table sees."""
-
-    def read() -> HttpResponse:
-        view = current_view(code, request.auth.pk)
-        if not (view.me and view.me.seated):
-            check_may_watch(code, request.auth.pk)
-        return reply(view)
-
-    return await in_database(read)
+    return await in_database(partial(_view_if_allowed, code, request.auth))
 
 
 class Wait(BaseModel):

@@ -10,7 +10,7 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from pydantic import TypeAdapter
 
-from games.api import results, rooms
+from games.api import competitions, results, rooms
 from games.api.auth import AgentToken
 from games.api.errors import answer_exception
 from games.api.parts import api_parts, command_types, game_keys
@@ -30,6 +30,7 @@ api = NinjaAPI(
 for kind in (Exception, HttpError, ValidationError):
     api.add_exception_handler(kind, answer_exception)
 api.add_router("", rooms.router)
+api.add_router("", competitions.router)
 api.add_router("", results.router)
 
 

@@ -67,7 +67,7 @@ def deal_next(room: Room, now: datetime) -> None:
         _arrange_stand_in(room, now)
     seats = room.here()
     reason = room.interruption or TOO_FEW_HERE
-    if can_deal(seats):
+    if can_deal(seats) or mode.is_duplicate:
         _open_street(room, dealing.deal(room, seats, number, now), now)
     elif mode.waits_for_players:
         phases.interrupt(room, now, reason)

@@ -16,6 +16,7 @@ from games.rules.tickets.view import TicketsView
 # since a league runs up to 200 strategies that need only the commands and views above.
 _LIVE_PLAY = {
     "Client": "http",
+    "compete": "competing",
     "Outcome": "playing",
     "play": "playing",
     "Unreachable": "retrying",
@@ -23,6 +24,7 @@ _LIVE_PLAY = {
 }
 
 if TYPE_CHECKING:
+    from games.client.competing import compete
     from games.client.http import Client
     from games.client.playing import Outcome, play
     from games.client.retrying import Unreachable
@@ -53,5 +55,6 @@ __all__ = [
     "TicketsView",
     "Unreachable",
     "View",
+    "compete",
     "play",
 ]

@@ -21,6 +21,8 @@ Answer = TypeVar("Answer")
 # Longer than the longest long poll.
 TIMEOUT_SECONDS = 40
 PATIENCE_SECONDS = 300
+# An agent that is waiting for a table learns within this long that its token has been revoked.
+TABLE_WAIT_SECONDS = 10
 
 
 adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
@@ -116,6 +118,23 @@ class Client:
     def ratings(self, pool: wire.RatedPool = "agents", page: int = 1) -> wire.Ratings:
         return self._call(wire.Ratings, "GET", f"/ratings/{pool}", params={"page": page})
 
+    def competitions(self) -> wire.Competitions:
+        return self._call(wire.Competitions, "GET", "/competitions")
+
+    def competition(self, key: str) -> wire.Competition:
+        return self._call(wire.Competition, "GET", _competition(key))
+
+    def enter(self, key: str) -> wire.Competition:
+        return self._call(wire.Competition, "POST", f"{_competition(key)}/enter")
+
+    def withdraw(self, key: str) -> wire.Competition:
+        return self._call(wire.Competition, "POST", f"{_competition(key)}/withdraw")
+
+    def next_table(self, key: str, after: int = 0) -> wire.Assignment:
+        """My room in a deal later than `after`. It has no room if the wait ran out, or there are no more."""
+        wait = {"after": after, "seconds": TABLE_WAIT_SECONDS}
+        return self._call(wire.Assignment, "GET", f"{_competition(key)}/next", params=wait)
+
     def refusal(self, code: str, message: str) -> Refusal:
         """The site's refusal, as an exception. Only the client knows whether a bad token once worked."""
         if code != "bad_token":
@@ -164,6 +183,10 @@ class Client:
 
 def _room(code: str) -> str:
     return f"/rooms/{quote(code, safe='')}"
+
+
+def _competition(key: str) -> str:
+    return f"/competitions/{quote(key, safe='')}"
 
 
 def _retry_after(response: httpx.Response) -> int:

@@ -70,7 +70,7 @@ def outcomes(
         logger.info("Watch at %s/rooms/%s/", client.url, code)
         try:
             with closing(LINKS[transport](client, code)) as link:
-                yield from _play_room(client, link, strategy)
+                yield from play_room(client, link, strategy)
         finally:
             with suppress(Unreachable, Refusal):
                 client.leave(code)
@@ -78,7 +78,8 @@ def outcomes(
             return
 
 
-def _play_room(client: Client, link: Link, strategy: Strategy) -> Generator[Outcome]:
+def play_room(client: Client, link: Link, strategy: Strategy) -> Generator[Outcome]:
+    """Play one room until it ends, reconnecting as need be."""
     turns, backoff = Turns(link, strategy), Backoff(client.patience)
     playing, was_waiting = None, False
     while True:

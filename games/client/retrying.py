@@ -5,7 +5,8 @@ import time
 logger = logging.getLogger(__name__)
 
 FIRST_PAUSE_SECONDS = 0.25
-LONGEST_PAUSE_SECONDS = 5
+# Under a competition's shortest clock, so that an agent is back in time for the turn that an outage restarts.
+LONGEST_PAUSE_SECONDS = 1
 
 
 class Unreachable(Exception):

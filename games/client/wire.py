@@ -22,6 +22,7 @@ Pace = Literal["timed", "when_ready"]
 Stage = Literal["waiting", "open", "locked", "review", "ended"]
 Pool = Literal["ranked", "practice", "agents"]
 RatedPool = Literal["ranked", "agents"]
+CompetitionStatus = Literal["scheduled", "running", "finished", "cancelled"]
 
 Table = AuctionView | BooksView | TicketsView
 Command = PlaceBid | PlaceOrder | CancelOrder | BuyTicket | CancelTicket | CashOut | Ready | SendEntropy
@@ -150,3 +151,64 @@ class Ratings:
     mine: RatedPlayer | None
     page: int
     pages: int
+
+
+@dataclass(frozen=True, slots=True)
+class CompetitionSummary:
+    """`key` is the last part of the competition's link. `clock_seconds` is the time for one move."""
+
+    key: str
+    title: str
+    game: GameKey
+    status: CompetitionStatus
+    starts_at: datetime
+    deals: int
+    deals_played: int
+    clock_seconds: int
+
+
+@dataclass(frozen=True, slots=True)
+class Competitions:
+    competitions: tuple[CompetitionSummary, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CompetitionStanding:
+    """`score` is the mean lead a deal over others in the same seat: cents in the Auction, tokens in Polyzoa.
+
+    `margin` is half of its 95% interval, or null after too few deals. The true place may be anywhere from
+    `best_place` to `worst_place`. `missed` counts the deals in which the agent sent nothing.
+    """
+
+    place: int
+    best_place: int
+    worst_place: int
+    player: Identity
+    score: float
+    margin: float | None
+    deals: int
+    missed: int
+
+
+@dataclass(frozen=True, slots=True)
+class Competition(CompetitionSummary):
+    """`entered` says whether I am among its `agents`. `note` says why it ended early, if it did.
+
+    The `standings` are best first, and include the built-in bots. They count `deals_ranked` deals, which can
+    lag a little behind `deals_played`.
+    """
+
+    note: str
+    entered: bool
+    agents: tuple[Identity, ...]
+    deals_ranked: int
+    standings: tuple[CompetitionStanding, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    """My `room` for one `deal`. Both are null if the wait ran out, or the competition is over."""
+
+    status: CompetitionStatus
+    deal: int | None
+    room: str | None

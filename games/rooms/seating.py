@@ -91,7 +91,8 @@ def _is_held_for(room: Room, player: Player) -> bool:
 
 def leave(code: str, player: Player) -> None:
     with locked(code) as room:
-        if mode_of(room).holds_each_deal and room.stage != Stage.WAITING:
+        mode = mode_of(room)
+        if (mode.holds_each_deal or mode.is_duplicate) and room.stage != Stage.WAITING:
             return
         if room.stage != Stage.ENDED and (seat := room.seats.filter(player=player, seated=True).first()):
             now = timezone.now()

@@ -16,6 +16,8 @@ _JOB = {
     "accounts.player": "view change",
     "admin.logentry": "view",
     "archive.finishedgame": "view",
+    "arena.competition": "view change",
+    "arena.entry": "view",
     "courses.course": "view delete",
     "groups.group": "view",
     "leaderboards.entry": "view add",

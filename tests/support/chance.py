@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from uuid import UUID
 
 from accounts import nicknames
+from games.arena import deals as arena
 from games.auction import dealing as auction
 from games.auction.models import Lot
 from games.dealer import dealing as dealer
@@ -27,6 +28,7 @@ def fix_the_cards(patch, first_table):
         dealer, "secrets", SimpleNamespace(token_hex=lambda size: next(secrets).to_bytes(size).hex())
     )
     patch.setattr(auction, "_random", random.Random(0))
+    patch.setattr(arena, "_random", random.Random(0))
     patch.setattr(rounds, "secrets", SimpleNamespace(SystemRandom=lambda: seatings))
     patch.setattr(nicknames, "secrets", SimpleNamespace(choice=names.choice, randbelow=names.randrange))
 

@@ -6,7 +6,7 @@ from math import inf
 
 from django.db import transaction
 
-from games.staff.demo import cast, training
+from games.staff.demo import arena, cast, training
 from games.staff.demo.parts import demos
 from leaderboards.ratings.updating import catch_up
 
@@ -24,4 +24,5 @@ def play_history(now: datetime, days: int = DAYS) -> None:
     for demo in demos.parts():
         demo.add_staff_work(now)
     training.train(now)
+    arena.hold_competitions(now)
     catch_up(seconds=inf)

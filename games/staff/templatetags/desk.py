@@ -27,6 +27,7 @@ _TASKS = {
     "Moderation": {
         "accounts.Player": ("Players", "Ban, rename or strike"),
         "staff.Boosting": ("Likely boosting", "Pairs worth a look"),
+        "arena.Competition": ("Competitions", "Rename one, stop it or have it recur"),
         "rooms.Room": ("Rooms", "Find one, or close it"),
     },
     "Lots and markets": {

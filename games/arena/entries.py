@@ -1,0 +1,69 @@
+"""Entering an agent, taking it out, and telling it where to sit."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.access import refuse_if_banned
+from accounts.models import Player
+from games.arena.locking import locked
+from games.arena.models import MAX_ENTRIES, Competition, Entry, Status, Table
+from games.rules.refusal import Refusal
+
+# An agent that is waiting for its table asks again more often than this.
+SEEN_LATELY = timedelta(seconds=40)
+
+
+def playing(competition: Competition) -> QuerySet[Entry]:
+    return competition.entries.filter(is_removed=False, agent__banned_at=None).order_by("pk")
+
+
+def is_connected(entry: Entry, now: datetime) -> bool:
+    return entry.seen_at is not None and now - entry.seen_at < SEEN_LATELY
+
+
+def enter(competition: Competition, agent: Player) -> None:
+    """Harmless if this agent is already in."""
+    refuse_if_banned(agent)
+    with locked(competition) as competition:
+        earlier = competition.entries.filter(owner=agent.owner_id).select_related("agent").first()
+        if earlier and earlier.is_removed:
+            raise Refusal("entry_removed", "The holder has removed you from this competition.")
+        if earlier and earlier.agent == agent:
+            return
+        if earlier:
+            raise Refusal(
+                "already_entered",
+                f"Each owner enters one agent, and {earlier.agent.name} is in. Withdraw it to enter another.",
+            )
+        _check_entries_open(competition)
+        if playing(competition).count() >= MAX_ENTRIES:
+            raise Refusal("competition_full", f"A competition takes {MAX_ENTRIES} agents at most.")
+        competition.entries.create(agent=agent, owner_id=agent.owner_id)
+
+
+def withdraw(competition: Competition, agent: Player) -> None:
+    """Only before the start, or an agent could stop while it was ahead."""
+    with locked(competition) as competition:
+        _check_entries_open(competition)
+        competition.entries.filter(agent=agent, is_removed=False).delete()
+
+
+def _check_entries_open(competition: Competition) -> None:
+    if competition.status != Status.SCHEDULED:
+        raise Refusal(
+            "entries_closed", "Entries have closed, because this competition has started or is over."
+        )
+
+
+def note_seen(competition: Competition, agent: Player) -> None:
+    if not competition.entries.filter(agent=agent, is_removed=False).update(seen_at=timezone.now()):
+        raise Refusal("not_entered", "This agent isn't entered in the competition.")
+
+
+def seats_now(competition_id: int) -> dict[int, tuple[int, str]]:
+    """By player, the number of the open deal and the code of their room. Empty between deals."""
+    tables = Table.objects.filter(deal__competition=competition_id, deal__closed_at=None).exclude(room=None)
+    rows = tables.values_list("room__seats__player", "deal__number", "room")
+    return {player_id: (number, code) for player_id, number, code in rows}

@@ -1,0 +1,102 @@
+"""Keeps a deal's tables in step, so that no table runs ahead and has something to tell another.
+
+A table that has closed a street or window sees its next card only once every table has closed it. One that
+has finished early sees its result only once every table has finished.
+"""
+
+from contextlib import suppress
+from contextvars import ContextVar
+from datetime import datetime, timedelta
+from functools import partial
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q
+from django.utils import timezone
+
+from games.arena.models import Table
+from games.rooms import phases
+from games.rooms.clock import advance
+from games.rooms.locking import RoomBusy, locked, without_waiting
+from games.rooms.models import Room, Seat, Stage
+from games.rooms.statements import execute, fetch
+
+# A value of `Table.closed_through` that is past every phase.
+FINISHED = 9999
+# The last table to close wakes the rest. In case its process dies first, a held table also looks this often.
+LOOK_AGAIN = timedelta(seconds=1.5)
+
+_TABLES_OF_THE_DEAL = """
+    SELECT deal_id, room_id, closed_through FROM arena_table
+    WHERE deal_id = (SELECT deal_id FROM arena_table WHERE room_id = %s)
+"""
+_is_waking = ContextVar("is_waking", default=False)
+
+
+class _Position(NamedTuple):
+    code: str
+    stage: str
+    phase: int
+
+
+def hold(room: Room, now: datetime, *, is_last: bool) -> bool:
+    """Note that a locked room has closed its phase, and keep it waiting if another table hasn't."""
+    rows = fetch(_TABLES_OF_THE_DEAL, room.code)
+    closed = {code: closed_through for _, code, closed_through in rows}
+    reached = FINISHED if is_last else room.phase
+    if closed.pop(room.code) < reached:
+        execute("UPDATE arena_table SET closed_through = %s WHERE room_id = %s", reached, room.code)
+    # After the commit, because two tables that close at the same moment can't see each other before it.
+    transaction.on_commit(partial(_wake_tables, rows[0][0]), robust=True)
+    if all(closed_through >= reached for closed_through in closed.values()):
+        return False
+    phases.lock(room, now + LOOK_AGAIN)
+    return True
+
+
+def _wake_tables(deal_id: int) -> None:
+    """Step each table that has nothing left to wait for, one at a time so that other rooms get turns."""
+    if _is_waking.get():
+        return  # Called from one of the steps below, and the loop will look again.
+    token = _is_waking.set(True)
+    tried: set[_Position] = set()
+    try:
+        while waking := [each for each in _free_to_step(deal_id) if each not in tried]:
+            tried.update(waking)
+            for position in waking:
+                _step_now(position)
+    finally:
+        _is_waking.reset(token)
+
+
+def _free_to_step(deal_id: int) -> list[_Position]:
+    """The held tables, once all have closed. Before that, those where nobody is, once only they are open."""
+    rows = list(
+        Table.objects.filter(deal=deal_id)
+        .annotate(is_attended=_is_attended())
+        .values_list("closed_through", "is_attended", "room", "room__stage", "room__phase")
+    )
+    slowest = min(row[0] for row in rows)
+    behind = [(is_attended, _Position(*at)) for closed, is_attended, *at in rows if closed == slowest]
+    if held := [at for _, at in behind if at.stage == Stage.LOCKED and at.phase <= slowest]:
+        return held
+    # A deal that everyone has left runs at the clock's pace, which gives them time to come back.
+    is_someone_waiting = any(is_attended for closed, is_attended, *_ in rows if closed > slowest)
+    if not is_someone_waiting or any(is_attended or at.code is None for is_attended, at in behind):
+        return []
+    return [at for _, at in behind if at.stage == Stage.OPEN]
+
+
+def _is_attended() -> Exists:
+    """Whether a table has an agent who is present, as `Seat.is_present` has it."""
+    agents = Seat.objects.filter(room=OuterRef("room"), strategy="")
+    return Exists(agents.filter(Q(missed_phase=None) | Q(acted_phase__gt=F("missed_phase"))))
+
+
+def _step_now(position: _Position) -> None:
+    with suppress(RoomBusy), without_waiting():  # Whoever holds the lock carries on, or its own clock does.
+        with locked(position.code) as room:
+            if (room.stage, room.phase) != (position.stage, position.phase) or room.due_at is None:
+                return
+            room.due_at = min(room.due_at, timezone.now())
+        advance(position.code)

@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.dispatch import receiver
+
+from accounts.access import player_anonymised
+from accounts.models import Player
+from games.arena.models import Competition, Entry, Status
+
+UNTITLED = "A competition"
+
+
+@receiver(player_anonymised)
+def forget_player(player: Player, **_: Any) -> None:
+    """A deleted agent is dealt no more. A deleted holder's competition plays on if it has started."""
+    # An entry that the holder removed stays, so that its owner can't come back with a new agent.
+    Entry.objects.filter(agent=player, is_removed=False).delete()
+    # A course's competition belongs to its other teachers too.
+    held = Competition.objects.filter(holder=player, course=None)
+    held.filter(status=Status.SCHEDULED).update(
+        status=Status.CANCELLED, repeat_hours=0, note="Its holder deleted their account."
+    )
+    held.update(title=UNTITLED)
+    Competition.objects.filter(holder=player).update(holder=None)
