@@ -74,8 +74,10 @@ def test_a_visitor_plays_a_lot_of_the_auction(tab):
         tab.see("h1", street)
         tab.fill("#bid", "1")
         tab.click("button", "Bid and lock in")
+        tab.see(f"{LIVE}:not([data-phase='{room.phase}'], [data-stage=locked])")
+        if (room := fresh(room)).stage == "review":  # Now and then a bot wins early.
+            break
     tab.see(".verdict")
-    assert fresh(room).stage == "review"
     assert_fits(tab)
 
 

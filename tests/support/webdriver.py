@@ -17,7 +17,7 @@ from django.conf import settings
 from django.test import Client
 
 from config.stack.process import HOST, Process, free_port
-from tests.support.browser import NO_TAP_GUARD
+from tests.support.browser import FINISH_ANIMATIONS, NO_TAP_GUARD
 from tests.support.eventually import PATIENCE_SECONDS
 
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
@@ -111,6 +111,8 @@ class Tab:
 
     def click(self, selector, text=""):
         def click(element):
+            # WebDriver does not wait for a moving element to stop, and would miss it.
+            self.run(f"({FINISH_ANIMATIONS})()")
             # WebDriver would scroll it only to the window's edge, where a dock may cover it.
             self.run("arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", element)
             self.send("ElementClick", id=element[ELEMENT])
