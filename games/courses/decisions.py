@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from datetime import datetime
+from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from accounts.models import Player
 from games.archive.models import GAMES_AT_A_TIME, FinishedGame, Visibility
@@ -65,11 +66,15 @@ class Row:
 
 
 COLUMNS = [column.name for column in fields(Row)]
+ROWS_AT_A_TIME = 1000
 
 
-def decisions_csv(course: Course) -> str:
-    rows = ([getattr(row, name) for name in COLUMNS] for row in _rows(course))
-    return write_csv([COLUMNS]) + write_csv(rows, for_excel=False)
+def decisions_csv(course: Course) -> Iterator[str]:
+    """In pieces, since a large course has some hundreds of thousands of rows."""
+    yield write_csv([COLUMNS])
+    rows = map(attrgetter(*COLUMNS), _rows(course))
+    while piece := write_csv(islice(rows, ROWS_AT_A_TIME), for_excel=False):
+        yield piece
 
 
 def codebook_csv() -> str:
@@ -89,17 +94,20 @@ def codebook_csv() -> str:
 def _rows(course: Course) -> Iterator[Row]:
     students = course.students_by_player()
     for lesson in course.lessons.all():
-        yield from _lesson_rows(lesson, students)
+        for row, moment in _lesson_rows(lesson, students):
+            row.time = _iso(moment, course)
+            yield row
     for assignment in course.assignments.all():
         extensions = dict(assignment.marks.exclude(extended_to=None).values_list("student", "extended_to"))
         rows = _homework_rows(assignment) if assignment.game else _trainer_rows(assignment, students)
         for row, moment in rows:
+            row.time = _iso(moment, course)
             due_at = extensions.get(row.student) or assignment.due_at
             row.title, row.late = assignment.title, int((moment - due_at).total_seconds() >= GRACE_SECONDS)
             yield row
 
 
-def _lesson_rows(lesson: Lesson, students: dict[int, int]) -> Iterator[Row]:
+def _lesson_rows(lesson: Lesson, students: dict[int, int]) -> Iterator[tuple[Row, datetime]]:
     games = games_of_lessons([lesson])
     estimates = estimates_in(games)
     parts = "round__number", "number", "round__experiment", "condition"
@@ -110,7 +118,7 @@ def _lesson_rows(lesson: Lesson, students: dict[int, int]) -> Iterator[Row]:
                 row.title = lesson.title
                 row.round, row.table, row.experiment, row.condition = (review[each] for each in place)
                 row.estimate = estimates.get((review["finished"], review["seat"], row.step), row.estimate)
-                yield row
+                yield row, review["ended_at"]
 
 
 def _homework_rows(assignment: Assignment) -> Iterator[tuple[Row, datetime]]:
@@ -130,9 +138,9 @@ def _reviews(games: QuerySet[FinishedGame], *extra: str) -> Iterator[dict[str, A
 
 
 def _decisions(review: dict[str, Any], student: int, activity: str) -> Iterator[Row]:
-    record_id, time = str(review["finished"]), _iso(review["ended_at"])
+    record_id = str(review["finished"])
     for decision in review["decisions"]:
-        row = Row(student, activity, game=review["game"], record_id=record_id, seat=review["seat"], time=time)
+        row = Row(student, activity, game=review["game"], record_id=record_id, seat=review["seat"])
         row.step, row.kind, row.subject = decision["step"], decision["kind"], decision["title"]
         row.cost, row.yardstick = decision["cost"], decision["yardstick"]
         row.grade, row.habit = grade_of(row.cost, row.yardstick), decision["habit"]
@@ -152,12 +160,12 @@ def _trainer_rows(assignment: Assignment, students: dict[int, int]) -> Iterator[
     for attempt in attempts.iterator(GAMES_AT_A_TIME):
         if attempt.run_id in origins and attempt.answered_at:
             student, key = origins[attempt.run_id]
-            row = Row(student, "trainer", game=key, time=_iso(attempt.answered_at), step=str(attempt.number))
+            row = Row(student, "trainer", game=key, step=str(attempt.number))
             row.kind, row.grade = attempt.kind, "right" if attempt.correct else "wrong"
             if attempt.answer is not None:
                 row.chosen = attempt.answer
             yield row, attempt.answered_at
 
 
-def _iso(moment: datetime) -> str:
-    return timezone.localtime(moment).isoformat(timespec="seconds")
+def _iso(moment: datetime, course: Course) -> str:
+    return moment.astimezone(course.zone).isoformat(timespec="seconds")

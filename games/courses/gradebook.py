@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -61,14 +62,16 @@ class Work:
         return 100 * self.done_on_time / self.assignment.count
 
     @property
-    def mark(self) -> float:
-        """Accuracy, with whatever is unplayed as 0. So stopping early can never raise it.
+    def mark(self) -> float | None:
+        """Accuracy, with whatever is unplayed as 0, so stopping early can never raise it. None until graded.
 
         The trainer's lessons are marked on completion alone. Anyone can rehearse them as a guest, and bring
         only their best try to their account.
         """
         if not self.assignment.game:
             return self.completion
+        if self.done and self.accuracy is None:
+            return None
         return (self.accuracy or 0) * self.done / self.assignment.count
 
     @property
@@ -87,7 +90,7 @@ class Work:
         return None
 
 
-@dataclass(slots=True)
+@dataclass
 class Line:
     student: Student
     lessons: list[Attendance]
@@ -104,21 +107,21 @@ class Line:
         offered = self.own_lessons if self.student.section else self.lessons
         return [each.lesson for each in offered if each.lesson.is_open]
 
-    @property
+    @cached_property
     def attendance(self) -> float | None:
         return mean(
             100 * (each.status == "present") for each in self.lessons if each.status in ("present", "absent")
         )
 
-    @property
+    @cached_property
     def completion(self) -> float | None:
         return mean(work.completion for work in self.homework if work.counts)
 
-    @property
+    @cached_property
     def on_time(self) -> float | None:
         return mean(work.on_time for work in self.homework if work.counts)
 
-    @property
+    @cached_property
     def accuracy(self) -> float | None:
         """In games, so not in the trainer. Each lesson and each homework weighs the same."""
         played = [work for work in self.homework if work.assignment.game and work.status != "excused"]

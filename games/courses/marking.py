@@ -37,6 +37,7 @@ class Played(NamedTuple):
     room: str
     ended_at: datetime
     accuracy: float | None
+    is_graded: bool
 
 
 def mark_recent_work() -> None:
@@ -75,17 +76,15 @@ def games_of_lessons(lessons: Iterable[Lesson]) -> QuerySet[FinishedGame]:
     return FinishedGame.objects.filter(room__group_table__round__group__in=groups)
 
 
-def _graded(games: QuerySet[FinishedGame], stop_at: float) -> list[Played] | None:
-    """None if some game is still ungraded when the time is up."""
-    columns = "game", "seat", "is_graded", "player", "game__room", "game__ended_at", "accuracy"
+def _graded(games: QuerySet[FinishedGame], stop_at: float) -> list[Played]:
+    """Grades until the time is up. A game that is left ungraded still counts as played."""
+    columns = "game", "seat", "player", "game__room", "game__ended_at", "accuracy", "is_graded"
     found = []
-    for game_id, seat, is_graded, *values in people_in(games).values_list(*columns):
+    for game_id, seat, *values in people_in(games).values_list(*columns):
         played = Played(*values)
-        if not is_graded:
-            if time.monotonic() > stop_at:
-                return None
+        if not played.is_graded and time.monotonic() < stop_at:
             review = review_of(FinishedGame.objects.with_players().get(pk=game_id), seat)
-            played = played._replace(accuracy=review.accuracy if review else None)
+            played = played._replace(accuracy=review.accuracy if review else None, is_graded=True)
         found.append(played)
     return found
 
@@ -93,12 +92,12 @@ def _graded(games: QuerySet[FinishedGame], stop_at: float) -> list[Played] | Non
 def _mark_homework(sittings: QuerySet[Sitting], stop_at: float) -> bool:
     changed = sittings.filter(is_settled=False).exclude(marked_version=F("room__version"))
     mark_ids = sorted(set(changed.values_list("mark", flat=True)))
+    is_whole = True
     for start in range(0, len(mark_ids), MARKS_AT_A_TIME):
         if start and time.monotonic() > stop_at:
             return False
-        if not _mark_sittings(mark_ids[start : start + MARKS_AT_A_TIME], stop_at):
-            return False
-    return True
+        is_whole &= _mark_sittings(mark_ids[start : start + MARKS_AT_A_TIME], stop_at)
+    return is_whole
 
 
 def _mark_sittings(mark_ids: Sequence[int], stop_at: float) -> bool:
@@ -106,8 +105,7 @@ def _mark_sittings(mark_ids: Sequence[int], stop_at: float) -> bool:
     sittings = list(Sitting.objects.filter(mark__in=mark_ids).select_related("room", "mark__assignment"))
     games = FinishedGame.objects.filter(room__sitting__mark__in=mark_ids)
     played = _graded(games.exclude(status=FinishedGame.Status.CLOSED), stop_at)
-    if played is None:
-        return False
+    ungraded = {game.room for game in played if not game.is_graded}
     marks = {sitting.room_id: sitting.mark for sitting in sittings}
     by_mark: dict[Mark, list[Played]] = {mark: [] for mark in marks.values()}
     for game in played:
@@ -117,24 +115,28 @@ def _mark_sittings(mark_ids: Sequence[int], stop_at: float) -> bool:
         assert mark.assignment
         # Two entries that were merged may have more between them. The first ones count, not the best.
         counted = its_games[: mark.assignment.count]
-        accuracies = [FLAWLESS if game.accuracy is None else game.accuracy for game in counted]
+        graded = [game.accuracy for game in counted if game.is_graded]
+        accuracies = [FLAWLESS if accuracy is None else accuracy for accuracy in graded]
         _fill(mark, [game.ended_at for game in counted], accuracies)
+    sittings = [sitting for sitting in sittings if sitting.room_id not in ungraded]
     for sitting in sittings:
         sitting.marked_version, sitting.is_settled = sitting.room.version, sitting.room.stage == Stage.ENDED
     with transaction.atomic():
         Mark.objects.bulk_update(by_mark, ["finish_times", "accuracy"])
         Sitting.objects.bulk_update(sittings, ["marked_version", "is_settled"])
-    return True
+    return not ungraded
 
 
 def _mark_lessons(lessons: QuerySet[Lesson], stop_at: float) -> bool:
     held = list(lessons.exclude(group=None).select_related("course"))
     counts = dict(games_of_lessons(held).values_list("room__group_table__round__group").annotate(Count("pk")))
+    is_whole = True
     for lesson in held:
         if (count := counts.get(lesson.group_id, 0)) == lesson.games_marked:
             continue
-        if (played := _graded(games_of_lessons([lesson]), stop_at)) is None:
-            return False
+        played = _graded(games_of_lessons([lesson]), stop_at)
+        is_graded = all(game.is_graded for game in played)
+        is_whole &= is_graded
         students = lesson.course.students_by_player()
         by_student = defaultdict(list)
         for game in played:
@@ -150,8 +152,8 @@ def _mark_lessons(lessons: QuerySet[Lesson], stop_at: float) -> bool:
         ]
         with transaction.atomic():
             _store(marks, "lesson")
-            Lesson.objects.filter(pk=lesson.pk).update(games_marked=count)
-    return True
+            Lesson.objects.filter(pk=lesson.pk).update(games_marked=count if is_graded else None)
+    return is_whole
 
 
 def _mark_trainer(course: Course, students: QuerySet[Student]) -> None:

@@ -1,4 +1,4 @@
-// A course's pages: finding a student in a table, printing, and guessing a new course's time zone.
+// A course's pages: finding a student in a table, saving attendance, printing, and guessing a new course's time zone.
 
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -13,6 +13,10 @@ for (const input of document.querySelectorAll("[data-filters]")) {
   // Enter would send the form that the box happens to be in.
   input.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
 }
+
+// A long form's button comes within reach once there is something to save.
+const save = document.querySelector("[data-floats-once-changed]");
+save?.form.addEventListener("change", (event) => event.target.name && save.classList.add("at-hand"));
 
 document.querySelector("[data-print]")?.addEventListener("click", () => print());
 

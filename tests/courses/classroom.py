@@ -4,6 +4,7 @@ import csv
 import io
 from datetime import timedelta
 
+from asgiref.sync import async_to_sync
 from django.test import Client
 from django.utils import timezone
 
@@ -17,6 +18,11 @@ def logged_in(player):
     client = Client()
     client.force_login(player.user)
     return client
+
+
+@async_to_sync
+async def body(response):
+    return b"".join([piece async for piece in response]) if response.streaming else response.content
 
 
 class Classroom:
@@ -70,7 +76,7 @@ class Classroom:
         return phone.post(f"{self.url}lessons/{lesson.pk}/join/")
 
     def rows(self, path="gradebook.csv", **query):
-        return list(csv.DictReader(io.StringIO(self.get(path, **query).content.decode("utf-8-sig"))))
+        return list(csv.DictReader(io.StringIO(body(self.get(path, **query)).decode("utf-8-sig"))))
 
     def marks(self, student):
         return next(row for row in self.rows() if row["Roster number"] == str(student.pk))

@@ -198,6 +198,9 @@ def test_a_gradebook_says_when_grading_is_behind(classroom, monkeypatch):
     ada = classroom.students[0]
     play_lots(classroom.start(classroom.phone_of(ada), classroom.set_homework(count=1)), ada.player, 1)
     monkeypatch.setattr(marking, "SECONDS_TO_CATCH_UP", -1)
-    assert "still being graded" in classroom.get("gradebook/").text
+    page = classroom.get("gradebook/")
+    (work,) = page.context["book"].lines[0].homework
+    assert (work.status, work.mark) == ("done", None)
+    assert "still being graded" in page.text
     assert classroom.marks(ada)["Week 1: accuracy"]
     assert "still being graded" not in classroom.get("gradebook/").text

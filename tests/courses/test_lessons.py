@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 
 from games.archive.models import FinishedGame
+from games.courses import marking
 from games.courses.models import Student
 from games.groups import membership
 from games.groups.plans import all_plans
@@ -56,6 +57,17 @@ def test_a_sections_lesson_expects_only_that_section():
         classroom.join(classroom.phone_of(student), lesson)
     play_round(lesson)
     assert [row["Burncard attendance"] for row in classroom.rows()] == ["100.0", "0.0", "100.0", ""]
+
+
+def test_attendance_does_not_wait_for_grading(classroom, monkeypatch):
+    lesson = classroom.open_lesson()
+    for student in classroom.students[:2]:
+        classroom.join(classroom.phone_of(student), lesson)
+    play_round(lesson)
+    monkeypatch.setattr(marking, "SECONDS_TO_CATCH_UP", -1)
+    lines = classroom.get("gradebook/").context["book"].lines
+    assert [(line.attendance, line.accuracy) for line in lines] == [(100, None), (100, None), (0, None)]
+    assert [bool(row["Burncard accuracy"]) for row in classroom.rows()] == [True, True, False]
 
 
 def test_a_full_lesson_says_so(classroom, monkeypatch):

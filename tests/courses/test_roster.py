@@ -11,7 +11,7 @@ from config.logs import redact
 from games.archive.models import FinishedGame
 from games.courses.models import Student
 from games.courses.views import entering
-from tests.courses.classroom import Classroom, logged_in, play_lots
+from tests.courses.classroom import Classroom, logged_in, play_lots, said
 from tests.support.play import member
 
 pytestmark = pytest.mark.django_db
@@ -95,7 +95,8 @@ def test_the_link_gives_a_listed_student_their_entry_only_once(classroom):
     join_by_link(classroom, "ada", "s1000", phone)
     ada.refresh_from_db()
     assert (ada.player_id, classroom.course.students.count()) == (phone.session[GUEST_KEY], 3)
-    second, _ = join_by_link(classroom, "Ada Lovelace", "S1000")
+    second, response = join_by_link(classroom, "Ada Lovelace", "S1000")
+    assert classroom.course.students.get(is_listed=False).spaced_code in said(response)
     assert second.session[GUEST_KEY] != ada.player_id
     assert [kept for kept, _ in classroom.get("roster/").context["twins"]] == [ada]
 

@@ -78,7 +78,7 @@ def test_thirty_students_through_two_lessons_and_a_homework(time_machine):
     codebook = classroom.rows("codebook.csv")
     assert [row["column"] for row in codebook if not row["value"]] == list(decisions[0]) == COLUMNS
     assert {row["habit"] for row in decisions} <= {row["value"] for row in codebook}
-    assert "Real Name" not in classroom.get("decisions.csv").text
+    assert "Real Name" not in str(decisions)
     mine = phones[0].get(classroom.url).context["line"]
     assert (mine.attendance, round(mine.accuracy, 1)) == (100, float(rows[0]["Burncard accuracy"]))
     games = classroom.get(f"students/{students[0].pk}/").context["games"]

@@ -98,6 +98,9 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     if form.is_valid():
         try:
             devices.join(request, course, **form.cleaned_data)
+            if not request.user.is_authenticated and (student := devices.student_in(request, course)):
+                advice = "Write it down: it brings you back on any device."
+                messages.success(request, f"Your personal code is {student.spaced_code}. {advice}")
             return redirect(course)
         except (Refusal, ValidationError) as problem:
             _show(form, problem)

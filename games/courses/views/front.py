@@ -41,13 +41,14 @@ def new(request: HttpRequest) -> HttpResponse:
 
 
 def _overview(request: HttpRequest, course: Course) -> HttpResponse:
-    marking.catch_up(course)
+    is_grading = not marking.catch_up(course)
     book = gradebook(course, timezone.now())
     columns = {
         each: [line.homework[index] for line in book.lines] for index, each in enumerate(book.assignments)
     }
     context = {
         "course": course,
+        "is_grading": is_grading,
         "tab": "overview",
         "students": len(book.lines),
         "signed_in": sum(line.student.player_id is not None for line in book.lines),
@@ -75,12 +76,13 @@ def _overview(request: HttpRequest, course: Course) -> HttpResponse:
 
 def _my_course(request: HttpRequest, student: Student) -> HttpResponse:
     course = student.course
-    marking.catch_up(course, student)
+    is_grading = not marking.catch_up(course, student)
     (line,) = gradebook(course, timezone.now(), student).lines
     to_do = [work for work in line.homework if not work.is_complete and work.status != "excused"]
     begun = Sitting.objects.filter(mark__student=student).exclude(room__stage=Stage.ENDED)
     context = {
         "course": course,
+        "is_grading": is_grading,
         "student": student,
         "line": line,
         "to_do": [(work, homework.trainer_lessons(work.assignment)) for work in to_do],

@@ -1,25 +1,28 @@
 """The gradebook, and the files that a teacher takes away."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
+from accounts.throttle import Throttle
 from games.courses import marking, sheets
 from games.courses.decisions import codebook_csv, decisions_csv
 from games.courses.gradebook import gradebook
 from games.courses.models import Course
 from games.courses.roster.importing import likely_twins
-from games.courses.views.shared import csv_file, teacher_view
+from games.courses.views.shared import csv_file, streamed_csv_file, teacher_view
 from games.rules.refusal import Refusal
 
 # A file is kept, so it waits longer than a page for every game to be graded.
 SECONDS_TO_GRADE = 20
 ORDERS = ("attendance", "completion", "accuracy")
 
+decision_files = Throttle("course-decisions", most=10, minutes=60)
+
 
 @teacher_view
 def page(request: HttpRequest, course: Course) -> HttpResponse:
-    is_whole = marking.catch_up(course)
+    is_grading = not marking.catch_up(course)
     book = gradebook(course, timezone.now())
     students = [line.student for line in book.lines]
     section, order = request.GET.get("section", ""), request.GET.get("order", "")
@@ -34,7 +37,7 @@ def page(request: HttpRequest, course: Course) -> HttpResponse:
         "tab": "gradebook",
         "book": book,
         "averages": book.averages(),
-        "is_whole": is_whole,
+        "is_grading": is_grading,
         "sections": course.sections(),
         "section": section,
         "orders": ORDERS,
@@ -58,9 +61,11 @@ def download(request: HttpRequest, course: Course) -> HttpResponse:
 
 
 @teacher_view
-def decisions(request: HttpRequest, course: Course) -> HttpResponse:
+def decisions(request: HttpRequest, course: Course) -> StreamingHttpResponse:
     _finish_marking(course)
-    return csv_file(course, "decisions", decisions_csv(course))
+    if not decision_files.spend(course.pk):
+        raise Refusal("too_fast", f"This file can be downloaded {decision_files.most} times an hour.")
+    return streamed_csv_file(course, "decisions", decisions_csv(course))
 
 
 @teacher_view

@@ -56,13 +56,14 @@ def _edit(request: HttpRequest, form: AssignmentForm, **context: object) -> Http
 @teacher_view
 def progress(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     assignment = get_object_or_404(course.assignments, pk=pk)
-    marking.catch_up(course)
+    is_grading = not marking.catch_up(course)
     book = gradebook(course, timezone.now())
     rows = [
         (line.student, work) for line in book.lines for work in line.homework if work.assignment == assignment
     ]
     context = {
         "course": course,
+        "is_grading": is_grading,
         "assignment": assignment,
         "has_opened": assignment in book.assignments,
         "trainer_lessons": homework.trainer_lessons(assignment),

@@ -1,11 +1,12 @@
 """Who may open a course's pages. Every view under /courses/<key>/ is wrapped by one of these."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from functools import wraps
 from http import HTTPStatus
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from asgiref.sync import sync_to_async
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
@@ -15,7 +16,9 @@ from django.views.decorators.cache import never_cache
 from accounts.visitors import current_player
 from games.courses.devices import student_in
 from games.courses.models import Course
-from games.rooms.web.views import View, refusals_shown
+from games.rooms.web.views import refusals_shown
+
+View = Callable[..., HttpResponseBase]
 
 
 def course_view(*, for_teacher: View | None = None, for_student: View | None = None) -> View:
@@ -25,7 +28,7 @@ def course_view(*, for_teacher: View | None = None, for_student: View | None = N
     """
 
     @never_cache
-    def admitted(request: HttpRequest, key: str, **kwargs: Any) -> HttpResponse:
+    def admitted(request: HttpRequest, key: str, **kwargs: Any) -> HttpResponseBase:
         if course := Course.objects.filter(key=key).first():
             player = current_player(request)
             if for_teacher and player and not player.banned_at and course.is_taught_by(player):
@@ -45,7 +48,7 @@ def student_view(view: View) -> View:
     return wraps(view)(course_view(for_student=view))
 
 
-def _run(request: HttpRequest, course: Course, view: Callable[[], HttpResponse]) -> HttpResponse:
+def _run(request: HttpRequest, course: Course, view: Callable[[], HttpResponseBase]) -> HttpResponseBase:
     with timezone.override(course.zone), refusals_shown(request):
         return view()
     return redirect(course)
@@ -57,5 +60,19 @@ def posted(request: HttpRequest) -> Any:
 
 
 def csv_file(course: Course, name: str, text: str) -> HttpResponse:
+    return HttpResponse(text, headers=_csv_headers(course, name))
+
+
+def streamed_csv_file(course: Course, name: str, pieces: Iterator[str]) -> StreamingHttpResponse:
+    """Under ASGI, Django would gather all of a plain iterator's pieces before it sent the first."""
+
+    async def one_at_a_time() -> AsyncIterator[str]:
+        while piece := await sync_to_async(lambda: next(pieces, ""))():
+            yield piece
+
+    return StreamingHttpResponse(one_at_a_time(), headers=_csv_headers(course, name))
+
+
+def _csv_headers(course: Course, name: str) -> dict[str, str | None]:
     disposition = content_disposition_header(True, f"{slugify(course.title) or 'course'}-{name}.csv")
-    return HttpResponse(text, "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
+    return {"Content-Type": "text/csv; charset=utf-8", "Content-Disposition": disposition}

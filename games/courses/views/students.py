@@ -53,9 +53,10 @@ def student(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
             course.students.filter(pk=pk).update(**form.cleaned_data)
         messages.success(request, "Saved.")
         return redirect(entry)
-    marking.catch_up(course, entry)
+    is_grading = not marking.catch_up(course, entry)
     context = {
         "course": course,
+        "is_grading": is_grading,
         "tab": "roster",
         "student": entry,
         "line": gradebook(course, timezone.now(), entry).lines[0],

@@ -7,20 +7,21 @@ from django.utils import timezone
 
 from accounts.models import Player
 from accounts.players import bot_player, new_guest
-from games.courses import homework, lessons, teaching
+from games.courses import homework, lessons, marking, teaching
 from games.courses.models import Assignment, Course, Student
 from games.groups import rounds
 from games.groups.plans import all_plans
 from games.rooms import phases
 from games.rooms.game import all_games
 from games.rooms.locking import locked
-from games.rooms.models import Kind
+from games.rooms.models import Kind, Pace
 from games.staff.demo.parts import demos
 from games.staff.demo.play import open_room, play_out
 from games.training.lessons import all_lessons
 
 NAMES = ("Alder", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Rowan", "Willow", "Yew")
 LOTS = 3
+SECONDS_TO_GRADE = 60
 WEEK = timedelta(days=7)
 
 
@@ -46,6 +47,7 @@ def ensure_course(teacher: Player) -> Course:
     course.assignments.create(title="Week 2", count=10, due_at=now + WEEK, **work)
     keys = [lesson.key for lesson in all_lessons()[:2]]
     course.assignments.create(title="Warm-up", count=len(keys), trainer_lessons=keys, due_at=now + WEEK / 2)
+    marking.catch_up(course, seconds=SECONDS_TO_GRADE)
     return course
 
 
@@ -64,7 +66,7 @@ def _hold_first_lesson(course: Course, teacher: Player, present: list[Student]) 
     for student in present:
         assert student.player
         lessons.join(lesson, student.player)
-    for table in rounds.start_round(group, lots=LOTS).rooms():
+    for table in rounds.start_round(group, step=1, lots=LOTS, pace=Pace.TIMED).rooms():
         with locked(table.code) as room:
             for player, strategy in _strategies(room.game, [seat.player for seat in room.seated()]).items():
                 room.seats.filter(player=player).update(strategy=strategy)
