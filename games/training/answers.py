@@ -1,5 +1,6 @@
 """The two ways to answer: tap one of some choices, or give one number."""
 
+import re
 from dataclasses import dataclass
 
 from django import forms
@@ -8,6 +9,8 @@ from django.core.exceptions import ValidationError
 from games.rules.refusal import Refusal
 
 LONGEST_NUMBER = 20
+# Many phones offer only a comma. Before one or two digits it can't be a separator of thousands.
+_DECIMAL_COMMA = re.compile(r",(?=\d{1,2}$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +60,7 @@ class Number:
     def read(self, typed: str) -> float:
         text = typed.strip().strip("$¢%").strip()
         wanted = f"{'a number' if self.decimals else 'a whole number'} from {self.low} to {self.high}"
+        text = _DECIMAL_COMMA.sub(".", text)
         if "," in text:
             raise Refusal("bad_answer", f"A comma could be read two ways. Give {wanted}, without one.")
         field = forms.DecimalField(min_value=self.low, max_value=self.high, decimal_places=self.decimals)

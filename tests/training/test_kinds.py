@@ -118,6 +118,7 @@ def test_a_bad_number_says_what_is_wanted(typed):
         Number("The price", 0, 100).read(typed)
 
 
-def test_a_comma_is_not_guessed_at():
+def test_a_decimal_comma_is_read_and_any_other_is_not_guessed_at():
+    assert Number("The price", 0, 100).read("21,5") == 21.5
     with pytest.raises(Refusal, match="comma"):
-        Number("The price", 0, 100).read("21,5")
+        Number("The price", 0, 2000).read("1,250")
