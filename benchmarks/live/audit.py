@@ -98,9 +98,11 @@ def _cards_before_clearings() -> Iterator[str]:
 
 
 def _scored_other_than_once() -> Iterator[str]:
-    hands = Counter(Hand.objects.filter(lot__revealed_at__isnull=False).values_list("lot_id", "player_id"))
-    if hands != Counter(Entry.objects.values_list("lot_id", "player_id")):
-        yield "The ledger doesn't hold exactly one entry for each hand."
+    hands = Hand.objects.filter(lot__revealed_at__isnull=False).exclude(lot__pool="")
+    if Counter(hands.values_list("lot_id", "player_id")) != Counter(
+        Entry.objects.values_list("lot_id", "player_id")
+    ):
+        yield "The ledger doesn't hold exactly one entry for each hand that counts."
     won = Lot.objects.filter(winner__isnull=False).values_list("room_id", "winner_id").annotate(Sum("profit"))
     totals = Seat.objects.filter(wins__gt=0).values_list("room_id", "player_id", F("total"))
     if set(won) != set(totals):

@@ -1,9 +1,13 @@
-"""Plays all three games while every process is killed, frozen and stalled. The last line printed is JSON."""
+"""Plays all three games, puzzles and homework while every process is killed, frozen and stalled.
+
+The last line printed is JSON.
+"""
 
 import argparse
 import asyncio
 import json
 import sys
+from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -11,12 +15,14 @@ from benchmarks.live import harness
 from config.stack.site import Stack
 
 WIND_DOWN_SECONDS = 150
-CLOCK_RECOVERY_SECONDS = 30
+RECOVERY_SECONDS = 60
 
 
 async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespace) -> dict[str, Any]:
-    from benchmarks.live import audit, crowd
+    from benchmarks.live import audit, crowd, upkeep
     from benchmarks.live.drill import Drill, patiently
+    from benchmarks.live.homework import Students
+    from benchmarks.live.puzzles import Solver
     from benchmarks.live.stalls import do_stalls
     from games.rooms.health import clock_is_alive
     from games.rooms.models import Room, Stage
@@ -29,6 +35,8 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
         asyncio.create_task(drill.keep_playing(game, last_moment=True))
         for game in crowd.GAMES[: options.tables]
     ]
+    others = {"puzzles": Solver(drill), "homeworks": Students(drill)}
+    tables += [asyncio.create_task(other.keep_playing()) for other in others.values()]
     victims = [*servers.webs, *servers.workers, *servers.others]
     second_beat = None if options.embedded else await asyncio.to_thread(stack.beat().start)
 
@@ -39,6 +47,10 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
 
     await asyncio.gather(faults.do_faults(victims, options.faults), stop_second_beat())
     await do_stalls(drill, servers, options.stalls)
+    # However short the drill, each kind of player gets something done in it.
+    await _comes_true(
+        lambda: bool(drill.log.timely_acked) and all(other.count() for other in others.values())
+    )
     drill.is_winding_down = True
     finished, unfinished = await asyncio.wait(tables, timeout=WIND_DOWN_SECONDS)
     for task in finished:
@@ -50,15 +62,14 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
         lambda: list(Room.objects.filter(pk__in={player.code for player in drill.players}))
     )
     stuck = [room.code for room in rooms if room.stage != Stage.ENDED]
-    for _ in range(CLOCK_RECOVERY_SECONDS):
-        if await patiently(clock_is_alive):
-            break
-        await asyncio.sleep(1)
-    else:
-        stuck.append("the clock")
+    for name, has_recovered in (("the clock", clock_is_alive), ("the periodic jobs", upkeep.is_done)):
+        if not await _comes_true(has_recovered):
+            stuck.append(name)
     versions = {room.code: room.version for room in rooms}
     behind = [player.code for player in drill.players if player.view["version"] != versions[player.code]]
     findings = await patiently(lambda: audit.audit(drill.log))
+    for part in (upkeep, *others.values()):
+        findings.bad += await patiently(lambda part=part: list(part.faults()))
     for line in (*findings.lost, *findings.bad, *(f"Stuck: {code}" for code in stuck)):
         print(line)
     return {
@@ -71,9 +82,20 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
         "timely_acked": drill.log.timely_acked,
         "timely_refused": drill.log.timely_refused,
         "records": findings.records,
+        **{name: await patiently(other.count) for name, other in others.items()},
         "reconnections": drill.log.reconnections,
         "refusals": drill.log.refusals,
     }
+
+
+async def _comes_true(condition: Callable[[], bool]) -> bool:
+    from benchmarks.live.drill import patiently
+
+    for _ in range(RECOVERY_SECONDS):
+        if await patiently(condition):
+            return True
+        await asyncio.sleep(1)
+    return False
 
 
 def main() -> None:

@@ -55,20 +55,24 @@ class Drill:
     async def keep_playing(self, game: str, *, last_moment: bool = False) -> None:
         while not self.is_winding_down:
             room = await self._new_room(game, SHORT_CLOCK_SECONDS if last_moment else 10)
-            players = [
-                Player(
-                    self.rng.sample(self.urls, len(self.urls)),
-                    room.code,
-                    game,
-                    login.player.pk,
-                    login.cookie,
-                    self.log,
-                    self.rng,
-                )
-                for login in room.logins
-            ]
-            self.players += players
-            await asyncio.gather(*(self._play(player, last_moment) for player in players))
+            await self.play(room, last_moment=last_moment)
+
+    async def play(self, room: crowd.Seated, *, last_moment: bool = False) -> None:
+        """Everyone seated in the room plays until it ends."""
+        players = [
+            Player(
+                self.rng.sample(self.urls, len(self.urls)),
+                room.code,
+                room.game,
+                login.player.pk,
+                login.cookie,
+                self.log,
+                self.rng,
+            )
+            for login in room.logins
+        ]
+        self.players += players
+        await asyncio.gather(*(self._play(player, last_moment) for player in players))
 
     async def _new_room(self, game: str, clock: int) -> crowd.Seated:
         def seat() -> crowd.Seated:
@@ -93,7 +97,7 @@ class Drill:
                     for _ in range(self.rng.randint(1, 3)):
                         await asyncio.sleep(self.rng.uniform(0, THINKING_SECONDS))
                         await player.move(phase)
-                    if self.rng.random() < FORGETFULNESS:
+                    if view["remaining_ms"] is not None and self.rng.random() < FORGETFULNESS:
                         skipped = phase
                         continue
                 await player.send({"type": "ready"}, phase)
