@@ -1,4 +1,4 @@
-# The whole production stack. Settings go in a .env file beside this one: see docs/deployment.md.
+# The whole production stack. Settings go in a .env file beside this one: see docs/settings.md.
 name: burncard
 
 x-burncard: &burncard

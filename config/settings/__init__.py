@@ -1,4 +1,4 @@
-"""Settings come from the environment; docs/deployment.md lists every variable."""
+"""Settings come from the environment; docs/settings.md lists every variable."""
 
 from config.settings.accounts import *
 from config.settings.api import *

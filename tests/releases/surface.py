@@ -88,7 +88,7 @@ def variables():
     # Some are read only when there is a database server. Nothing connects to it.
     with mock.patch("os.environ", Watched(os.environ, DATABASE_URL="postgres://127.0.0.1/none")):
         import_module("config.settings")
-    manual = Path("docs/deployment.md").read_text()
+    manual = "".join(page.read_text() for page in Path("docs").glob("*.md"))
     return [f"variable {name}" for name in read if name.startswith("BURNCARD_") or f"`{name}`" in manual]
 
 
