@@ -85,7 +85,10 @@ class Classroom:
 def move(room, player):
     """A bid that differs from one player and lot to the next."""
     if room.game == "auction":
-        bid(room, player, seen_by(room, player).table.low * (8 + player.pk % 9) // 10)
+        low = seen_by(room, player).table.low
+        if room.options.get("estimates"):
+            send(room, player, type="typed_estimate", text=str(low // 100 + player.pk % 50))
+        bid(room, player, low * (8 + player.pk % 9) // 10)
 
 
 def play_lots(room, player, count):

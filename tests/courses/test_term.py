@@ -34,10 +34,10 @@ def test_thirty_students_through_two_lessons_and_a_homework(time_machine):
     students = list(classroom.course.students.all())
     phones = [classroom.phone_of(student, f"Pupil {n}") for n, student in enumerate(students)]
 
-    first = classroom.open_lesson("First")
+    first = classroom.open_lesson("First", plan="winners_curse")
     for phone in phones[:28]:
         classroom.join(phone, first)
-    play_round(first)
+    play_round(first, experiment="table_size")
     classroom.post(f"lessons/{first.pk}/attendance/", **{f"student-{students[29].pk}": "excused"})
 
     # Student 0 changes phones in the middle of the homework, 1 stops halfway, 2 is late and 3 never starts.
@@ -75,11 +75,21 @@ def test_thirty_students_through_two_lessons_and_a_homework(time_machine):
     assert len({row["Burncard accuracy"] for row in rows}) > 20
 
     assert {row["activity"] for row in decisions} == {"lesson", "homework"}
+    sizes = {"Tables of 2": 2, "Tables of 4": 4}
+    games = {str(game.pk): game.record for game in FinishedGame.objects.with_players()}
+    players = {str(student.pk): student.player_id for student in students}
+    in_first = [row for row in decisions if row["title"] == "First"]
+    assert {row["condition"] for row in in_first} >= set(sizes)
+    for row in in_first:
+        record = games[row["record_id"]]
+        assert not row["condition"] or sizes[row["condition"]] == len(record["seats"])
+        assert int(row["estimate"]) == record["range"][0] + 100 * (players[row["student"]] % 50)
+    assert not any(row["estimate"] or row["condition"] for row in decisions if row["title"] == "Week 1")
     codebook = classroom.rows("codebook.csv")
     assert [row["column"] for row in codebook if not row["value"]] == list(decisions[0]) == COLUMNS
     assert {row["habit"] for row in decisions} <= {row["value"] for row in codebook}
     assert "Real Name" not in str(decisions)
     mine = phones[0].get(classroom.url).context["line"]
     assert (mine.attendance, round(mine.accuracy, 1)) == (100, float(rows[0]["Burncard accuracy"]))
-    games = classroom.get(f"students/{students[0].pk}/").context["games"]
-    assert [seat.title for seat in games] == ["Second", "Week 1", "Week 1", "First"]
+    seats = classroom.get(f"students/{students[0].pk}/").context["games"]
+    assert [seat.title for seat in seats] == ["Second", "Week 1", "Week 1", "First"]
