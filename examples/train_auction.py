@@ -12,6 +12,7 @@ import numpy as np
 
 from games.envs import single_env
 
+RIVALS = (1, 2, 3)
 LOTS_A_ROUND = 500
 NOISE = 0.1  # The spread of the actions that are tried.
 STEP = 0.02
@@ -30,13 +31,16 @@ strategy = as_strategy("auction", lambda observation: WEIGHTS @ observation)
 
 def train(rounds: int, seed: int) -> np.ndarray:
     """The action is a weighted sum of the observation. Each round moves the weights toward what paid."""
-    env = single_env("auction", opponents=["novice"], reward="skill")
-    env.reset(seed=seed)
     rng = np.random.default_rng(seed)
+    # It trains at tables of every size, since a league or a live room may seat it at any of them.
+    envs = [single_env("auction", opponents=["novice"] * rivals, reward="skill") for rivals in RIVALS]
+    for env in envs:
+        env.reset(seed=int(rng.integers(2**32)))
     weights = UNTRAINED.copy()
     for number in range(1, rounds + 1):
         seen, tried, earned = [], [], []
-        for _ in range(LOTS_A_ROUND):
+        for lot in range(LOTS_A_ROUND):
+            env = envs[lot % len(envs)]
             (observation, _), ended = env.reset(), False
             while not ended:
                 seen.append(observation)
@@ -58,16 +62,16 @@ def fit(inputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
     return np.linalg.solve(inputs.T @ inputs + np.eye(inputs.shape[1]), inputs.T @ targets)
 
 
-def profits(weights: np.ndarray, lots: int, seed: int) -> np.ndarray:
-    """Real dollars on new lots, luck and all: a row for the learner, and one for Novice."""
-    env = single_env("auction", opponents=["novice"])
+def profits(weights: np.ndarray, rivals: int, lots: int, seed: int) -> np.ndarray:
+    """Real dollars on new lots, luck and all: a row for the learner, and one for the average Novice."""
+    env = single_env("auction", opponents=["novice"] * rivals)
     env.reset(seed=seed)
     cents = []
     for _ in range(lots):
         (observation, info), ended = env.reset(), False
         while not ended:
             observation, _, ended, _, info = env.step([weights @ observation])
-        cents.append((info["profit"], *info["rival_profits"]))
+        cents.append((info["profit"], sum(info["rival_profits"]) / rivals))
     return np.array(cents).T / 100
 
 
@@ -78,12 +82,14 @@ def mean(dollars: np.ndarray) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Learn to beat Novice, and write learned.py.")
     parser.add_argument("--rounds", type=int, default=100)
-    parser.add_argument("--test-lots", type=int, default=20_000)
+    parser.add_argument("--test-lots", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     learned = train(options.rounds, options.seed)
-    for name, weights in {"Untrained": UNTRAINED, "Trained": learned}.items():
-        mine, novice = profits(weights, options.test_lots, options.seed + 1)
-        print(f"{name}: learner {mean(mine)}, Novice {mean(novice)}, lead {mean(mine - novice)}")
+    trials = [("Untrained", UNTRAINED, 1), *(("Trained", learned, rivals) for rivals in RIVALS)]
+    for name, weights, rivals in trials:
+        mine, novice = profits(weights, rivals, options.test_lots, options.seed + 1)
+        results = f"learner {mean(mine)}, Novice {mean(novice)}, lead {mean(mine - novice)}"
+        print(f"{name}, {rivals + 1} seats: {results}")
     Path("learned.py").write_text(STRATEGY_FILE.format(weights=learned.tolist()))
-    print("Figures are dollars a lot, with 95% intervals. Wrote learned.py.")
+    print("Figures are dollars per lot, with 95% intervals. Wrote learned.py.")

@@ -1,19 +1,20 @@
 """Loads a user's strategy, for live play, `simulate` and `league`."""
 
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import Any
 
-if TYPE_CHECKING:
-    from games.client.turns import Strategy
+# Looser than `turns.Strategy`, because importing that would load pydantic into each process of a league.
+Strategy = Callable[[Any], Sequence[Any]]
 
 
 class NoStrategy(Exception):
     """Says why a file gave none."""
 
 
-def load_strategy(file: Path, module_name: str = "burncard_strategy") -> "Strategy":
+def load_strategy(file: Path, module_name: str = "burncard_strategy") -> Strategy:
     """Run the file as a module that, like a script, can import those beside it. Its own errors propagate."""
     try:
         source = file.read_bytes()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from games.bots.offline import Played
-from games.bots.standings import Result, Standing, leads_by_deal, mean_of, standings
+from games.bots.standings import Result, Standing, mean_of, standings
 from games.bots.tournament import Estimate
 from games.league.conduct import Conduct
 from games.league.plan import Plan
@@ -15,7 +15,7 @@ from games.league.schedule import Table
 
 @dataclass(frozen=True, slots=True)
 class HeadToHead:
-    """How far an entry's score was above a rival's, on average, in the games where they shared a table."""
+    """How much more an entry made than a rival, without luck, in the average game at one table."""
 
     games: int
     lead: Estimate
@@ -80,10 +80,10 @@ class Tally:
         return Outcome(plan, lines, self._voids)
 
     def _head_to_head(self, results: Sequence[Result[int]]) -> list[dict[int, HeadToHead]]:
-        leads = leads_by_deal(results)
+        gains = {(each.entry, each.deal): each.score for each in results}
         against: list[dict[int, HeadToHead]] = [{} for _ in range(self._entries)]
         for (one, other), deals in self._deals_together.items():
-            lead = mean_of([leads[one][deal] - leads[other][deal] for deal in deals])
+            lead = mean_of([gains[one, deal] - gains[other, deal] for deal in deals])
             against[one][other] = HeadToHead(len(deals), lead)
             against[other][one] = HeadToHead(len(deals), Estimate(-lead.mean, lead.margin))
         return against

@@ -47,7 +47,7 @@ def as_text(outcome: Outcome) -> str:
         for line in outcome.lines
     ]
     notes = [
-        f"Score: {game.unit} a {game.noun} above others in the same seat on the same deal, without luck.",
+        f"Score: {game.unit} per {game.noun} above others in the same seat on the same deal, without luck.",
         f"± gives a {CONFIDENCE:.0%} interval. “Could be” spans the places that can't be told apart.",
     ]
     heading = f"{outcome.plan.key}: {_summary(outcome)}"

@@ -161,8 +161,8 @@ def test_the_example_learns_and_writes_a_strategy(tmp_path, monkeypatch, capsys)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "argv", ["train", "--rounds=5", "--test-lots=50"])
     example = runpy.run_path(str(ROOT / "examples/train_auction.py"), run_name="__main__")
-    assert "Trained: learner" in capsys.readouterr().out
-    before, after = (example["profits"](example[name], 300, 1)[0] for name in ("UNTRAINED", "learned"))
+    assert "Trained, 4 seats: learner" in capsys.readouterr().out
+    before, after = (example["profits"](example[name], 1, 300, 1)[0] for name in ("UNTRAINED", "learned"))
     assert after.mean() > before.mean() + 5
     env = parallel_env("auction", seats=2)
     observations, _ = env.reset(seed=0)

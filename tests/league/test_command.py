@@ -25,9 +25,8 @@ def test_better_entries_rank_higher_and_copies_are_level(league):
     assert first["level_with"] == [second["name"]] and (first["best_place"], first["worst_place"]) == (1, 2)
     met = first["head_to_head"][-1]
     assert (met["name"], met["games"]) == ("rash", 201)
-    assert (
-        met["lead"] == -last["head_to_head"][0]["lead"] == pytest.approx(first["score"] - last["score"], 1e-3)
-    )
+    assert met["lead"] == -last["head_to_head"][0]["lead"]
+    assert met["low"] < first["score"] - last["score"] < met["high"]
 
 
 def test_tickets_scores_have_no_luck_in_them(league):
