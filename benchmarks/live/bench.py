@@ -6,6 +6,7 @@ import gc
 import json
 import sys
 import time
+from contextlib import AsyncExitStack
 from random import Random
 from typing import Any
 
@@ -26,9 +27,11 @@ def percentile_ms(seconds: list[float], share: float) -> float | None:
 
 async def measure(stack: Stack, servers: harness.Servers, options: argparse.Namespace) -> dict[str, Any]:
     from benchmarks.live import audit, crowd, load
+    from benchmarks.live.arrivals import Door
     from benchmarks.live.crowd import in_database
     from benchmarks.live.player import Log, Player
-    from games.rooms.models import Pace
+    from games.rooms.models import Pace, Pulse
+    from games.rooms.outages import last_stamp
 
     rng, log = Random(options.seed), Log()
     urls = [web.url for web in servers.webs]
@@ -59,22 +62,25 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
     await in_database(audit.wind_up)
 
     print(f"Seating {options.players} players…", flush=True)
-    rooms = await in_database(lambda: seat_all(options.players // TABLE_SIZE, 3600))
-    empty_kb = sum(map(harness.resident_kb, servers.webs))
-    deadlines: load.Deadlines = {}
-    async with load.connected(rooms, urls, log, rng) as players:
+    tables, deadlines = options.players // TABLE_SIZE, load.Deadlines()
+    async with AsyncExitStack() as sockets:
+        if options.ramp:
+            logins = await in_database(lambda: crowd.log_in(tables * TABLE_SIZE))
+            door = Door([logins[index::tables] for index in range(tables)], urls, log, rng)
+            empty_kb = sum(map(harness.resident_kb, servers.webs))
+            players, tasks = door.players, [asyncio.create_task(door.keep_admitting(options.ramp))]
+        else:
+            rooms = await in_database(lambda: seat_all(tables, 3600))
+            empty_kb = sum(map(harness.resident_kb, servers.webs))
+            players = await sockets.enter_async_context(load.connected(rooms, urls, log, rng))
+            tasks = [asyncio.create_task(load.at_the_real_pace(player)) for player in players]
+            await in_database(lambda: crowd.start_within(rooms, SPREAD_SECONDS, rng))
         # A pause to collect garbage here would be measured as the server's.
         gc.freeze()
         gc.disable()
-        tasks = [asyncio.create_task(load.at_the_real_pace(player)) for player in players]
         tasks.append(asyncio.create_task(load.note_deadlines(deadlines)))
-        if options.ramp:
-            admitted = await load.admit_gradually(rooms, options.ramp, rng)
-        else:
-            await in_database(lambda: crowd.start_within(rooms, SPREAD_SECONDS, rng))
-            admitted = len(rooms)
-        await asyncio.sleep(SPREAD_SECONDS)
-        print(f"Playing for {options.seconds} s…", flush=True)
+        await (door.shut_or_empty.wait() if options.ramp else asyncio.sleep(SPREAD_SECONDS))
+        print(f"Playing for {options.seconds} s, with {len(players)} players in…", flush=True)
         started, cpu_before = time.time(), _cpu(servers)
         await asyncio.sleep(options.seconds)
         ended, cpu_after = time.time(), _cpu(servers)
@@ -83,6 +89,7 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         for task in tasks:
             task.cancel()
         reconnections = log.reconnections
+        full_at = await in_database(lambda: last_stamp(Pulse.Source.FULL))
         delays = load.delays_to_screen(players, deadlines, started, ended)
 
     print("Checking the records…", flush=True)
@@ -94,7 +101,8 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
     seen = [delay for delay in delays if delay is not None]
     return {
         "players": len(players),
-        "admitted": admitted * TABLE_SIZE,
+        "turned_away": tables * TABLE_SIZE - len(players),
+        "was_full": full_at is not None and full_at.timestamp() > started,
         "ack_p99_ms": percentile_ms(acks, 0.99),
         "deadline_to_screen_p99_ms": percentile_ms(seen, 0.99),
         "max_acks_per_s": round(most),
@@ -135,7 +143,12 @@ def main() -> None:
     parser.add_argument("--players", type=int, default=2000)
     parser.add_argument("--seconds", type=int, default=60, help="how long to measure the crowd for")
     parser.add_argument("--flat-out-seconds", type=int, default=18, help="for each of the two")
-    parser.add_argument("--ramp", type=int, default=0, help="seconds over which rooms ask to be let in")
+    parser.add_argument(
+        "--ramp",
+        type=int,
+        default=0,
+        help="have the players arrive over this many seconds, and measure from the first refusal",
+    )
     parser.add_argument("--webs", type=int, default=2, help="Daphne processes")
     parser.add_argument("--embedded", action="store_true", help="SQLite and one process")
     parser.add_argument("--seed", type=int, default=1)

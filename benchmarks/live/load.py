@@ -4,13 +4,11 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from functools import partial
 from random import Random
 from statistics import fmean
 
-from benchmarks.live.crowd import Seated, in_database, start_within
+from benchmarks.live.crowd import Seated, in_database
 from benchmarks.live.player import Log, Player
-from games.rooms.capacity import is_full
 from games.rooms.models import Room, Stage
 
 CONNECTING_AT_ONCE = 20
@@ -45,18 +43,6 @@ async def connected(
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-
-
-async def admit_gradually(rooms: list[Seated], seconds: int, rng: Random) -> int:
-    """Start a share of the rooms each second, unless the site would turn them away. Says how many started."""
-    admitted = 0
-    for second in range(seconds):
-        if not await in_database(is_full):
-            share = rooms[second::seconds]
-            await in_database(partial(start_within, share, 2, rng))
-            admitted += len(share)
-        await asyncio.sleep(1)
-    return admitted
 
 
 async def at_the_real_pace(player: Player) -> None:

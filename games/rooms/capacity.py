@@ -1,18 +1,27 @@
 """Notices that the site has more games than it can keep on time, so that those in play can be protected.
 
-While it is full, nobody can make a room and periodic jobs are put off.
+While it is full, nobody can make a room and periodic jobs are put off. A game that has started can't be sent
+away, so the site has to stop admitting them before players notice any delay.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 
+from django.core.cache import cache
 from django.utils import timezone
+from redis import RedisError
 
 from games.rooms import outages
 from games.rooms.models import Pulse, WebProcess
 from games.rules.refusal import Refusal
 
-# A sweep finds the clock late if this many rooms are this overdue. One stuck room is not a full house.
+# The early sign: on a busy site, steps ended this late in several of the last few seconds.
+SLOW_STEP = timedelta(milliseconds=100)
+SLOW_SECONDS, SECONDS_WATCHED = 3, 10
+# A sweep finds about this many rooms when 700 people are playing. With fewer, a slow step has another cause.
+BUSY_ROOMS = 20
+# The late sign, on a site of any size: this many rooms are this overdue. One stuck room is not a full house.
 LATE_ROOMS = 5
 LATE_BY = timedelta(milliseconds=200)
 # Once may be a class whose tables all close together. Twice within this long is a backlog.
@@ -20,14 +29,24 @@ LATE_AGAIN_WITHIN = timedelta(seconds=2.5)
 FULL_FOR = timedelta(seconds=20)
 
 
-def note_sweep(deadlines: Iterable[datetime], now: datetime) -> None:
-    if sum(now - due_at > LATE_BY for due_at in deadlines) < LATE_ROOMS:
+def note_step(due_at: datetime, now: datetime) -> None:
+    """Call this once the step that follows a countdown has been committed."""
+    if now - due_at > SLOW_STEP:
+        with suppress(RedisError):
+            cache.add(_slow_key(now), True, SECONDS_WATCHED + 1)
+
+
+def note_sweep(deadlines: Sequence[datetime], now: datetime) -> None:
+    is_late = sum(now - due_at > LATE_BY for due_at in deadlines) >= LATE_ROOMS
+    is_strained = len(deadlines) >= BUSY_ROOMS and _slow_seconds(now) >= SLOW_SECONDS
+    if not (is_late or is_strained):
         return
     if WebProcess.objects.filter(at__lt=now - outages.STEADY_GAP).exists():
         return  # The rooms are waiting for a frozen or dead web process, and not for the processor.
-    if _stamped_since(Pulse.Source.LATE, now - LATE_AGAIN_WITHIN):
+    if is_strained or _stamped_since(Pulse.Source.LATE, now - LATE_AGAIN_WITHIN):
         outages.stamp(Pulse.Source.FULL, now)
-    outages.stamp(Pulse.Source.LATE, now)
+    if is_late:
+        outages.stamp(Pulse.Source.LATE, now)
 
 
 def is_full() -> bool:
@@ -39,6 +58,14 @@ def refuse_if_full() -> None:
         raise Refusal(
             "site_full", "The site is full just now, so it can't start another game. Try again in a minute."
         )
+
+
+def _slow_key(moment: datetime) -> str:
+    return f"rooms:slow:{int(moment.timestamp())}"
+
+
+def _slow_seconds(now: datetime) -> int:
+    return len(cache.get_many([_slow_key(now - timedelta(seconds=ago)) for ago in range(SECONDS_WATCHED)]))
 
 
 def _stamped_since(source: str, moment: datetime) -> bool:

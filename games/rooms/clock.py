@@ -49,11 +49,14 @@ def _step(code: str) -> tuple[bool, datetime | None]:
             return False, None
         if room.due_at > now or not deadlines.may_close(room, now):
             return False, room.due_at
+        timed_deadline = room.due_at if deadlines.ran_its_clock(room) else None
         if room.stage == Stage.OPEN:
             phases.note_absences(room)
         room.retry_at = None
         game_named(room.game).step(room, now)
         mode_of(room).stepped(room, now)
+    if timed_deadline:
+        capacity.note_step(timed_deadline, timezone.now())
     return True, room.due_at
 
 
@@ -66,7 +69,7 @@ def sweep(now: datetime) -> list[tuple[str, datetime]]:
     outages.stamp(Pulse.Source.CLOCK, now)
     rooms = due_by(now + LOOK_AHEAD).exclude(retry_at__gt=now).values_list("code", "due_at")
     found = [(code, due_at) for code, due_at in rooms[:MOST_SWEPT] if due_at]
-    capacity.note_sweep((due_at for _, due_at in found), now)
+    capacity.note_sweep([due_at for _, due_at in found], now)
     return found
 
 

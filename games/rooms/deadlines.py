@@ -22,7 +22,7 @@ _FIRST_AFTER = "SELECT due_at FROM rooms_room WHERE due_at > %s AND paused_at IS
 
 def may_close(room: Room, now: datetime) -> bool:
     """Whether the room's due step may be taken now."""
-    if not _ran_its_clock(room):
+    if not ran_its_clock(room):
         return True
     assert room.due_at
     if not fetch(_NOT_CAUGHT_UP, as_stored(room.due_at)):
@@ -38,7 +38,7 @@ def may_close(room: Room, now: datetime) -> bool:
     )
 
 
-def _ran_its_clock(room: Room) -> bool:
+def ran_its_clock(room: Room) -> bool:
     """False when nobody can be short of time: everyone was ready, or there was no countdown."""
     if not room.due_at or not room.closes_at or room.due_at < room.closes_at:
         return False

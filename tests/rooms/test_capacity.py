@@ -37,6 +37,20 @@ def test_the_site_is_full_when_several_rooms_are_late_twice_running(time, rooms,
     assert capacity.is_full() == is_full
 
 
+@pytest.mark.parametrize(
+    ("late_ms", "seconds", "rooms", "is_full"),
+    [(150, 3, 20, True), (90, 3, 20, False), (150, 2, 20, False), (150, 3, 19, False)],
+)
+def test_a_busy_site_is_full_once_its_steps_keep_ending_late(time, late_ms, seconds, rooms, is_full):
+    for room in [private_room(guest(), guest()) for _ in range(seconds)]:
+        time.shift(SECOND)
+        deadline = timezone.now() - timedelta(milliseconds=late_ms)
+        Room.objects.filter(pk=room.pk).update(closes_at=deadline, due_at=deadline)
+        clock.advance(room.code)
+    capacity.note_sweep([timezone.now() + SECOND] * rooms, timezone.now())
+    assert capacity.is_full() == is_full
+
+
 def test_rooms_that_wait_for_a_silent_server_do_not_fill_the_site(time):
     for _ in range(capacity.LATE_ROOMS):
         private_room(guest(), start=False)

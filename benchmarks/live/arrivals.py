@@ -1,0 +1,41 @@
+"""For a full house: tables of players who arrive steadily, and are let in only while the site has room."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from functools import partial
+from math import ceil
+from random import Random
+
+from benchmarks.live import crowd, load
+from benchmarks.live.crowd import Login, in_database
+from benchmarks.live.player import Log, Player
+from games.rooms.capacity import is_full
+
+STARTS_IN_SECONDS = 3
+
+
+class Door:
+    def __init__(self, tables: list[list[Login]], urls: list[str], log: Log, rng: Random) -> None:
+        self.waiting, self.urls, self.log, self.rng = tables, urls, log, rng
+        self.players: list[Player] = []
+        self.shut_or_empty = asyncio.Event()
+
+    async def keep_admitting(self, seconds: int) -> None:
+        """Tables ask at the rate that would seat them all in `seconds`. Those turned away ask again."""
+        gap = seconds / len(self.waiting)
+        async with AsyncExitStack() as sockets, asyncio.TaskGroup() as tasks:
+            while self.waiting:
+                if await in_database(is_full):
+                    self.shut_or_empty.set()
+                    await asyncio.sleep(ceil(gap))
+                else:
+                    tasks.create_task(self._admit(self.waiting.pop(), len(self.waiting), sockets))
+                    await asyncio.sleep(gap)
+            self.shut_or_empty.set()
+
+    async def _admit(self, logins: list[Login], number: int, sockets: AsyncExitStack) -> None:
+        game, url = crowd.GAMES[number % len(crowd.GAMES)], self.urls[number % len(self.urls)]
+        room = await in_database(partial(crowd.seat, game, logins, STARTS_IN_SECONDS))
+        players = await sockets.enter_async_context(load.connected([room], [url], self.log, self.rng))
+        self.players += players
+        await asyncio.gather(*map(load.at_the_real_pace, players))
