@@ -19,12 +19,9 @@ from tests.support.eventually import PATIENCE_SECONDS, eventually
 from tests.upgrade import release
 
 HERE = Path(__file__).parent
+UPGRADE = "from tests.releases import scenes; scenes.load_the_release_and_prepare()"
 # Each database takes one of the client's two transports, which halves the time.
 TRANSPORTS = {"sqlite": "http", "postgres": "socket"}
-
-
-def run(stack, scene):
-    stack.manage("shell", "--no-imports", "--command", f"from tests.releases import scenes; scenes.{scene}()")
 
 
 @pytest.fixture(scope="module", params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
@@ -32,13 +29,14 @@ def upgraded(request):
     with Stack({"DJANGO_SETTINGS_MODULE": "tests.site_settings"}) as stack:
         if request.param == "postgres":
             stack.postgres(durable=False).start()
-        run(stack, "load_the_release")
+        stack.manage("shell", "--no-imports", "--command", UPGRADE)
         stack.url, stack.transport = stack.web().url, TRANSPORTS[request.param]
-        stack.start()
+        stack.start(prepare=False)
         yield stack
 
 
-def test_games_in_play_get_a_new_clock_and_are_finished_with_their_moves(upgraded):
+def test_games_in_play_get_a_new_clock_for_the_same_phase(upgraded):
+    """tests/upgrade/test_games_in_play.py plays them to the end."""
     saved = {row["code"]: row for row in release.rows("rooms.Room")}
     with Client(upgraded.url, scenes.TOKEN, patience=PATIENCE_SECONDS) as client:
         for game in "auction", "books", "tickets":
@@ -46,7 +44,6 @@ def test_games_in_play_get_a_new_clock_and_are_finished_with_their_moves(upgrade
             eventually(lambda code=code: client.view(code).remaining_ms)
             view = client.view(code)
             assert (view.stage, view.phase) == ("open", saved[code]["phase"])
-    run(upgraded, "finish_the_games_in_play")
 
 
 def test_the_released_client_plays_every_game_with_its_old_token(upgraded, tmp_path):
