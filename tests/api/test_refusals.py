@@ -22,7 +22,7 @@ NOT_FOR_AGENTS = {
 }
 REACHED_BY_AGENTS = [
     "accounts",
-    *(f"games/{name}" for name in ["rules", "rooms", "dealer", "auction", "polyzoa", "api"]),
+    *(f"games/{name}" for name in ["rules", "rooms", "dealer", "auction", "polyzoa", "arena", "api"]),
 ]
 
 

@@ -13,8 +13,10 @@ import httpx
 import pytest
 
 from games.api.v1 import openapi
+from games.arena import holding
 from games.rules.verify import verify
 from tests.api.agents import ROOT
+from tests.arena.competitions import announce
 from tests.support.browser import assert_accessible, copy_with
 
 
@@ -23,13 +25,18 @@ def code_blocks(page):
 
 
 def test_the_quick_start_works_with_only_the_downloaded_client(site, ada, tmp_path):
-    install, agent, run, _, library, *_ = code_blocks(httpx.get(f"{site.url}/agents/").text)
+    install, agent, simulate, _, run, enter, library, *_ = code_blocks(httpx.get(f"{site.url}/agents/").text)
     assert agent == (ROOT / "examples/auction_agent.py").read_text() and agent.count("\n") <= 20
     zipfile.ZipFile(io.BytesIO(httpx.get(install.split()[-1]).content)).extractall(tmp_path)
     (tmp_path / "my_agent.py").write_text(agent)
     (tmp_path / "library.py").write_text(library)
 
     script = f"{run.replace('paste-your-token-here', ada.token)} --records saved\npython library.py"
+    # It has been called off, so the command enters, finds it over, and ends.
+    competition = announce(agents=[ada.player])
+    holding.stop(competition, "Rain.")
+    script += f"\n{simulate.replace('2000', '8 --jobs 1')}"
+    script += f"\n{enter.replace('paste-its-link-here', site.url + competition.get_absolute_url())}"
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"
     done = subprocess.run(
         ["sh", "-ec", script], cwd=tmp_path, env={"PATH": path}, capture_output=True, text=True
@@ -38,6 +45,7 @@ def test_the_quick_start_works_with_only_the_downloaded_client(site, ada, tmp_pa
     assert done.returncode == 0, done.stderr
     assert f"Playing as {ada.player.name}." in done.stdout and f"Watch at {site.url}/rooms/" in done.stderr
     assert "Lot 10: " in done.stdout and done.stdout.count("true_value") == 3
+    assert "my_agent.py" in done.stdout and "The competition is cancelled. Rain." in done.stdout
     assert [verify(file.read_bytes()).ok for file in (tmp_path / "saved").iterdir()] == [True] * 10
 
 
