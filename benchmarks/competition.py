@@ -31,6 +31,8 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 TARGET_SECONDS_A_DEAL = 4.5
 TARGET_ACK_MS, TARGET_DEADLINE_MS = 100, 250
 LONGEST_STALL_SECONDS = 120
+POLL_SECONDS = 0.25
+DEALS_A_REPORT = 5
 
 
 def announce(game: str, agents: int, deals: int) -> tuple["Competition", list[str]]:
@@ -98,13 +100,13 @@ async def measure(servers: harness.Servers, options: argparse.Namespace) -> dict
         print(f"{options.agents} agents are playing {options.deals} deals…", flush=True)
         started, cpu_before = time.time(), _cpu(servers)
         await in_database(lambda: holding.start_now(competition))
-        await _wait_for_the_end(competition)
+        seconds_full = await _wait_for_the_end(competition)
         ended, cpu_after = time.time(), _cpu(servers)
         await asyncio.sleep(SETTLE_SECONDS)
         for task in tasks:
             task.cancel()
         delays = load.delays_to_screen(players, deadlines, started, ended)
-    await asyncio.to_thread(agents.join, LONGEST_STALL_SECONDS)
+    await asyncio.to_thread(agents.join, SPREAD_SECONDS)
 
     acks = [took for sent_at, took in log.acks if started <= sent_at <= ended]
     seen = [delay for delay in delays if delay is not None]
@@ -115,6 +117,7 @@ async def measure(servers: harness.Servers, options: argparse.Namespace) -> dict
         "seconds": round(ended - started, 1),
         "seconds_a_deal": round((ended - started) / max(1, competition.deals_played), 2),
         **await in_database(lambda: _audit(competition)),
+        "seconds_full": seconds_full,
         "agents_exit_code": agents.exitcode,
         "people": len(players),
         "ack_p99_ms": percentile_ms(acks, 0.99),
@@ -130,15 +133,22 @@ async def measure(servers: harness.Servers, options: argparse.Namespace) -> dict
     }
 
 
-async def _wait_for_the_end(competition: "Competition") -> None:
+async def _wait_for_the_end(competition: "Competition") -> int:
+    """Says for about how many seconds the site was full, which puts off the next deal."""
     from benchmarks.live.crowd import in_database
+    from games.rooms.capacity import is_full
 
-    played, played_at = 0, time.time()
+    started = played_at = time.time()
+    played, seconds_full = 0, 0.0
     while not competition.is_over and time.time() - played_at < LONGEST_STALL_SECONDS:
-        await asyncio.sleep(0.25)
+        await asyncio.sleep(POLL_SECONDS)
         await in_database(competition.refresh_from_db)
         if competition.deals_played > played:
             played, played_at = competition.deals_played, time.time()
+            if played % DEALS_A_REPORT == 0:
+                print(f"{played} deals in {played_at - started:.0f} s", flush=True)
+        seconds_full += POLL_SECONDS * await in_database(is_full)
+    return round(seconds_full)
 
 
 def _audit(competition: "Competition") -> dict[str, int]:

@@ -9,6 +9,7 @@ from accounts.access import refuse_if_banned
 from accounts.models import Player
 from games.arena.locking import locked
 from games.arena.models import MAX_ENTRIES, Competition, Entry, Status, Table
+from games.rooms.models import Seat
 from games.rules.refusal import Refusal
 
 # An agent that is waiting for its table asks again more often than this.
@@ -19,8 +20,12 @@ def playing(competition: Competition) -> QuerySet[Entry]:
     return competition.entries.filter(is_removed=False, agent__banned_at=None).order_by("pk")
 
 
-def is_connected(entry: Entry, now: datetime) -> bool:
-    return entry.seen_at is not None and now - entry.seen_at < SEEN_LATELY
+def connected(competition: Competition, now: datetime) -> set[int]:
+    """The agents that have lately asked for a table, or are keeping up at one."""
+    asking = competition.entries.filter(seen_at__gt=now - SEEN_LATELY)
+    open_deal = competition.dealt.filter(closed_at=None)
+    keeping_up = Seat.objects.filter(room__arena_table__deal__in=open_deal, strategy="", missed_phase=None)
+    return {*asking.values_list("agent", flat=True), *keeping_up.values_list("player", flat=True)}
 
 
 def enter(competition: Competition, agent: Player) -> None:

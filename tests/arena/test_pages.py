@@ -149,7 +149,7 @@ def test_the_page_is_redrawn_only_on_a_change_and_leads_to_tables_that_may_be_wa
     first_deal = rooms_of(competition)
     play_deal(competition, agents)
     assert "Standings after 1 deal" in visitor.get(poll).text and "Watch table 2" in visitor.get(poll).text
-    assert first_deal[1].code in visitor.get(f"{url}tables/2/").text
+    assert visitor.get(f"{url}tables/2/").url == first_deal[1].finished_games.get().get_absolute_url()
     assert visitor.get(rooms_of(competition)[1].get_absolute_url()).status_code == 404
     holding.stop(competition, "")
     assert visitor.get(poll).headers["HX-Refresh"] == "true"

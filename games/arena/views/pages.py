@@ -80,9 +80,9 @@ def live(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 def _live_context(request: HttpRequest, competition: Competition) -> dict[str, Any]:
     now = timezone.now()
+    connected = entries.connected(competition, now)
     entered = [
-        (entry, entries.is_connected(entry, now))
-        for entry in entries.playing(competition).select_related("agent")
+        (entry, entry.agent_id in connected) for entry in entries.playing(competition).select_related("agent")
     ]
     tables = _tables(competition) if competition.status == Status.RUNNING else []
     is_due = competition.starts_at <= now
@@ -122,12 +122,19 @@ def _tables(competition: Competition) -> list[tuple[int, list[Player]]]:
 @require_safe
 @with_competition
 def watch(request: HttpRequest, competition: Competition, number: int) -> HttpResponse:
-    """A room lasts for one deal, so this shows the table's latest room, and reloads to follow it."""
+    """A room lasts for one deal, so this shows the table's latest room, and reloads to follow it.
+
+    In a game that can't be watched live, it leads to the table's latest replay.
+    """
     deal = _watchable_deal(competition) if competition.status == Status.RUNNING else None
     codes = dict(deal.tables.values_list("number", "room")) if deal else {}
     if number not in codes:
         messages.info(request, "That table isn't playing now.")
         return redirect(competition)
+    if not duplicate_of(competition.game).can_be_watched_live:
+        games = visibility.games_of(competition, current_player(request))
+        if game := games.filter(room=codes[number]).first():
+            return redirect(game)
     response = room_pages.room(request, codes[number])
     response["Refresh"] = str(WATCH_SECONDS)
     return response
