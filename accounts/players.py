@@ -1,5 +1,7 @@
 """Making, naming and locking players."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 
 from django.core.exceptions import ValidationError
@@ -7,9 +9,9 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from accounts.access import guest_signed_up, player_renamed
-from accounts.lookalikes import skeleton
+from accounts.lookalikes import readings, skeleton
 from accounts.models import Player, User
-from accounts.names import bars_against, clean_name, key_of, name_taken
+from accounts.names import bars_against, clean_name, key_of, name_taken, numbered
 from accounts.nicknames import free_nickname
 
 
@@ -49,6 +51,20 @@ def rename(player: Player, name: str, *, scope: str | None = None) -> None:
         raise name_taken(name, name, scope) from None
     if is_news:
         transaction.on_commit(partial(player_renamed.send, Player, player=player))
+
+
+def tell_apart(player: Player, others: Iterable[Player]) -> None:
+    """Two people who meet may have one name, if it is a scoped nickname. That one gets a number after it."""
+    others = [other for other in others if other != player]
+    in_use = {skeleton(each.name) for each in (player, *others)}
+    alike = readings(player.name)
+    twins = [other for other in others if skeleton(other.name) in alike]
+    for guest in [player] if twins and player.name_scope else [twin for twin in twins if twin.name_scope]:
+        for name in (name for name in numbered(guest.name) if skeleton(name) not in in_use):
+            with suppress(ValidationError):
+                rename(guest, name)
+                in_use.add(skeleton(name))
+                break
 
 
 @transaction.atomic

@@ -7,11 +7,14 @@ from datetime import datetime, timedelta
 from accounts.models import Player
 from accounts.players import bot_player
 from games.auction.curating.store import save_lot
+from games.auction.estimates import LessonView, TypedEstimate
 from games.auction.flow import BOTS
 from games.auction.models import CuratedLot
 from games.bots.rings import bottom_then_a_cent
+from games.bots.valuation import believe
 from games.markets.catalogue import deal_lot
 from games.rooms.models import Kind
+from games.rules.auction.view import AuctionView
 from games.staff.demo import cast
 from games.staff.demo.parts import Demo, demos
 from games.staff.demo.play import open_room, play_out
@@ -38,6 +41,10 @@ class AuctionDemo(Demo):
         if ago % 4 == 1:
             seats = self.random_seats(cast.PEOPLE, 1) | {bot_player(name): key for key, name in BOTS.items()}
             play_out(open_room("auction", seats, moment, Kind.PRACTICE), lots=2)
+
+    def answer_the_teacher(self, view: AuctionView) -> list[TypedEstimate]:
+        asked = isinstance(view, LessonView) and view.asks_estimate
+        return [TypedEstimate(f"{believe(view).mean() / 100:.2f}")] if asked else []
 
     def add_staff_work(self, now: datetime) -> None:
         _boost(now - timedelta(hours=5))

@@ -49,7 +49,8 @@ MORE_RIVALS = Step(
         ),
         Question(
             "Could the difference be chance?",
-            "Read its interval in the debrief. If that includes zero, this class alone can't tell. "
+            "Read its interval in the debrief. If that includes zero, as it often does in a class of 30, "
+            "this class alone can't tell. "
             "Players at one table affect each other, so each table counts as one observation.",
         ),
         Question(

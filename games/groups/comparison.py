@@ -41,7 +41,7 @@ def compare(
         return None
     gap = difference(first, second)
     entries = [
-        Entry(f"{label}, {len(tables)} table{pluralize(len(tables))}", interval_of(tables), is_faint=True)
+        Entry(label, interval_of(tables), is_faint=True, note=f"{len(tables)} table{pluralize(len(tables))}")
         for label, tables in zip(labels, (first, second), strict=True)
     ]
     chart = interval_chart([*entries, Entry("The difference", gap)], measure.unit, signed=measure.signed)

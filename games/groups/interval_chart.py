@@ -15,6 +15,7 @@ class Entry(NamedTuple):
     interval: Interval
     heading: str = ""
     is_faint: bool = False
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,7 @@ def interval_chart(entries: Sequence[Entry], unit: str = "%", *, signed: bool = 
         low, high = mean - margin, mean + margin
         return Mark(entry, x(mean), (x(low), x(high)), say(mean) + unit, f"{say(low)} to {say(high)}")
 
-    # Only the ends are labelled, since a phone has no room for more.
-    ticks = [charts.Point(x(step), "", f"{step:g}{unit}".replace("-", "−")) for step in (steps[0], steps[-1])]
+    # Only zero and the ends are labelled, since a phone has no room for more.
+    labelled = sorted({steps[0], 0, steps[-1]})
+    ticks = [charts.Point(x(step), "", f"{step:g}".replace("-", "−")) for step in labelled]
     return IntervalChart([mark(entry) for entry in entries], x(0), ticks)

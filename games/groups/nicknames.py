@@ -1,14 +1,9 @@
 """Keeps the names in one group apart. A guest's nickname need not differ from anyone's outside it."""
 
-from contextlib import suppress
-
-from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
-from accounts import names
-from accounts.lookalikes import readings, skeleton
+from accounts import players
 from accounts.models import Player
-from accounts.players import rename
 from games.groups.models import Group, Member
 from games.groups.organisers import home_of
 
@@ -37,18 +32,4 @@ def open_groups_of(player: Player) -> QuerySet[Group]:
 
 
 def tell_apart(group: Group, player: Player) -> None:
-    """If a member's name is like another's, put a number after whichever of the two is a scoped nickname."""
-    alike = readings(player.name)
-    others = Player.objects.filter(_people_in([group.pk])).exclude(pk=player.pk)
-    for other in others:
-        if skeleton(other.name) in alike:
-            _number(player if player.name_scope else other)
-            alike = readings(player.name)
-
-
-def _number(guest: Player) -> None:
-    if guest.name_scope:
-        for name in names.numbered(guest.name):
-            with suppress(ValidationError):
-                rename(guest, name)
-                return
+    players.tell_apart(player, Player.objects.filter(_people_in([group.pk])))

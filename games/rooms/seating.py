@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.access import refuse_if_banned
 from accounts.models import Player
-from accounts.players import bot_player, note_seen
+from accounts.players import bot_player, note_seen, tell_apart
 from games.rooms import phases
 from games.rooms.formats import format_of
 from games.rooms.game import game_named
@@ -54,6 +54,8 @@ def join(code: str, player: Player) -> Room:
         if room.stage not in format_of(room.game).open_stages and not (earlier and earlier.dealt_in):
             raise Refusal("already_started", "This table has started. You can watch, or find another.")
         seat_player(room, player)
+        if not mode.needs_account and not mode.is_solo:
+            tell_apart(player, (seat.player for seat in room.seated()))
         if room.host_id is None and mode.has_host:
             room.host = player
         game.seats_changed(room, now)

@@ -17,7 +17,7 @@ def test_a_host_and_a_phone_play_a_round_to_the_podium(site, browse):
     assert_accessible(desk)
     desk.get_by_role("button", name="Get my code").click()
     screen = browse()
-    screen.goto(desk.get_by_role("link", name="Projector screen").evaluate("link => link.href"))
+    screen.goto(desk.get_by_role("link", name="Projector").evaluate("link => link.href"))
     group = Group.objects.get()
 
     phone.goto("/join/")

@@ -99,7 +99,7 @@ def test_an_experiment_reaches_the_debrief_and_the_spreadsheet(client, host):
     assert gap.mean == pytest.approx(fmean(overpaid[4]) - fmean(overpaid[2])) and gap.margin
     assert figures["estimates"]["winner"].mean > figures["estimates"]["everyone"].mean
     assert "The winner guessed higher than the rest of the table" in page.text
-    assert "Tables of 4, 4 tables" in page.text and "Too little data" not in page.text
+    assert ">4 tables<" in page.text and "Too little data" not in page.text
 
 
 def test_tables_that_share_one_lot_are_too_little_data_and_a_wild_bid_is_capped(client, host):
@@ -129,7 +129,7 @@ def test_the_coach_speaks_only_to_the_players_in_its_condition(host):
     for table in rounds.start_round(group).tables.all():
         room = run_out(table.room)
         mine = seen_by(room, room.seated()[0].player)
-        said = f"The coach says about <b>${round(believe(mine.table).mean() / 100):,}</b>"
+        said = f"The coach says <b>${round(believe(mine.table).mean() / 100):,}</b>"
         assert (said in live_html(mine)) == (table.condition == "With the coach")
         assert "The coach says" not in live_html(seen_by(room, host))
 

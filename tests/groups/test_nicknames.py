@@ -4,7 +4,7 @@ from django.test import Client
 from accounts.players import rename, rename_as_staff
 from games.groups import membership
 from tests.groups.test_groups import group_of, message
-from tests.support.play import guest, member
+from tests.support.play import guest, member, private_room
 
 pytestmark = pytest.mark.django_db
 
@@ -72,3 +72,10 @@ def test_a_name_that_staff_took_away_is_barred_in_every_group(host):
     join(group, "Rude", phone)
     rename_as_staff(group.players()[0], "Polite")
     assert "took that name away" in join(group_of(host, 0), "Rude", phone)
+
+
+def test_a_nickname_cannot_pass_for_another_player_in_a_private_room(host):
+    group = group_of(host, 0)
+    join(group, "Anna")
+    room = private_room(group.players()[0], member("Anna"))
+    assert [seat.player.name for seat in room.seated()] == ["Anna 2", "Anna"]

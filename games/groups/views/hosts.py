@@ -97,7 +97,7 @@ def desk(request: HttpRequest, group: Group) -> HttpResponse:
 
 def _step_wanted(request: HttpRequest, group: Group) -> int:
     try:
-        return int(request.POST.get("step", request.GET.get("step", "")))
+        return int(request.POST.get("step") or 0) if request.POST else int(request.GET.get("step", ""))
     except ValueError:
         return plans.next_step(group)
 

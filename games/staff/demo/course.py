@@ -10,6 +10,7 @@ from accounts.players import bot_player, new_guest
 from games.courses import homework, lessons, marking, teaching
 from games.courses.models import Assignment, Course, Student
 from games.groups import rounds
+from games.groups.hosting import hosting_of
 from games.groups.plans import all_plans
 from games.rooms import phases
 from games.rooms.game import all_games
@@ -66,12 +67,17 @@ def _hold_first_lesson(course: Course, teacher: Player, present: list[Student]) 
     for student in present:
         assert student.player
         lessons.join(lesson, student.player)
-    for table in rounds.start_round(group, step=1, lots=LOTS, pace=Pace.TIMED).rooms():
+    demo = demos.get(group.game)
+    assert demo
+    # The plan's second step is an experiment, so this one round shows the whole debrief.
+    experiment = next((each.key for each in hosting_of(group.game).experiments), "")
+    for table in rounds.start_round(group, step=2, experiment=experiment, lots=LOTS, pace=Pace.TIMED).rooms():
         with locked(table.code) as room:
-            for player, strategy in _strategies(room.game, [seat.player for seat in room.seated()]).items():
+            players = [seat.player for seat in room.seated()]
+            for player, strategy in _strategies(room.game, players).items():
                 room.seats.filter(player=player).update(strategy=strategy)
             phases.wait(room, lesson.starts_at, 0)
-        play_out(room, LOTS)
+        play_out(room, LOTS, dict.fromkeys(players, demo.answer_the_teacher))
     rounds.finish(group)
 
 

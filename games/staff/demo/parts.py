@@ -4,6 +4,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 from accounts.models import Player
 from games.rooms.concerns import Concern
@@ -18,6 +19,10 @@ class Demo(ABC):
     @abstractmethod
     def play_day(self, ago: int, moment: datetime) -> None:
         """Play the games of one day of the demo's history, `ago` days back."""
+
+    def answer_the_teacher(self, view: Any) -> list[Any]:
+        """The commands that a student sends in a lesson, beyond their strategy's moves."""
+        return []
 
     def add_staff_work(self, now: datetime) -> None:  # noqa: B027
         """Leave something for the demo's staff to look into."""
