@@ -1,10 +1,14 @@
 from typing import Any
 
+from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from accounts.access import player_anonymised
 from accounts.models import Player
+from games.arena import holding
 from games.arena.models import Competition, Entry, Status
+from games.courses.models import Course
+from games.rooms.models import new_code
 
 UNTITLED = "A competition"
 
@@ -21,3 +25,11 @@ def forget_player(player: Player, **_: Any) -> None:
     )
     held.update(title=UNTITLED)
     Competition.objects.filter(holder=player).update(holder=None)
+
+
+@receiver(pre_delete, sender=Course)
+def forget_course(instance: Course, **_: Any) -> None:
+    """Without its course, a competition would admit anyone who had its link. So it ends, with a new link."""
+    for competition in instance.competitions.order_by("pk"):
+        holding.stop(competition, "Its course was deleted.")
+        Competition.objects.filter(pk=competition.pk).update(key=new_code(), title=UNTITLED)

@@ -175,6 +175,10 @@ def test_a_teacher_holds_one_that_only_the_course_can_see(db):
         visibility.find(competition.key, outsiders.pk)
     assert holding.may_manage(competition, colleague)
 
+    course.delete()
+    assert browser(outsiders).get(url).status_code == 404
+    assert Competition.objects.get().status == Status.CANCELLED
+
 
 def test_staff_rename_one_and_stop_it_with_a_reason(arena):
     competition, _ = begin()
