@@ -42,11 +42,12 @@ class CompetitionForm(forms.ModelForm[Competition]):
         }
 
     def __init__(self, *args: Any, holder: Player, is_staff: bool, **kwargs: Any) -> None:
-        super().__init__(*args, instance=Competition(holder=holder), **kwargs)
+        super().__init__(*args, **kwargs)
+        self.instance.holder = holder
         self.holder, self.is_staff = holder, is_staff
         fields: dict[str, Any] = self.fields
         fields["game"].choices = games = [(game.key, game.title) for game, _ in duplicates.all()]
-        self.initial |= {"game": games[0][0], "starts_at": timezone.now() + timedelta(hours=1)}
+        self.initial.update(game=games[0][0], starts_at=timezone.now() + timedelta(hours=1))
         fields["deals"].widget.attrs |= {"min": 1, "max": MAX_DEALS}
         fields["course"].queryset = Course.objects.filter(teachers__player=holder, archived_at=None)
         fields["course"].to_field_name = "key"

@@ -11,14 +11,12 @@ from functools import partial
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
-from games.arena.models import Table
 from games.rooms import phases
 from games.rooms.clock import advance
 from games.rooms.locking import RoomBusy, locked, without_waiting
-from games.rooms.models import Room, Seat, Stage
+from games.rooms.models import Room, Stage
 from games.rooms.statements import execute, fetch
 
 # A value of `Table.closed_through` that is past every phase.
@@ -30,6 +28,15 @@ _TABLES_OF_THE_DEAL = """
     SELECT deal_id, room_id, closed_through FROM arena_table
     WHERE deal_id = (SELECT deal_id FROM arena_table WHERE room_id = %s)
 """
+# A table is attended if it has an agent who is present, as `Seat.is_present` has it.
+_PROGRESS_OF_THE_DEAL = """
+    SELECT r.code, r.stage, r.phase, t.closed_through, EXISTS (
+        SELECT 1 FROM rooms_seat s
+        WHERE s.room_id = r.code AND s.strategy = ''
+            AND (s.missed_phase IS NULL OR s.acted_phase > s.missed_phase)
+    )
+    FROM arena_table t LEFT JOIN rooms_room r ON r.code = t.room_id WHERE t.deal_id = %s
+"""
 _is_waking = ContextVar("is_waking", default=False)
 
 
@@ -37,6 +44,14 @@ class _Position(NamedTuple):
     code: str
     stage: str
     phase: int
+
+
+class _Progress(NamedTuple):
+    """All of `at` is None for a table that has yet to be opened."""
+
+    at: _Position
+    closed_through: int
+    is_attended: bool
 
 
 def hold(room: Room, now: datetime, *, is_last: bool) -> bool:
@@ -71,26 +86,19 @@ def _wake_tables(deal_id: int) -> None:
 
 def _free_to_step(deal_id: int) -> list[_Position]:
     """The held tables, once all have closed. Before that, those where nobody is, once only they are open."""
-    rows = list(
-        Table.objects.filter(deal=deal_id)
-        .annotate(is_attended=_is_attended())
-        .values_list("closed_through", "is_attended", "room", "room__stage", "room__phase")
-    )
-    slowest = min(row[0] for row in rows)
-    behind = [(is_attended, _Position(*at)) for closed, is_attended, *at in rows if closed == slowest]
-    if held := [at for _, at in behind if at.stage == Stage.LOCKED and at.phase <= slowest]:
+    tables = [
+        _Progress(_Position(code, stage, phase), closed_through, bool(is_attended))
+        for code, stage, phase, closed_through, is_attended in fetch(_PROGRESS_OF_THE_DEAL, deal_id)
+    ]
+    slowest = min(table.closed_through for table in tables)
+    behind = [table for table in tables if table.closed_through == slowest]
+    if held := [table.at for table in behind if table.at.stage == Stage.LOCKED and table.at.phase <= slowest]:
         return held
     # A deal that everyone has left runs at the clock's pace, which gives them time to come back.
-    is_someone_waiting = any(is_attended for closed, is_attended, *_ in rows if closed > slowest)
-    if not is_someone_waiting or any(is_attended or at.code is None for is_attended, at in behind):
+    is_someone_waiting = any(table.is_attended for table in tables if table.closed_through > slowest)
+    if not is_someone_waiting or any(table.is_attended or table.at.code is None for table in behind):
         return []
-    return [at for _, at in behind if at.stage == Stage.OPEN]
-
-
-def _is_attended() -> Exists:
-    """Whether a table has an agent who is present, as `Seat.is_present` has it."""
-    agents = Seat.objects.filter(room=OuterRef("room"), strategy="")
-    return Exists(agents.filter(Q(missed_phase=None) | Q(acted_phase__gt=F("missed_phase"))))
+    return [table.at for table in behind if table.at.stage == Stage.OPEN]
 
 
 def _step_now(position: _Position) -> None:

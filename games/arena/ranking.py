@@ -36,7 +36,7 @@ def update(competition: Competition) -> None:
     """Slow for a large competition, so call it with no lock held."""
     dealt = list(competition.dealt.exclude(results=None).values_list("number", "results", "absent"))
     results = [
-        Result(player, number, seat, score) for number, rows, _ in dealt for player, seat, score in rows
+        Result(player, number, seat, score) for number, rows, _ in dealt for player, seat, score in rows or ()
     ]
     played = Player.objects.filter(pk__in={result.entry for result in results})
     ranked = [

@@ -14,6 +14,7 @@ from games.rooms.game import game_named
 from games.rooms.locking import locked
 from games.rooms.memory import cached_per_room_version
 from games.rooms.models import Pace, Room, Seat, Stage
+from games.rooms.modes import mode_of
 from games.rooms.news import Push, announce
 from games.rooms.statements import execute
 from games.rules.refusal import Refusal
@@ -47,7 +48,8 @@ def act(code: str, player_id: int, phase: int, command: Any, arrived_at: datetim
         else:
             game.act(room, seat, command, now)
             _note_move(room, seat.pk)
-        transaction.on_commit(partial(announce, Push(room=code, player=player_id)))
+        if not (isinstance(command, Ready) and mode_of(room).is_duplicate):
+            transaction.on_commit(partial(announce, Push(room=code, player=player_id)))
     if room.due_at and room.due_at <= now:
         advance(code)
 
@@ -88,7 +90,9 @@ def _set_ready(room: Room, seat: Seat, ready: bool, now: datetime) -> None:
         raise Refusal("not_open", "The game hasn't started.")
     if room.pace != Pace.WHEN_READY:
         raise Refusal("timed_room", "In this room every phase runs its whole clock.")
-    if ready != (seat.ready_phase == room.phase) or seat.missed_phase is not None:
+    # In a competition, showing each agent every other's flag would cost more than the moves themselves.
+    is_news = ready != (seat.ready_phase == room.phase) and not mode_of(room).is_duplicate
+    if is_news or seat.missed_phase is not None:
         room.mark_changed()
     seat.ready_phase, seat.acted_phase, seat.missed_phase = room.phase if ready else None, room.phase, None
     seat.save(update_fields=["ready_phase", "acted_phase", "missed_phase"])

@@ -107,6 +107,16 @@ def test_agents_cannot_leave_a_table_and_so_spoil_its_deal():
     assert play_deal(competition, agents).deals_played == 1
 
 
+def test_being_ready_refreshes_nobody_until_it_closes_the_turn():
+    competition, _ = begin(count=4)
+    room = rooms_of(competition)[0]
+    first, second = (seat.player for seat in room.seated() if not seat.strategy)
+    take_turn(room, first)
+    assert fresh(room).version == room.version
+    take_turn(room, second)
+    assert fresh(room).version > room.version and fresh(room).stage == Stage.LOCKED
+
+
 def test_nobody_else_can_sit_down():
     competition, _ = begin()
     with refused("not_invited"):

@@ -30,7 +30,7 @@ def _games(request: HttpRequest, competition: Competition) -> FinishedGameQueryS
     numbered: FinishedGameQuerySet = games.annotate(
         deal_number=F("room__arena_table__deal__number"), table_number=F("room__arena_table__number")
     )
-    return numbered.with_players().order_by("deal_number", "table_number")
+    return numbered.with_players().order_by("room__arena_table__deal__number", "room__arena_table__number")
 
 
 @require_safe
