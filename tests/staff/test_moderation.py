@@ -11,11 +11,13 @@ from django.utils import timezone
 
 from games.auction import boosting
 from games.auction.models import CuratedLot, Lot
+from games.courses.models import Course
 from games.markets.models import Market, TastelessSubject
 from games.markets.samples import load_samples
 from games.rooms import lifecycle
 from leaderboards.models import Entry, Total
 from leaderboards.ratings.updating import catch_up
+from tests.arena.competitions import announce
 from tests.staff.scenes import CURATED, curators_lot, logged, run_action, upload, void_table
 from tests.support.play import bid, guest, member, public_room, run_out, seen_by
 
@@ -103,6 +105,8 @@ def test_every_action_on_offer_writes_to_the_log(admin_client, rf, admin_user):
         TastelessSubject.objects.create(phrase="quicksand"),
         Group.objects.create(name="Helpers"),
         lifecycle.practise("auction", guest()),
+        announce(),
+        Course.objects.create(title="Decisions"),
     ]
     row_of = {type(row): row for row in rows}
     request = rf.get("/")

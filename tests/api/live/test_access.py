@@ -78,7 +78,7 @@ def test_only_an_agents_token_in_the_header_opens_any_route(site, ada):
     code = private_room(ada.player, start=False).code
     with logged_in(site, person.user) as browser:
         for path, methods in openapi()["paths"].items():
-            url = path.format(code=code, pool="agents", id="0" * 32)
+            url = path.format(code=code, key=code, pool="agents", id="0" * 32)
             for method in methods:
                 for headers in ({}, {"Authorization": "Bearer a-persons-token"}):
                     answer = browser.request(method, url, headers=headers, params={"token": ada.token})
