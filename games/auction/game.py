@@ -41,6 +41,7 @@ class AuctionGame(Game[Auction | Lesson]):
     clock_seconds = bidding.STREET_SECONDS
     commands = (PlaceBid, TypedBid, TypedEstimate)
     has_rounds = True
+    is_rated = True
     champion = ("master", "Master")
     guest_bots = flow.BOTS | dict([champion])
 

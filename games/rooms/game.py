@@ -43,6 +43,8 @@ class Game(ABC, Generic[State]):
     always_when_ready: ClassVar[bool] = False
     # Deals round after round, with players coming and going between them, rather than one fixed table.
     has_rounds: ClassVar[bool] = False
+    # Its public rooms move their players' ratings. See `ratings`.
+    is_rated: ClassVar[bool] = False
     # Strategies that a private room's host may seat, with the name that each plays under.
     guest_bots: ClassVar[Mapping[str, str]] = {}
     # The strongest of those, as (strategy, name), if the lobby should offer practice against it alone.

@@ -31,8 +31,9 @@ class Listing:
 
 
 def public_listings() -> list[Listing]:
-    """Those who are waiting for company come first."""
-    return listings(public_rooms().order_by("-audience", "-stage", "-created_at"))
+    """Those who are waiting for company come first. A table that everyone has left is not listed."""
+    found = listings(public_rooms().order_by("-audience", "-stage", "-created_at"))
+    return [listing for listing in found if listing.players]
 
 
 def my_listings(player: Player) -> list[Listing]:

@@ -30,6 +30,7 @@ MOST_CHART_POINTS = 10
 class CostliestHabit:
     """It showed in `games` games. Costs are per game played. `earlier` and `recent` go with `trend`."""
 
+    key: str
     habit: Habit
     games: int
     cost: str
@@ -84,6 +85,7 @@ def _costliest(reviews: Sequence[Review], grader: Grader) -> CostliestHabit | No
     # Less cost is better, so the trend is taken over what the habit gained.
     trend = trend_of([-review.habit_costs.get(key, 0) for review in reviews])
     return CostliestHabit(
+        key=key,
         habit=grader.habits[key],
         games=len(showing),
         cost=grader.say(round(total / len(reviews))),

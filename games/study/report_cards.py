@@ -56,6 +56,7 @@ class ReportCard:
     cost: str
     headline: str
     habit: Habit | None
+    habit_key: str
     counts: list[tuple[Grade, str, int]]
     entries: list[Entry]
     featured: list[Entry]
@@ -66,12 +67,14 @@ def report_card(review: Review, grader: Grader) -> ReportCard:
     counts = Counter(decision.grade for decision in review.graded)
     errors = sorted((each for each in entries if each.decision.habit), key=lambda each: -each.decision.cost)
     costs = review.habit_costs
+    costliest = max(costs, key=costs.get, default="")
     return ReportCard(
         review=review,
         grader=grader,
         cost=grader.say(sum(costs.values())),
         headline=HEADLINES[max(counts, key=GRADES.index)] if counts else "Nothing to grade",
-        habit=grader.habits.get(max(costs, key=costs.get, default="")),
+        habit=grader.habits.get(costliest),
+        habit_key=costliest,
         counts=[(grade, SYMBOLS[grade], counts[grade]) for grade in GRADES],
         entries=entries,
         featured=entries if len(entries) <= MOST_SHOWN else errors[:MOST_SHOWN],

@@ -3,6 +3,7 @@
 from typing import Any
 
 from games.rooms.concerns import Concern
+from games.rooms.game import Game
 from games.training.parts import Curriculum, Exercise, Lesson, PuzzleKind
 
 curricula = Concern[Curriculum]("training")
@@ -24,3 +25,8 @@ def exercises() -> dict[str, Exercise[Any]]:
 
 def stylesheets() -> list[str]:
     return list(dict.fromkeys(sheet for _, curriculum in curricula.all() for sheet in curriculum.stylesheets))
+
+
+def home_of(part: Lesson | Exercise[Any]) -> tuple[Game[Any], Curriculum]:
+    """The game that a lesson or an exercise belongs to, and the rest of that game's curriculum."""
+    return next((game, each) for game, each in curricula.all() if part in (*each.lessons, *each.exercises))

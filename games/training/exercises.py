@@ -17,6 +17,11 @@ def bests(player: Player | None, exercise: Exercise[Any]) -> dict[str, int]:
     return dict(_runs(player, exercise).exclude(score=None).values_list("key").annotate(Max("score")))
 
 
+def standings(player: Player | None) -> list[tuple[Exercise[Any], str]]:
+    """Every exercise, with a few words on how far the player has got."""
+    return [(each, each.standing(bests(player, each))) for each in catalogue.exercises().values()]
+
+
 def latest_run(player: Player | None, exercise: Exercise[Any]) -> Run | None:
     """The open run if there is one, or else the last."""
     runs = _runs(player, exercise).order_by("started_at")

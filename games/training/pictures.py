@@ -8,6 +8,9 @@ from dataclasses import dataclass
 
 from games.rooms.web.charts import Point, round_steps
 
+# The pointer at the player's answer would cover the label of a tick that is this near, in percent.
+POINTER_WIDTH = 6
+
 
 @dataclass(frozen=True, slots=True)
 class Bar:
@@ -85,9 +88,10 @@ def scale(
     def mark(number: float) -> Point:
         return Point(f"{x(number):.1f}%", "0", say(number))
 
+    ticks = [step for step in round_steps(low, high) if low <= step <= high]
     return Scale(
         title,
-        ticks=[mark(step) for step in round_steps(low, high) if low <= step <= high],
+        ticks=[mark(step) for step in ticks if given is None or abs(x(step) - x(given)) > POINTER_WIDTH],
         zone_x=f"{x(accepted[0]):.1f}%",
         zone_width=f"{x(accepted[1]) - x(accepted[0]):.1f}%",
         best=mark(best),

@@ -4,6 +4,7 @@ from django import template
 from django.utils import timezone
 
 from accounts.models import Player
+from games.rooms.game import all_games
 from games.rooms.web import charts
 from leaderboards.models import Rating
 from leaderboards.ratings import reading
@@ -31,3 +32,8 @@ def rating_graph(player: Player) -> dict[str, Any]:
         say=lambda points: f"{points:.0f}",
     )
     return {"line": reading.line_of(rating, timezone.now()), "pool": rating.pool, "chart": chart}
+
+
+@register.inclusion_tag("leaderboards/ratings/play.html")
+def rated_game_link(classes: str) -> dict[str, Any]:
+    return {"game": next((game for game in all_games() if game.is_rated), None), "classes": classes}

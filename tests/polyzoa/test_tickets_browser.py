@@ -63,7 +63,7 @@ def test_a_whole_table_on_a_phone_with_a_new_stake_a_cancel_a_ride_and_a_cash_ou
     expect(page.locator("#skill")).to_contain_text("Luck")
     expect(page.locator("#comparison")).to_contain_text("matches the commitment and fingerprint")
     assert_accessible(page)
-    page.get_by_role("link", name="See the breakdown").click()
+    page.get_by_role("link", name="Review my tickets").click()
     expect(page.get_by_role("heading", name="Every ticket, graded")).to_be_visible()
     expect(page.locator("main")).to_contain_text(f"You took {sold.cash_out:,} for a ticket worth")
     expect(page.locator("main")).to_contain_text("The line paid as if")

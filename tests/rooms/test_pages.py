@@ -19,7 +19,7 @@ def test_the_lobby_lists_public_rooms_only(client):
 
 def test_a_visitor_who_asks_for_a_public_seat_is_sent_to_sign_up(client):
     response = client.post("/play/auction/public/")
-    assert response.url == "/accounts/signup/?next=%2F"
+    assert response.url == "/accounts/signup/?next=%2Fplay%2Fauction%2Fpublic%2F"
     assert not Player.objects.exists()
 
 

@@ -76,7 +76,7 @@ class BidPuzzle(PuzzleKind[Puzzle]):
         return Verdict(
             _is_accepted(analysis, bid),
             puzzle.choices.index(best) if puzzle.choices else best / 100,
-            answer=f"The best of these is {about(best)}." if puzzle.choices else f"{run} will do.",
+            answer=f"The best of these is {about(best)}." if puzzle.choices else f"{run} is close enough.",
             cost=f"Yours costs {about(decision.cost)} on average." if decision.cost >= 50 else "",
             why=f"On the cards and bids so far, the lot is worth about {about(analysis.worth)}. "
             f"{decision.sentence}",

@@ -49,7 +49,7 @@ class Chart:
 
 def round_steps(low: float, high: float) -> list[float]:
     """A few round, evenly spaced values that cover `low` to `high`."""
-    rough = (high - low or abs(high) / 10 or GRID_LINES) / GRID_LINES
+    rough = (high - low or abs(high) / 10 or 100 * GRID_LINES) / GRID_LINES
     magnitude = 10 ** math.floor(math.log10(rough))
     step = next(size * magnitude for size in (1, 2, 5, 10) if size * magnitude >= rough)
     first = math.floor(low / step)

@@ -11,12 +11,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.models import Player
 from accounts.visitors import current_player, ensure_player
-from games.rooms import lifecycle, presence, seating
-from games.rooms.models import Kind, Room
+from games.rooms import lifecycle, lobby, presence, seating
+from games.rooms.models import Room
 from games.rooms.modes import Mode, mode_named, mode_of
 from games.rooms.web.forms import RoomForm
 from games.rooms.web.pages import game_or_404
@@ -94,11 +95,19 @@ def practise(request: HttpRequest, game: str) -> HttpResponse:
     return send_to_seat(wait_for_page(request, lifecycle.practise(key, player)), player)
 
 
-@require_POST
+@never_cache
 @explains_refusals
 def quick_join(request: HttpRequest, game: str) -> HttpResponse:
-    key, player = game_or_404(game).key, _player_for(request, mode_named(Kind.PUBLIC))
-    return send_to_seat(lifecycle.quick_join(key, player), player)
+    """A GET shows the page that offers it, which is also where a visitor comes back to after signing up."""
+    chosen = game_or_404(game)
+    if request.method != "POST":
+        listings = lobby.listings(lifecycle.public_rooms().filter(game=chosen.key))
+        players = sum(len(listing.players) for listing in listings if listing.has_room)
+        return render(request, "rooms/quick_join.html", {"game": chosen, "players": players})
+    if not request.user.is_authenticated:
+        return _to_sign_up(request, seating.needs_account(), request.path)
+    player = ensure_player(request)
+    return send_to_seat(lifecycle.quick_join(chosen.key, player), player)
 
 
 @explains_refusals

@@ -54,6 +54,7 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "game_title": game_named(game.game).title,
         "stylesheets": shown.stylesheets,
         "seat": seat,
+        "i_played": viewpoint.own_seat is not None,
         "voice": None if seat is None else viewpoint.voice(seat),
         "link_is_wrong": asked_seat not in ("", *seats) or asked_step not in ("", *keys),
         **_navigation(viewpoint, steps, index),

@@ -37,4 +37,6 @@ class LessonMode(Mode):
 
     def cover(self, player: Player | None, run: Run | None, now: datetime) -> dict[str, Any]:
         path = lessons.path_of(player)
-        return {"path": path, "place": path.lessons.index(self.lesson) + 1}
+        game, curriculum = catalogue.home_of(self.lesson)
+        place = path.lessons.index(self.lesson) + 1
+        return {"path": path, "place": place, "game": game, "exercises": curriculum.exercises}

@@ -55,4 +55,5 @@ def _show(request: HttpRequest, chosen: Exercise[Any], run: Run | None) -> HttpR
     if run and not run.finished_at:
         return show(request, url, "training/exercise.html#play", context)
     context["variants"] = chosen.variants(exercises.bests(current_player(request), chosen))
+    context["game"], _ = catalogue.home_of(chosen)
     return show(request, url, "training/exercise.html#cover", context)

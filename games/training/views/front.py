@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 
 from accounts.visitors import current_player
 from games.rooms.game import all_games
-from games.training import attempts, catalogue, collecting, exercises, lessons, ratings
+from games.training import attempts, collecting, exercises, lessons, ratings
 from games.training.modes import daily, mistakes, sprint
 
 # A theme's bar is full at the top rating, and it is called strong or weak only after this many puzzles.
@@ -30,9 +30,7 @@ def front(request: HttpRequest) -> HttpResponse:
         "streak": daily.streak(player, now),
         "sprint_best": sprint.personal_best(player),
         "mistakes": mistakes.tally(trainee.pk, now),
-        "exercises": [
-            (each, each.standing(exercises.bests(player, each))) for each in catalogue.exercises().values()
-        ],
+        "exercises": exercises.standings(player),
         "themes": themes,
         "top_rating": TOP_RATING,
         "weakest": compared[0] if len(compared) > 1 else None,

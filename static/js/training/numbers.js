@@ -28,6 +28,16 @@ stage.addEventListener("click", (event) => {
   }
 });
 
+// The first digit typed replaces a slider's opening figure, unless the player has begun to edit it.
+// Selecting the figure on arrival would do the same, but raises selection handles on a touch screen.
+for (const type of ["keydown", "pointerdown"]) {
+  stage.addEventListener(type, ({ target, key }) => {
+    if (target !== field() || !slider() || key === "Shift" || target.hasAttribute("data-edited")) return;
+    target.toggleAttribute("data-edited", true);
+    if (/^[\d$]$/.test(key)) target.select();
+  });
+}
+
 stage.addEventListener("input", ({ target }) => {
   if (target === slider()) field().value = target.value;
   else if (target === field() && slider() && Number.isFinite(Number(target.value))) slider().value = target.value;

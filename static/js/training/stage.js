@@ -14,8 +14,6 @@ function arrive() {
   const first = stage.querySelector("[data-flash]") ?? field ?? stage.querySelector("[data-default]") ?? stage.querySelector("h1");
   if (first.matches("h1")) first.tabIndex = -1;
   first.focus({ preventScroll: true });
-  // So that typing replaces a slider's opening figure. On a touch screen it would only raise selection handles.
-  if (first === field && matchMedia("(hover: hover)").matches) field.select();
   runClock(stage.querySelector("[data-ms-left]"));
 }
 
