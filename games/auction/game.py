@@ -31,6 +31,16 @@ class TypedBid:
     type: Literal["typed_bid"] = "typed_bid"
 
 
+@dataclass(frozen=True, slots=True)
+class HoldReveal:
+    """Someone who plays alone is off to read their review, so the next lot should wait for them."""
+
+    type: Literal["hold_reveal"] = "hold_reveal"
+
+
+Command = PlaceBid | TypedBid | TypedEstimate | HoldReveal
+
+
 class AuctionGame(Game[Auction | Lesson]):
     key = "auction"
     title = "The Auction"
@@ -39,7 +49,7 @@ class AuctionGame(Game[Auction | Lesson]):
     min_seats = bidding.MIN_SEATS
     max_seats = bidding.MAX_SEATS
     clock_seconds = bidding.STREET_SECONDS
-    commands = (PlaceBid, TypedBid, TypedEstimate)
+    commands = (PlaceBid, TypedBid, TypedEstimate, HoldReveal)
     has_rounds = True
     is_rated = True
     champion = ("master", "Master")
@@ -58,9 +68,10 @@ class AuctionGame(Game[Auction | Lesson]):
             raise Refusal("not_enough_players", "An auction needs two. Invite a friend, or add a bot.")
         flow.deal_next(room, now)
 
-    def act(
-        self, room: Room, seat: Seat, command: PlaceBid | TypedBid | TypedEstimate, now: datetime
-    ) -> None:
+    def act(self, room: Room, seat: Seat, command: Command, now: datetime) -> None:
+        if isinstance(command, HoldReveal):
+            _hold_reveal(room, now)
+            return
         if room.stage != Stage.OPEN or not (lot := lots.on_the_table(room)):
             raise Refusal("not_open", "No street is open for bids.")
         number = lots.cached_lineup(room, lot.pk).index(seat.player_id)
@@ -101,6 +112,15 @@ class AuctionGame(Game[Auction | Lesson]):
 
     def screen(self, view: RoomView[Any]) -> dict[str, Any]:
         return screen.context(view)
+
+
+def _hold_reveal(room: Room, now: datetime) -> None:
+    """Holds the clock as a first game's hints do. Dealing the next lot releases it."""
+    if room.stage != Stage.REVIEW or not mode_of(room).is_solo:
+        raise Refusal("not_held", "Only the reveal of a practice game can wait.")
+    if room.closes_at and not room.hinted:
+        room.hinted = True
+        phases.move_clock(room, now + phases.HELD_CLOCK - room.closes_at)
 
 
 def _typed_amount(command: TypedBid, lot: Lot) -> int:

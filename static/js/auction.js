@@ -8,6 +8,7 @@ import { room } from "./room/room.js";
 const FIRST_FLIP_MS = 500;
 const FLIP_EVERY_MS = 500;
 const COUNT_MS = 450;
+const HOLD_WAIT_MS = 2000;
 // From this many cents up, an amount is too long for a button.
 const LONG_BID = 10_000_00;
 
@@ -160,3 +161,14 @@ function countUp() {
   total.textContent = isDone ? total.dataset.final : `${cents < 0 ? "−" : ""}$${Math.abs(Math.round(cents / 100)).toLocaleString("en")}`;
   if (!isDone) requestAnimationFrame(countUp);
 }
+
+// A practice table waits while its player reads their review. If it can't be asked to, the review opens anyway.
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[data-holds-reveal]");
+  if (!link) return;
+  const held = room.send({ type: "hold_reveal" }).catch(() => {});
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  await Promise.race([held, new Promise((resolve) => setTimeout(resolve, HOLD_WAIT_MS))]);
+  location.assign(link.href);
+});

@@ -52,3 +52,15 @@ def test_start_carries_the_entropy_when_the_socket_has_not_opened(site, browse):
     remembered = "id => JSON.parse(localStorage[`proof:${id}`] ?? '{}').entropy"
     kept = page.wait_for_function(remembered, arg=table.id)
     assert len(table.proof.entropy[0]) == 32 and kept.json_value() == table.proof.entropy[0]
+
+
+def test_a_tap_made_while_the_first_socket_opens_is_sent_once_it_has(site, browse):
+    me = member()
+    room = private_room(me, member(), clock_seconds=120)
+    page = browse(user=me.user)
+    page.add_init_script(CUTTABLE)
+    enter(page, room.get_absolute_url())
+    page.evaluate("isCut = true")
+    page.get_by_role("button", name="Pass").click()
+    page.evaluate("isCut = false; sockets[0].dispatchEvent(new Event('open'))")
+    expect(page.locator("#bid-status")).to_contain_text("You pass")

@@ -257,3 +257,28 @@ def test_a_form_is_sent_once_while_its_answer_is_awaited(me, browse, url, name):
     finger.wait(10_000)
     finger.tap(save)
     assert page.evaluate("sent") == 2
+
+
+def test_sitting_down_copying_leaving_closing_and_a_rematch(me, browse):
+    host = member()
+    room = private_room(host, game="books", start=False, clock_seconds=120)
+    page, finger = open_page(browse, me, room.get_absolute_url())
+    page.context.grant_permissions(["clipboard-write"])
+    questions = []
+    page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.accept()))
+
+    def from_the_menu(name, answered):
+        finger.tap(button(page, "Room menu"))
+        finger.double_tap(page.locator("#room-menu").get_by_text(name), after_loading(page, answered))
+
+    finger.double_tap(button(page, "Take a seat"), after_loading(page, shows(page, "#waiting", "2 of")))
+    finger.double_tap(page.locator(".invite-link button"), shows(page, ".invite-link", "Copied"))
+    from_the_menu("Leave my seat", appears(page, ".hero"))
+    assert [seat.player for seat in room.seated()] == [host]
+
+    mine = private_room(me, host, game="books", clock_seconds=120)
+    enter(page, mine.get_absolute_url())
+    from_the_menu("Close", shows(page, "#ended", "This table was closed"))
+    assert len(questions) == 1
+    finger.double_tap(button(page, "Rematch"), after_loading(page, appears(page, "#waiting")))
+    assert Room.objects.count() == 3

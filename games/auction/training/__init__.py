@@ -43,7 +43,7 @@ LESSONS = (
     Lesson(
         key="the-early-win",
         title="The early win",
-        summary="A low bid lets a rival take the lot cheaply.",
+        summary="Bid too low, and a rival takes the lot. Too high, and you overpay.",
         template="auction/training/lessons.html#early",
         kind=early_bid,
         levels=(0, 0, 1),

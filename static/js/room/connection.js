@@ -25,6 +25,7 @@ export class Connection {
   #retry;
   #refusal = null;
   #isClosed = false;
+  #isFirstTry = true;
 
   // onStatus gets "live", "reconnecting", or "refused" and the reason. A group's socket has a path of its own.
   constructor(code, { onView, onStatus = () => {}, path = `/ws/rooms/${code}/` }) {
@@ -39,8 +40,12 @@ export class Connection {
   }
 
   // Resolves once the command is committed. Rejects with {code, message}.
-  send(command) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.reject(OFFLINE);
+  async send(command) {
+    // On a slow network the page can be tapped before its first socket has opened. That isn't being offline.
+    if (this.#isFirstTry && this.#socket.readyState === WebSocket.CONNECTING) {
+      await new Promise((resolve) => ["open", "close"].forEach((type) => this.#socket.addEventListener(type, resolve)));
+    }
+    if (this.#socket?.readyState !== WebSocket.OPEN) throw OFFLINE;
     const id = this.#nextId++;
     this.#socket.send(JSON.stringify({ ...command, id }));
     this.#expectReply();
@@ -101,6 +106,7 @@ export class Connection {
   }
 
   #lost(code) {
+    this.#isFirstTry = false;
     clearTimeout(this.#watchdog);
     this.#watchdog = null;
     this.#socket.onmessage = this.#socket.onclose = null;
