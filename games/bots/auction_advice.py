@@ -98,7 +98,7 @@ def _praise(choice: Comparison) -> str:
     if low == 0 and (choice.is_thin or choice.street == LAST_STREET):
         return f"There was little to gain with this card, so any bid up to {dollars(high)} does as well."
     if low == 0:
-        return f"Your rivals were likely to block each other, so any bid up to {dollars(high)} does as well."
+        return f"Your bid was unlikely to decide the lot yet, so any bid up to {dollars(high)} does as well."
     span = f"Anything from {dollars(low)} to {dollars(high)}"
     if choice.street == LAST_STREET:
         return f"{span} gives the best balance of winning often and paying little."

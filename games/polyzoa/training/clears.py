@@ -85,7 +85,7 @@ class WhereItClears(PuzzleKind[Puzzle]):
             answer=f"It clears at {trade.price}.",
             cost=""
             if given == trade.price
-            else f"{given} is {off} tokens out over {trade.quantity} contracts.",
+            else f"You said {given}, a difference of {off} tokens on {trade.quantity} contracts.",
             why="Everyone trades at that one price, however keen their own order was.",
             picture={
                 "trade": trade,
