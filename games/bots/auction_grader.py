@@ -126,7 +126,8 @@ class Analysis:
             assumes=assumption(len(self.masters), len(self._forecast.plain)),
             curve=Curve(
                 points=_thinned(self.curve, DRAWING_ERROR * self.yardstick),
-                chosen=(bid, round(self.profit(bid))),
+                # Rounded on its own, it could differ from the best by a cent more or less than the cost.
+                chosen=(bid, round(self.profit(self.best)) - self.cost(bid)),
                 best=(self.best, round(self.profit(self.best))),
                 best_range=self.best_range,
             ),

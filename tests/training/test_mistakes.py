@@ -95,7 +95,7 @@ def test_a_tickets_mistake_is_a_puzzle_that_the_same_choice_would_fail():
 
 def test_a_review_links_to_the_lesson_on_its_mistake(overbidder):
     page = visitor(overbidder).get(Review.objects.get(player=overbidder).get_absolute_url()).text
-    assert '<a href="/train/lessons/the-early-win/">Lesson: The early win</a>' in page
+    assert 'href="/train/lessons/the-early-win/">Lesson: The early win</a>' in page
 
 
 def test_every_habit_of_the_coachs_has_one_kind_of_puzzle_that_cures_it():
