@@ -43,9 +43,12 @@ def test_a_teacher_sets_homework_and_a_student_finishes_it_on_a_second_phone(sit
     phone.get_by_role("button", name="Carry on").click()
     connected(phone)
     assert phone.url == room_url
-    for street in "The Peek", "The Flip", "The River":
-        expect(phone.get_by_role("heading", level=1)).to_contain_text(street)
+    # A bot may win the lot on any street.
+    heading, streets = phone.get_by_role("heading", level=1), 0
+    while "reveal" not in (street := heading.text_content()):
         phone.get_by_role("button", name="Pass and lock in").click()
+        expect(heading).not_to_have_text(street)
+        streets += 1
     expect(phone.locator(".verdict")).to_be_visible()
 
     desk.get_by_role("link", name="Gradebook").click()
@@ -55,4 +58,4 @@ def test_a_teacher_sets_homework_and_a_student_finishes_it_on_a_second_phone(sit
     assert_accessible(desk)
     with desk.expect_download() as download:
         desk.get_by_role("link", name="Decisions").click()
-    assert download.value.path().read_text().count('"homework","Week 1"') == 3
+    assert download.value.path().read_text().count('"homework","Week 1"') == streets
