@@ -30,6 +30,7 @@ def test_only_the_courses_students_get_in_by_the_projectors_code(classroom):
     for visitor in visitors:
         visitor.post(f"{lesson.group.get_absolute_url()}join/", {"name": ""})
     assert lesson.group.players() == [ada.player]
+    assert f'href="{classroom.url}">Open the course' in Client().get(lesson.group.get_absolute_url()).text
 
 
 def test_a_co_teacher_has_the_desk_and_the_replays_until_they_leave(classroom):
