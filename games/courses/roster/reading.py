@@ -149,7 +149,7 @@ def _from_lines(lines: list[str], problems: dict[int, str]) -> Iterator[tuple[in
         emails = [cell for cell in cells if "@" in cell]
         ids = [cell for cell in cells if cell not in emails and re.fullmatch(r"\S*\d\S*", plain_id(cell))]
         names = [cell for cell in cells if cell not in emails + ids]
-        is_one_name = len(names) < 2 or tuple(names) in pairwise(cells)
+        is_one_name = len(names) < 2 or names in map(list, pairwise(cells))
         if len(emails) > 1 or len(ids) > 1 or not is_one_name or line.count('"') % 2:
             problems[number] = f"its cells can't be told apart, so {_ADD_A_HEADER}"
         elif fold("".join(names)) not in _NOT_PEOPLE:
