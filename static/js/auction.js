@@ -167,7 +167,9 @@ document.addEventListener("click", async (event) => {
   const link = event.target.closest("a[data-holds-reveal]");
   if (!link) return;
   const held = room.send({ type: "hold_reveal" }).catch(() => {});
-  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  // Only this page can call back someone who is waiting for a public table, so it stays open for them.
+  if (byId("room").dataset.awaited) link.target = "_blank";
+  if (link.target || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   await Promise.race([held, new Promise((resolve) => setTimeout(resolve, HOLD_WAIT_MS))]);
   location.assign(link.href);

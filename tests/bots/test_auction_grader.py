@@ -153,3 +153,9 @@ def test_any_curated_lot_can_be_graded(lot):
     for table in ([steady, master], [steady, steady, master]):
         auction = bid_out(dealt(len(table), lot), table, [])
         assert 0 <= accuracy(grade_lot(auction, 0)) <= 100
+
+
+def test_the_two_profits_under_a_curve_differ_by_the_cost_to_the_cent():
+    analysis = heads_up()
+    for decision in map(analysis.judge, range(300_00, 420_00, 5_00)):
+        assert decision.curve.best[1] - decision.curve.chosen[1] == decision.cost

@@ -64,3 +64,15 @@ def test_a_tap_made_while_the_first_socket_opens_is_sent_once_it_has(site, brows
     page.get_by_role("button", name="Pass").click()
     page.evaluate("isCut = false; sockets[0].dispatchEvent(new Event('open'))")
     expect(page.locator("#bid-status")).to_contain_text("You pass")
+
+
+def test_a_rooms_buttons_show_that_they_wait_for_its_script(site, browse):
+    me = member()
+    room = private_room(me, member(), clock_seconds=120)
+    page, held = browse(user=me.user), []
+    page.route("**/js/auction.js", lambda route: held.append(route))
+    page.goto(room.get_absolute_url(), wait_until="commit")
+    expect(page.locator("#pass")).to_have_css("opacity", "0.55")
+    held[0].continue_()
+    page.locator("#pass").click()
+    expect(page.locator("#bid-status")).to_contain_text("You pass")
