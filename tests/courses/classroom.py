@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zlib
 from datetime import timedelta
 
 from asgiref.sync import async_to_sync
@@ -76,7 +77,12 @@ class Classroom:
         return phone.post(f"{self.url}lessons/{lesson.pk}/join/")
 
     def rows(self, path="gradebook.csv", **query):
-        return list(csv.DictReader(io.StringIO(body(self.get(path, **query)).decode("utf-8-sig"))))
+        """A download, read as Chromium reads it: of several gzip streams, it keeps only the first."""
+        response = self.desk.get(self.url + path, query, headers={"Accept-Encoding": "gzip"})
+        content = body(response)
+        if response.get("Content-Encoding") == "gzip":
+            content = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(content)
+        return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 
     def marks(self, student):
         return next(row for row in self.rows() if row["Roster number"] == str(student.pk))

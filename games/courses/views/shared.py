@@ -70,7 +70,9 @@ def streamed_csv_file(course: Course, name: str, pieces: Iterator[str]) -> Strea
         while piece := await sync_to_async(lambda: next(pieces, ""))():
             yield piece
 
-    return StreamingHttpResponse(one_at_a_time(), headers=_csv_headers(course, name))
+    # GZipMiddleware would compress each piece as a file of its own, and Chromium reads only the first.
+    headers = _csv_headers(course, name) | {"Content-Encoding": "identity"}
+    return StreamingHttpResponse(one_at_a_time(), headers=headers)
 
 
 def _csv_headers(course: Course, name: str) -> dict[str, str | None]:
