@@ -18,10 +18,9 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
-from benchmarks.live.harness import adopt
+from benchmarks.live.harness import throwaway_database
 from benchmarks.profiles import like
 from benchmarks.timing import execute, measure
-from config.stack.site import Stack
 
 STUDENTS, ASSIGNMENTS, LESSONS, LOTS = 500, 20, 20, 10
 ASSIGNMENTS_WITH_GAMES = 2
@@ -132,10 +131,7 @@ def run() -> dict[str, dict[str, float]]:
 
 
 def main() -> None:
-    with Stack() as stack:
-        if "--postgres" in sys.argv:
-            stack.postgres(durable=False).start()
-        adopt(stack)
+    with throwaway_database(postgres="--postgres" in sys.argv):
         print(json.dumps(run()))
 
 

@@ -14,9 +14,8 @@ from functools import partial
 from django.core.management import call_command
 from django.test import Client
 
-from benchmarks.live.harness import adopt
+from benchmarks.live.harness import throwaway_database
 from benchmarks.timing import execute, measure
-from config.stack.site import Stack
 
 PLAYERS = 100_000
 MONTHS = 5
@@ -88,9 +87,7 @@ def run() -> dict[str, dict[str, float]]:
 
 
 def main() -> None:
-    with Stack() as stack:
-        stack.postgres(durable=False).start()
-        adopt(stack)
+    with throwaway_database(postgres=True):
         results = run()
     for name, figures in results.items():
         print(f"{figures['median_ms']:7.1f} ms  {figures['queries']:2} queries  {name}")

@@ -19,9 +19,8 @@ from django.apps import apps
 from django.core.management import call_command
 from django.test import Client
 
-from benchmarks.live.harness import adopt
+from benchmarks.live.harness import throwaway_database
 from benchmarks.timing import execute, measure
-from config.stack.site import Stack
 
 LOTS = 5_000
 
@@ -100,10 +99,7 @@ def run() -> dict[str, dict[str, float]]:
 
 
 def main() -> None:
-    with Stack() as stack:
-        if "--postgres" in sys.argv:
-            stack.postgres(durable=False).start()
-        adopt(stack)
+    with throwaway_database(postgres="--postgres" in sys.argv):
         print(json.dumps(run()))
 
 

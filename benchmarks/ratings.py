@@ -18,9 +18,8 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
-from benchmarks.live.harness import adopt
+from benchmarks.live.harness import throwaway_database
 from benchmarks.timing import execute, measure
-from config.stack.site import Stack
 
 PLAYERS = 100_000
 LOTS = 400
@@ -121,9 +120,7 @@ def lots_rated_a_second() -> float:
 
 
 def main() -> None:
-    with Stack() as stack:
-        stack.postgres(durable=False).start()
-        adopt(stack)
+    with throwaway_database(postgres=True):
         call_command("migrate", verbosity=0)
         call_command("collectstatic", interactive=False, verbosity=0)
         execute(*FILL)

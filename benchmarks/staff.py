@@ -11,9 +11,8 @@ from functools import partial
 from django.core.management import call_command
 from django.test import Client
 
-from benchmarks.live.harness import adopt
+from benchmarks.live.harness import throwaway_database
 from benchmarks.timing import execute, measure
-from config.stack.site import Stack
 
 PLAYERS = 5_000
 LOTS = 300_000
@@ -72,9 +71,7 @@ def run() -> dict[str, dict[str, float]]:
 
 
 def main() -> None:
-    with Stack() as stack:
-        stack.postgres(durable=False).start()
-        adopt(stack)
+    with throwaway_database(postgres=True):
         results = run()
     for path, figures in results.items():
         print(f"{figures['median_ms']:7.1f} ms  {figures['queries']:3} queries  {path}")

@@ -19,8 +19,7 @@ from pathlib import Path
 
 from django.core.management import call_command
 
-from benchmarks.live.harness import adopt
-from config.stack.site import Stack
+from benchmarks.live.harness import throwaway_database
 from games.rules.verify import MAX_RECORD_BYTES, verify
 
 EXAMPLES = Path(__file__).parents[1] / "tests/examples"
@@ -101,8 +100,7 @@ def bids_during_an_import() -> dict[str, float]:
 
 
 def main() -> None:
-    with Stack() as stack:
-        adopt(stack)
+    with throwaway_database():
         call_command("migrate", verbosity=0)
         memory = {
             "record_mb": most_megabytes(verify, hostile_records()),

@@ -3,6 +3,8 @@
 import os
 import secrets
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,6 +46,16 @@ def adopt(stack: Stack) -> None:
     os.environ.clear()
     os.environ.update(stack.env, DJANGO_SETTINGS_MODULE="config.settings")
     django.setup()
+
+
+@contextmanager
+def throwaway_database(*, postgres: bool = False) -> Iterator[None]:
+    """Set Django up in this process on an empty database, with no servers."""
+    with Stack() as stack:
+        if postgres:
+            stack.postgres(durable=False).start()
+        adopt(stack)
+        yield
 
 
 def resident_kb(process: Process) -> int:

@@ -8,8 +8,7 @@ Lots are independent, so matches of each length are drawn from one pool of lots 
 from random import Random
 from statistics import fmean
 
-from benchmarks.live.harness import adopt
-from config.stack.site import Stack
+from benchmarks.live.harness import throwaway_database
 from games.bots.auction import STRATEGIES
 from games.rules.auction.view import view
 
@@ -36,8 +35,7 @@ def share_won(leads: list[int], length: int, rng: Random) -> float:
 
 
 def main() -> None:
-    with Stack() as stack:
-        adopt(stack)
+    with throwaway_database():
         from games.auction.training.ladder import LOTS, RUNGS
 
         rng = Random(1)

@@ -11,8 +11,7 @@ from random import Random
 from statistics import fmean, stdev
 from typing import Any
 
-from benchmarks.live.harness import adopt
-from config.stack.site import Stack
+from benchmarks.live.harness import throwaway_database
 from games.rules.books.house import quotes
 from games.rules.polyzoa.deck import Book, Cards
 
@@ -59,8 +58,7 @@ def _interval(values: list[int]) -> str:
 
 
 def main() -> None:
-    with Stack() as stack:
-        adopt(stack)
+    with throwaway_database():
         for name, quoter in QUOTERS.items():
             sessions = [play(quoter, Random(seed)) for seed in range(SESSIONS)]
             print(

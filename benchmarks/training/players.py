@@ -13,8 +13,7 @@ from statistics import fmean
 from django.core.management import call_command
 from django.utils import timezone
 
-from benchmarks.live.harness import adopt
-from config.stack.site import Stack
+from benchmarks.live.harness import throwaway_database
 
 # Weakest first.
 NOISES = (0.16, 0.11, 0.075, 0.05, 0.035)
@@ -55,8 +54,7 @@ def simulate(noises: Sequence[float], puzzles: int, rng: Random) -> list[Outcome
 
 
 def main() -> None:
-    with Stack() as stack:
-        adopt(stack)
+    with throwaway_database():
         from django.db import transaction
 
         from games.training.elo import ESTABLISHED_AFTER

@@ -15,9 +15,8 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
-from benchmarks.live.harness import adopt
+from benchmarks.live.harness import throwaway_database
 from benchmarks.timing import execute
-from config.stack.site import Stack
 
 ATTEMPTS = 1_000_000
 PLAYERS = 9_000
@@ -96,10 +95,7 @@ def run() -> dict[str, dict[str, float]]:
 
 
 def main() -> None:
-    with Stack() as stack:
-        if "--postgres" in sys.argv:
-            stack.postgres(durable=False).start()
-        adopt(stack)
+    with throwaway_database(postgres="--postgres" in sys.argv):
         print(json.dumps(run()))
 
 
