@@ -28,6 +28,7 @@ def ranking(request: HttpRequest) -> HttpResponse:
     if me.attempts and me not in best and listed.filter(pk=me.pk).exists():
         rows.append((1 + listed.filter(rating__gte=round(me.rating) + 0.5).count(), me))
     context = {
+        "label": "Puzzles",
         "rows": rows,
         "me": me,
         "established": elo.ESTABLISHED_AFTER,
