@@ -80,7 +80,8 @@ class AttemptAdmin(ReadOnly, admin.ModelAdmin[Attempt]):
 
 @admin.register(Mistake)
 class MistakeAdmin(ReadOnly, admin.ModelAdmin[Mistake]):
-    list_display = fields = ("player", "kind", "step", "due_at", "right_in_a_row")
+    list_display = ("player", "kind", "step", "right_in_a_row")
+    fields = (*list_display, "due_at")
     list_select_related = ["player"]
     search_fields = ["player__name"]
     ordering = ["-pk"]

@@ -44,7 +44,7 @@ def test_a_bad_sign_up_says_why_and_stores_nothing(ana, typed, message):
 
 def test_losing_the_name_at_the_last_moment_leaves_no_user(client, monkeypatch):
     new_guest("Bea")
-    monkeypatch.setattr(forms, "clean_name", lambda name, player: name)
+    monkeypatch.setattr(forms, "clean_name", lambda name, player, scope: name)
     assert "is taken" in client.get(sign_up(client).url).text
     assert not User.objects.exists()
 

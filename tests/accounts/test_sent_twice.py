@@ -117,10 +117,10 @@ async def test_a_first_request_that_the_browser_drops_still_answers_the_second(t
     body = f"csrfmiddlewaretoken={secret}".encode()
     new_guest = visitors.new_guest
 
-    def slow_guest(name):
+    def slow_guest(name, scope):
         has_started.set()
         may_go_on.wait(30)
-        return new_guest(name)
+        return new_guest(name, scope=scope)
 
     monkeypatch.setattr(visitors, "new_guest", slow_guest)
     monkeypatch.setattr("games.rooms.live.runtime.start", lambda: None)

@@ -19,6 +19,7 @@ NOT_FOR_AGENTS = {
     "note_needed",
     "bad_verdict",
     "no_rematch",
+    "not_held",
 }
 REACHED_BY_AGENTS = [
     "accounts",

@@ -74,7 +74,8 @@ def test_the_boosting_list_leads_to_the_lots_and_one_action_strikes_them(desk):
 
 def test_striking_a_pair_takes_the_permission_to_strike(desk):
     ann, bob = member(), member()
-    Group.objects.get().permissions.remove(Permission.objects.get(codename="add_entry"))
+    to_strike = Permission.objects.get_by_natural_key("add_entry", "leaderboards", "entry")
+    Group.objects.get().permissions.remove(to_strike)
     assert desk.post(f"/admin/staff/boosting/{ann.pk}-{bob.pk}/strike/", {"reason": "No."}).status_code == 403
 
 
