@@ -1,4 +1,4 @@
-"""Plays all three games, puzzles and homework while every process is killed, frozen and stalled.
+"""Plays all three games, puzzles, homework and a competition while every process is killed and stalled.
 
 The last line printed is JSON.
 """
@@ -20,6 +20,7 @@ RECOVERY_SECONDS = 60
 
 async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespace) -> dict[str, Any]:
     from benchmarks.live import audit, crowd, upkeep
+    from benchmarks.live.contest import Contest
     from benchmarks.live.drill import Drill, patiently
     from benchmarks.live.homework import Students
     from benchmarks.live.puzzles import Solver
@@ -35,7 +36,9 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
         asyncio.create_task(drill.keep_playing(game, last_moment=True))
         for game in crowd.GAMES[: options.tables]
     ]
-    others = {"puzzles": Solver(drill), "homeworks": Students(drill)}
+    contest = Contest(drill)
+    await contest.enter()
+    others = {"puzzles": Solver(drill), "homeworks": Students(drill), "competition_deals": contest}
     tables += [asyncio.create_task(other.keep_playing()) for other in others.values()]
     victims = [*servers.webs, *servers.workers, *servers.others]
     second_beat = None if options.embedded else await asyncio.to_thread(stack.beat().start)
