@@ -5,6 +5,8 @@ import shutil
 
 HOW_TO_INSTALL = "Chromium is not installed: `apt install chromium`, or set CHROMIUM to a Chrome program."
 NAMES = (
+    # The same engine without the desktop around it, which runs these tests about a quarter faster.
+    "chromium-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome",

@@ -1,5 +1,6 @@
 """Chooses the database, and which tests run on it. Loaded before Django reads its settings."""
 
+import gc
 import os
 
 import pytest
@@ -51,6 +52,11 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker(pytest.mark.skip(reason=advice))
     config.hook.pytest_deselected(items=[item for item in items if not _belongs(item)])
     items[:] = filter(_belongs, items)
+
+
+def pytest_collection_finish():
+    # The modules and tests last the whole run, so the garbage collector need not walk them again and again.
+    gc.freeze()
 
 
 def _belongs(item):
