@@ -47,7 +47,9 @@ def test_staff_who_may_only_look_cannot_strike(client):
     score(ana, 500)
     ana.user.is_staff = True
     ana.user.save()
-    ana.user.user_permissions.add(Permission.objects.get_by_natural_key("view_entry", "leaderboards", "entry"))
+    ana.user.user_permissions.add(
+        Permission.objects.get_by_natural_key("view_entry", "leaderboards", "entry")
+    )
     client.force_login(ana.user)
     strike = {"action": "strike_lots", "_selected_action": [Entry.objects.get().pk], "reason": "No"}
     assert client.post(LEDGER, strike).status_code == 200
