@@ -38,6 +38,8 @@ _TASKS = {
     "Records": {
         "archive.FinishedGame": ("Finished games", "Who played, and who may see it"),
         "leaderboards.Entry": ("Ledger", "Every score and reversal"),
+        "leaderboards.Rating": ("Ratings", "How well each player bids"),
+        "study.Review": ("Reviews", "Each player's accuracy in a game"),
         "courses.Course": ("Courses", "Who teaches what, to how many"),
         "groups.Group": ("Groups", "Classes and clubs"),
     },
