@@ -28,11 +28,20 @@ def load(file: Path) -> str:
     with TemporaryDirectory() as folder:
         try:
             with tarfile.open(file) as backup:
-                backup.extractall(folder, [backup.getmember(DUMP), backup.getmember(KEY)], filter="data")
+                for name in DUMP, KEY:
+                    _copy_out(backup, name, Path(folder, name))
         except (tarfile.TarError, KeyError) as error:
             raise CommandError(f"{file} is not a backup of a site on PostgreSQL.") from error
         _run("pg_restore", "--no-owner", "--single-transaction", str(Path(folder, DUMP)))
         return Path(folder, KEY).read_text()
+
+
+def _copy_out(backup: tarfile.TarFile, name: str, path: Path) -> None:
+    """Unpacking could follow a link out of the folder, and Debian 12's Python has no filter to stop that."""
+    if (saved := backup.extractfile(name)) is None:
+        raise KeyError(name)
+    with saved, path.open("wb") as copy:
+        shutil.copyfileobj(saved, copy)
 
 
 def _run(program: str, *arguments: str) -> None:
