@@ -22,6 +22,8 @@ class Duplicate(ABC):
     result_is: str
     # Completes "The lead is … a deal".
     unit: str
+    # How many points of `results` make one of that unit: 100 if they are cents and the unit is dollars.
+    points_per_unit: int = 1
 
     @abstractmethod
     def options(self, first: Room | None) -> dict[str, Any]:

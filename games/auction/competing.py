@@ -20,6 +20,7 @@ class DuplicateLots(Duplicate):
     can_be_watched_live = False
     result_is = "what the winner could expect the lot to be worth, less the price, and $0 for the rest"
     unit = "in dollars"
+    points_per_unit = 100
 
     def options(self, first: Room | None) -> dict[str, Any]:
         # The series only shares the cards. It lists no rooms, since the arena keeps them in step.

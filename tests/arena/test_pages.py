@@ -126,6 +126,20 @@ def test_the_download_has_the_standings_and_every_record(arena):
     assert [browser().get(link).status_code for link in links] == [200, 200]
 
 
+@pytest.mark.parametrize(("margin", "interval"), [(None, ["", ""]), (250.0, ["9.07", "14.07"])])
+def test_the_download_gives_a_lead_in_dollars_as_the_page_does(arena, margin, interval):
+    competition, _ = finished(deals=1)
+    competition.refresh_from_db()
+    competition.standings[0] |= {"score": 1157.33, "margin": margin}
+    competition.save()
+    url = competition.get_absolute_url()
+    assert "+$11.57" in browser().get(url).text
+
+    bundle = ZipFile(io.BytesIO(browser().get(f"{url}records.zip").getvalue()))
+    first = next(csv.DictReader(io.StringIO(bundle.read("standings.csv").decode("utf-8-sig"))))
+    assert [first["score"], first["low"], first["high"]] == ["11.57", *interval]
+
+
 def test_one_by_invitation_is_unlisted_and_its_games_are_for_those_who_took_part(arena):
     holder = member()
     competition, [entered] = finished(access=Access.INVITATION, holder=holder)

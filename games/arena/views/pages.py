@@ -22,6 +22,7 @@ from games.arena.seating import Place
 from games.arena.views.actions import agents_of
 from games.arena.views.shared import with_competition
 from games.arena.views.standings import rows_of
+from games.bots.tournament import FEWEST_DEALS_FOR_AN_INTERVAL
 from games.rooms.game import game_named
 from games.rooms.web import pages as room_pages
 from games.rooms.web.invites import invite_to
@@ -92,6 +93,7 @@ def _live_context(request: HttpRequest, competition: Competition) -> dict[str, A
         "game": game_named(competition.game),
         "part": duplicate_of(competition.game),
         "rows": rows_of(competition),
+        "deals_for_an_interval": FEWEST_DEALS_FOR_AN_INTERVAL,
         "entries": entered,
         "connected": sum(is_connected for _, is_connected in entered),
         "tables": tables,

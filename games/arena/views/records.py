@@ -21,6 +21,7 @@ from games.arena.views.shared import with_competition
 from games.rules.spreadsheet import write_csv
 
 GAMES_A_PAGE = 60
+HEADINGS = ["place", "name", "kind", "score", "low", "high", "best_place", "worst_place", "deals", "missed"]
 # A long competition takes seconds to pack.
 downloads = Throttle("competition-records", most=10, minutes=60)
 
@@ -70,13 +71,19 @@ def download(request: HttpRequest, competition: Competition) -> HttpResponseBase
 
 
 def _standings_sheet(competition: Competition) -> str:
-    headings = ["place", "name", "kind", "score", "margin", "best_place", "worst_place", "deals", "missed"]
+    per_unit = duplicate_of(competition.game).points_per_unit
+
+    def score_and_interval(line: ranking.Line) -> list[float | str]:
+        score = round(line.score / per_unit, 2)
+        if line.margin is None:
+            return [score, "", ""]
+        return [score, *(round((line.score + side * line.margin) / per_unit, 2) for side in (-1, 1))]
+
     rows = [
         [
-            *(line.place, player.name, player.kind, round(line.score, 2)),
-            "" if line.margin is None else round(line.margin, 2),
+            *(line.place, player.name, player.kind, *score_and_interval(line)),
             *(line.best_place, line.worst_place, line.deals, line.missed),
         ]
         for line, player in ranking.lines_of(competition)
     ]
-    return write_csv([headings, *rows])
+    return write_csv([HEADINGS, *rows])
