@@ -126,7 +126,7 @@ def figures(rows: Sequence[BidRow], same_lot_rounds: Container[int]) -> dict[str
     dots = [
         (
             float(row.true_value),
-            min(float(row.bid or 0), highest),
+            float(row.bid or 0),
             f"{row.player} paid {money(row.bid)} for {money(row.true_value)}",
         )
         for row in wins
@@ -135,7 +135,7 @@ def figures(rows: Sequence[BidRow], same_lot_rounds: Container[int]) -> dict[str
         "cursed": Share("", sum(row.profit < 0 for row in wins), len(wins)),
         "won_by_bots": sum(row.won and row.is_bot for row in rows),
         "mean_profit": round(100 * sum(row.profit for row in wins) / len(wins)),
-        "scatter": scatter(dots, money),
+        "scatter": scatter(dots, money, highest),
         "estimates": bids.estimates(),
         "by_round": bids.overpayment_chart(lambda row: row.round, "Round {}"),
         "by_size": bids.overpayment_chart(lambda row: row.table_size, "Tables of {}"),

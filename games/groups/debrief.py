@@ -3,6 +3,7 @@
 Each game registers a `Debrief` in its `debrief.py`.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
@@ -97,14 +98,17 @@ def shares(
     return [Share(label.format(each), sum(hits), len(hits)) for each, hits in sorted(outcomes.items())]
 
 
-def scatter(points: Sequence[tuple[float, float, str]], say: Callable[[float], str]) -> Scatter:
-    steps = charts.round_steps(0, max(max(x, y) for x, y, _ in points))
+def scatter(
+    points: Sequence[tuple[float, float, str]], say: Callable[[float], str], highest: float = math.inf
+) -> Scatter:
+    """The axes don't stretch for a `y` above `highest`. A dot that is off the chart is drawn on its edge."""
+    steps = charts.round_steps(0, max(max(x, min(y, highest)) for x, y, _ in points))
 
     def across(value: float) -> str:
         return f"{100 * value / steps[-1]:.1f}%"
 
     def up(value: float) -> str:
-        return across(steps[-1] - value)
+        return across(max(0, steps[-1] - value))
 
     return Scatter(
         dots=[Dot(across(x), up(y), y > x, text) for x, y, text in points],

@@ -39,7 +39,11 @@ def assign(people: Sequence[int], table_size: int, experiment: Experiment, rng: 
     first, second = experiment.conditions
     sizes = first.people or table_size, second.people or table_size
     if len(people) < sum(sizes):
-        raise Refusal("not_enough_players", f"This experiment needs at least {sum(sizes)} players.")
+        raise Refusal(
+            "not_enough_players",
+            f"This experiment needs at least {sum(sizes)} players. "
+            "Wait for more, or change this round's settings to play it with no experiment.",
+        )
     if first.people is None and second.people is None:
         tables = split(people, table_size, [], rng)
         rng.shuffle(tables)
