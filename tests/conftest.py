@@ -20,6 +20,8 @@ from tests.support.sites import _embedded_processes, _production_processes, prod
 
 # A test may import the web application, but its own long transaction must not get a server's time limits.
 time_limits.enforce = lambda: None
+# Only real servers are asked for static files, and each new test client would first list them all.
+settings.SERVESTATIC_USE_FINDERS = settings.SERVESTATIC_USE_STATIC_ROOT = False
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,6 @@ from config.settings import DATA_DIR, DATABASES, STORAGES
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
 SERVESTATIC_USE_FINDERS = True
-# Otherwise every new test client would first list all the static files.
-SERVESTATIC_AUTOREFRESH = True
 
 _database = DATABASES["default"]
 if _database["ENGINE"].endswith("sqlite3"):

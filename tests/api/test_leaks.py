@@ -25,7 +25,7 @@ from games.rooms.models import Room
 from tests.api.agents import GAMES, PATIENCE, agent
 from tests.support.play import fresh, run_out, seen_by, send
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
 
 @pytest.fixture(autouse=True)

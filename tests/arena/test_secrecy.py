@@ -31,7 +31,7 @@ from tests.api.agents import GAMES, PATIENCE, agent
 from tests.arena.competitions import announce, room_of, rooms_of, step, take_turn
 from tests.support.play import fresh, seen_by
 
-pytestmark = pytest.mark.usefixtures("arena")
+pytestmark = [pytest.mark.usefixtures("arena"), pytest.mark.slow]
 
 CSRF = re.compile(rb'name="csrfmiddlewaretoken" value="\w+"')
 RECORD_PAGES = ("replay", "record")

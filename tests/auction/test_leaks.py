@@ -20,6 +20,8 @@ from games.rooms.models import Pace, Room
 from tests.support.frames import Socket
 from tests.support.play import bid, member, private_room, run_out
 
+pytestmark = pytest.mark.slow
+
 CSRF_TOKEN = re.compile(r'name="csrfmiddlewaretoken" value="\w+"')
 
 

@@ -50,6 +50,7 @@ def test_this_file_knows_every_route():
     assert {route.name for route in urls.urlpatterns[:-1]} == OUTSIDE
 
 
+@pytest.mark.slow
 def test_every_route_of_a_course_is_closed_to_everyone_else(classroom, admin_client):
     rows, other, banned = furnish(classroom), Classroom(["Emmy Noether"]), member()
     classroom.course.teachers.create(player=banned)

@@ -14,7 +14,7 @@ from games.rules.auction import record as auction_record
 from tests.courses.classroom import Classroom, play_lots, play_round
 from tests.support.play import run_out
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 
 def regraded():

@@ -18,6 +18,7 @@ from tests.deploy.test_production import HEALTHY, eventually
 from tests.deploy.unprivileged import unprivileged_stack
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.postgres,
     pytest.mark.redis,
     pytest.mark.skipif(

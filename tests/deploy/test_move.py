@@ -7,7 +7,7 @@ import pytest
 
 from config.stack.site import StackError
 
-pytestmark = pytest.mark.postgres
+pytestmark = [pytest.mark.postgres, pytest.mark.slow]
 
 
 def shell(stack, code):

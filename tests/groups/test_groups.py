@@ -71,6 +71,7 @@ def message(response):
     return " ".join(map(str, response.context["messages"]))
 
 
+@pytest.mark.slow
 def test_forty_one_people_from_one_address_play_an_auction_round_and_then_tickets(client, host):
     client.post("/groups/new/", SETUP)
     group = Group.objects.get()

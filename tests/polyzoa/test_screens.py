@@ -11,7 +11,7 @@ from games.rules.polyzoa.deck import label
 from tests.polyzoa.tables import buy, order, peek_and_order, play_out, table_of
 from tests.support.play import fresh, member, private_room, public_room, run_out, seen_by
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.one_database]
 both_games = pytest.mark.parametrize("game", ["books", "tickets"])
 
 

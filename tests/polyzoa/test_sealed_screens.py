@@ -16,7 +16,7 @@ from games.rooms.web.screens import browser_frame
 from tests.polyzoa.tables import buy, deck_of, order
 from tests.support.play import fresh, member, private_room, run_out, seen_by, send
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 both_games = pytest.mark.parametrize("game", ["books", "tickets"])
 
 

@@ -20,6 +20,8 @@ from tests.polyzoa.tables import buy, order
 from tests.polyzoa.test_screens import ask_for_rematch, client_of
 from tests.support.play import fresh, member, private_room, run_out, seen_by, send
 
+pytestmark = pytest.mark.one_database
+
 ENTROPY = "e" * 32
 
 

@@ -18,6 +18,8 @@ from tests.releases import scenes
 from tests.support.eventually import PATIENCE_SECONDS, eventually
 from tests.upgrade import release
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 UPGRADE = "from tests.releases import scenes; scenes.load_the_release_and_prepare()"
 # Each database takes one of the client's two transports, which halves the time.

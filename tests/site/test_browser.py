@@ -78,6 +78,7 @@ def group_with_a_debrief(host, other):
     return group
 
 
+@pytest.mark.slow
 def test_the_pages_that_no_story_passes_through_are_accessible(site, browse):
     me, other = member("W" * 24), member()
     me.user.set_password("a long enough password")

@@ -12,7 +12,7 @@ from tests.support.play import fresh, guest, make_due, member, private_room, run
 from tests.support.webdriver import ENTER, Tab
 from tests.training.helpers import best_answer, open_attempt
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 LIVE = "#room[data-connection=live]"
 VISIBILITY_OF_EACH = """

@@ -22,7 +22,7 @@ from leaderboards.models import Pool, Rating, Total
 from leaderboards.periods import CAREER
 from tests.support.play import guest, private_room
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 
 def start():

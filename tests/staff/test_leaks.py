@@ -16,6 +16,8 @@ from games.rooms.models import Room
 from tests.polyzoa.tables import buy, order, table_of
 from tests.support.play import member, private_room, run_out, send
 
+pytestmark = pytest.mark.slow
+
 CSRF_TOKEN = re.compile(r'name="csrfmiddlewaretoken" value="\w+"')
 
 

@@ -11,6 +11,8 @@ from games.rules.polyzoa.table import STARTING_STACK
 from tests.study.games import EXAMPLES, books_table, example, private_lot, words
 from tests.support.play import guest, member, private_room
 
+pytestmark = pytest.mark.one_database
+
 LOT_ID = "00000000-0000-4000-8000-000000000001"
 
 

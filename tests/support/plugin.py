@@ -12,6 +12,7 @@ from tests.support import chromium
 # How pytest-xdist's workers find the server that the main process started.
 SHARED_POSTGRES = "TEST_POSTGRES_URL"
 DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup"}
+ON_ONE_DATABASE = ("browser", "one_database", "slow")
 
 
 def pytest_addoption(parser):
@@ -40,7 +41,7 @@ def pytest_load_initial_conftests(early_config):
     return (yield)
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
         if "production_site" in item.fixturenames:
@@ -52,6 +53,9 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker(pytest.mark.skip(reason=advice))
     config.hook.pytest_deselected(items=[item for item in items if not _belongs(item)])
     items[:] = filter(_belongs, items)
+    yield
+    # pytest-django runs these last, where a slow one would leave the other workers idle.
+    items.sort(key=lambda item: _uses_database(item) or not item.get_closest_marker("slow"))
 
 
 def pytest_collection_finish():
@@ -66,8 +70,13 @@ def _belongs(item):
         return on_postgres
     if item.config.option.postgres_only:
         return False
-    uses_database = item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames)
-    return not on_postgres or (bool(uses_database) and not item.get_closest_marker("browser"))
+    return not on_postgres or (
+        _uses_database(item) and not any(map(item.get_closest_marker, ON_ONE_DATABASE))
+    )
+
+
+def _uses_database(item):
+    return bool(item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames))
 
 
 def _missing_program(item):

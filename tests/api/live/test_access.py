@@ -22,6 +22,8 @@ from games.rooms.models import Seat
 from tests.api.agents import GAMES, PATIENCE, agent, example, frame, socket_url
 from tests.support.play import member, private_room, run_out
 
+pytestmark = pytest.mark.one_database
+
 
 def logged_in(site, user):
     """A person's browser, on the real server."""

@@ -17,6 +17,8 @@ from games.rules.polyzoa.proof import SendEntropy
 from tests.api.agents import agent, example
 from tests.support.play import private_room, run_out, seen_by
 
+pytestmark = pytest.mark.one_database
+
 
 def test_after_losing_the_server_it_decides_again_and_replays_nothing(site, ada):
     room = private_room(ada.player, agent().player, pace="when_ready", clock_seconds=120)

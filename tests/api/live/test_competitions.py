@@ -26,6 +26,8 @@ from tests.support.browser import assert_accessible
 from tests.support.eventually import eventually
 from tests.support.play import refused
 
+pytestmark = pytest.mark.slow
+
 
 def coming(game="auction", **terms):
     return announce(game, starts_at=timezone.now() + timedelta(days=1), clock_seconds=10, **terms)

@@ -14,6 +14,8 @@ from games.rules.verify import verify
 from leaderboards.ratings.updating import catch_up
 from tests.api.agents import GAMES, ROOT, agent, example
 
+pytestmark = pytest.mark.one_database
+
 
 @pytest.mark.parametrize("transport", ["http", "socket"])
 @pytest.mark.parametrize("game", GAMES)

@@ -24,6 +24,7 @@ def code_blocks(page):
     return [html.unescape(block) for block in re.findall(r"<pre[^>]*><code>(.*?)</code></pre>", page, re.S)]
 
 
+@pytest.mark.slow
 def test_the_quick_start_works_with_only_the_downloaded_client(site, ada, tmp_path):
     install, agent, simulate, _, run, enter, library, *_ = code_blocks(httpx.get(f"{site.url}/agents/").text)
     assert agent == (ROOT / "examples/auction_agent.py").read_text() and agent.count("\n") <= 20

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 import schemathesis
 from django.utils import timezone
 from hypothesis import HealthCheck, Phase, given, seed, settings
@@ -17,6 +18,9 @@ from games.rooms.models import Seat
 from tests.api.agents import GAMES, agent
 from tests.arena.competitions import announce
 from tests.support.play import private_room
+
+# PostgreSQL is the stricter about odd text and huge numbers.
+pytestmark = [pytest.mark.postgres, pytest.mark.slow]
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 EXAMPLES = 8
