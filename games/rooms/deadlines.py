@@ -9,14 +9,13 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from games.rooms.models import Room, Stage, WebProcess
-from games.rooms.statements import as_stored, as_time, fetch
+from games.rooms.statements import as_stored, as_time, fetch, fetch_instances
 
 # Reports come each second. A process is silent once another has been reporting for this long without it.
 SILENCE = timedelta(seconds=2.5)
 # How long the players of a silent process are waited for.
 LONGEST_WAIT = timedelta(seconds=30)
 
-_NOT_CAUGHT_UP = "SELECT 1 FROM rooms_webprocess WHERE heard_through < %s OR pending <> '{}' LIMIT 1"
 _FIRST_AFTER = "SELECT due_at FROM rooms_room WHERE due_at > %s AND paused_at IS NULL ORDER BY due_at LIMIT 1"
 
 
@@ -25,9 +24,7 @@ def may_close(room: Room, now: datetime) -> bool:
     if not ran_its_clock(room):
         return True
     assert room.due_at
-    if not fetch(_NOT_CAUGHT_UP, as_stored(room.due_at)):
-        return True
-    processes = list(WebProcess.objects.defer("players"))
+    processes = fetch_instances(WebProcess, "", defer="players")
     behind = [process for process in processes if _done_through(process, room.code) < room.due_at]
     if room.stage != Stage.OPEN:
         # A street or window waits out any outage, to be given a new clock. Other phases get none.

@@ -57,9 +57,12 @@ def as_time(value: datetime) -> datetime:
     return value if value.tzinfo else value.replace(tzinfo=UTC)
 
 
-def fetch_instances(model: type[Row], clauses: str, *parameters: Any) -> list[Row]:
-    """For example, `fetch_instances(Room, "WHERE code = %s", code)`. `objects.raw` takes twice as long."""
-    select, names, converters = _layout_of(model)
+def fetch_instances(model: type[Row], clauses: str, *parameters: Any, defer: str = "") -> list[Row]:
+    """For example, `fetch_instances(Room, "WHERE code = %s", code)`. `objects.raw` takes twice as long.
+
+    The field named by `defer` is read only if it is used.
+    """
+    select, names, converters = _layout_of(model, defer)
     instances = []
     for row in fetch(f"{select} {clauses}", *parameters):
         values = list(row)
@@ -71,8 +74,8 @@ def fetch_instances(model: type[Row], clauses: str, *parameters: Any) -> list[Ro
 
 
 @cache
-def _layout_of(model: type[Model]) -> tuple[str, list[str], list[tuple[int, Converter]]]:
-    fields = model._meta.concrete_fields
+def _layout_of(model: type[Model], defer: str) -> tuple[str, list[str], list[tuple[int, Converter]]]:
+    fields = [field for field in model._meta.concrete_fields if field.name != defer]
     # A prepared `SELECT *` would fail once a migration had added a column.
     columns = ", ".join(f'"{field.column}"' for field in fields)
     converters = [(column, found) for column, field in enumerate(fields) if (found := _converter_for(field))]

@@ -1,6 +1,7 @@
 """When the clock runs late, new rooms and background work wait, and games in play carry on."""
 
 from datetime import timedelta
+from threading import current_thread
 
 import pytest
 import time_machine
@@ -90,3 +91,17 @@ def test_a_job_waits_for_the_site_to_recover(transactional_db, monkeypatch):
     jobs.start("games.rooms.janitor.tidy_waiting_rooms")
     eventually(lambda: "ran" in events)
     assert events == ["waited", "ran"]
+
+
+def test_a_frequent_job_keeps_its_thread_even_after_a_failure(transactional_db, monkeypatch):
+    threads = []
+
+    def job():
+        threads.append(current_thread())
+        raise ValueError
+
+    monkeypatch.setattr("games.rooms.janitor.clear_empty_rooms", job)
+    monkeypatch.setattr(jobs, "LINGER_SECONDS", 3600)
+    eventually(lambda: jobs.start("games.rooms.janitor.clear_empty_rooms") or len(threads) >= 2)
+    eventually(lambda: not jobs._is_wanted["games.rooms.janitor.clear_empty_rooms"].is_set())
+    assert threads[0] is threads[1]
