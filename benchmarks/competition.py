@@ -98,10 +98,10 @@ async def measure(servers: harness.Servers, options: argparse.Namespace) -> dict
             await asyncio.sleep(0.2)
 
         print(f"{options.agents} agents are playing {options.deals} deals…", flush=True)
-        started, cpu_before = time.time(), _cpu(servers)
+        started, cpu_before = time.time(), servers.cpu_seconds()
         await in_database(lambda: holding.start_now(competition))
         seconds_full = await _wait_for_the_end(competition)
-        ended, cpu_after = time.time(), _cpu(servers)
+        ended, cpu_after = time.time(), servers.cpu_seconds()
         await asyncio.sleep(SETTLE_SECONDS)
         for task in tasks:
             task.cancel()
@@ -164,13 +164,6 @@ def _audit(competition: "Competition") -> dict[str, int]:
         "bad_records": sum(not verify(as_file(game.record)).ok for game in games),
         "last_turns_missed": seats.exclude(missed_phase=None).count(),
     }
-
-
-def _cpu(servers: harness.Servers) -> dict[str, float]:
-    used: dict[str, float] = {}
-    for process in (*servers.webs, *servers.workers, *servers.others):
-        used[process.name] = used.get(process.name, 0) + harness.cpu_seconds(process.pid)
-    return used
 
 
 def shortfalls(result: dict[str, Any], deals: int) -> list[str]:

@@ -20,10 +20,10 @@ class Door:
         self.players: list[Player] = []
         self.shut_or_empty = asyncio.Event()
 
-    async def keep_admitting(self, seconds: int) -> None:
+    async def keep_admitting(self, seconds: int, sockets: AsyncExitStack) -> None:
         """Tables ask at the rate that would seat them all in `seconds`. Those turned away ask again."""
         gap = seconds / len(self.waiting)
-        async with AsyncExitStack() as sockets, asyncio.TaskGroup() as tasks:
+        async with asyncio.TaskGroup() as tasks:
             while self.waiting:
                 if await in_database(is_full):
                     self.shut_or_empty.set()

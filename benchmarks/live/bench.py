@@ -68,7 +68,7 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
             logins = await in_database(lambda: crowd.log_in(tables * TABLE_SIZE))
             door = Door([logins[index::tables] for index in range(tables)], urls, log, rng)
             empty_kb = sum(map(harness.resident_kb, servers.webs))
-            players, tasks = door.players, [asyncio.create_task(door.keep_admitting(options.ramp))]
+            players, tasks = door.players, [asyncio.create_task(door.keep_admitting(options.ramp, sockets))]
         else:
             rooms = await in_database(lambda: seat_all(tables, 3600))
             empty_kb = sum(map(harness.resident_kb, servers.webs))
@@ -81,9 +81,9 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         tasks.append(asyncio.create_task(load.note_deadlines(deadlines)))
         await (door.shut_or_empty.wait() if options.ramp else asyncio.sleep(SPREAD_SECONDS))
         print(f"Playing for {options.seconds} s, with {len(players)} players in…", flush=True)
-        started, cpu_before = time.time(), _cpu(servers)
+        started, cpu_before = time.time(), servers.cpu_seconds()
         await asyncio.sleep(options.seconds)
-        ended, cpu_after = time.time(), _cpu(servers)
+        ended, cpu_after = time.time(), servers.cpu_seconds()
         await asyncio.sleep(SETTLE_SECONDS)
         full_kb = sum(map(harness.resident_kb, servers.webs))
         for task in tasks:
@@ -91,9 +91,10 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         reconnections = log.reconnections
         full_at = await in_database(lambda: last_stamp(Pulse.Source.FULL))
         delays = load.delays_to_screen(players, deadlines, started, ended)
+        print("Checking the records…", flush=True)
+        # With the players still there, because the rules drop a lot that they have left, bids and all.
+        await in_database(audit.wind_up)
 
-    print("Checking the records…", flush=True)
-    await in_database(audit.wind_up)
     findings = await in_database(lambda: audit.audit(log))
     for line in (findings.lost + findings.bad)[:20]:
         print(line)
@@ -129,13 +130,6 @@ def _floor(stack: Stack) -> Process:
     process = stack.add("floor", [*command, "benchmarks.live.floor:application"], ready_line="")
     process.url, process.is_ready = f"http://{HOST}:{port}", lambda: harness.is_listening(port)
     return process
-
-
-def _cpu(servers: harness.Servers) -> dict[str, float]:
-    used = {"players": time.process_time()}
-    for process in (*servers.webs, *servers.workers, *servers.others):
-        used[process.name] = used.get(process.name, 0) + harness.cpu_seconds(process.pid)
-    return used
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 import os
 import secrets
 import socket
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,6 +23,13 @@ class Servers:
     webs: list[Process]
     workers: list[Process]
     others: list[Process]
+
+    def cpu_seconds(self) -> dict[str, float]:
+        """So far, by kind of process. The simulated players run in this one."""
+        used = {"players": time.process_time(), "stolen": stolen_seconds()}
+        for process in (*self.webs, *self.workers, *self.others):
+            used[process.name] = used.get(process.name, 0) + cpu_seconds(process.pid)
+        return used
 
 
 def new_stack() -> Stack:
@@ -71,6 +79,11 @@ def cpu_seconds(pid: int) -> float:
         return 0  # It has just ended, as PostgreSQL's processes often do.
     own = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
     return own + sum(cpu_seconds(int(child)) for child in children)
+
+
+def stolen_seconds() -> float:
+    """How long this virtual machine's cores have waited while its host ran something else."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
 
 
 def is_listening(port: int) -> bool:
