@@ -1,5 +1,6 @@
 """In the fault drill, students who do a course's homework one after another."""
 
+import asyncio
 from collections.abc import Iterator
 from datetime import timedelta
 from math import inf, isclose
@@ -12,6 +13,7 @@ from benchmarks.live import crowd
 from benchmarks.live.drill import LOTS_PER_ROOM, Drill, patiently
 from games.courses import homework, marking, teaching
 from games.courses.models import Assignment, Course, Mark
+from games.rules.refusal import Refusal
 from games.study.models import Review
 
 
@@ -22,7 +24,15 @@ class Students:
     async def keep_playing(self) -> None:
         assignment = await patiently(_set_homework)
         while not self.drill.is_winding_down:
-            await self.drill.play(await patiently(lambda: _enrol_and_start(assignment)))
+            try:
+                room = await patiently(lambda: _enrol_and_start(assignment))
+            except Refusal as refusal:
+                # The backlog after a fault can make the site full for a while.
+                if refusal.code != "site_full":
+                    raise
+                await asyncio.sleep(1)
+            else:
+                await self.drill.play(room)
 
     def count(self) -> int:
         return Mark.objects.count()
