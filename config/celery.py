@@ -2,16 +2,17 @@
 
 import logging
 import os
-import sys
 from typing import Any
 
 from celery import Celery, signals
 from django.conf import settings
 from django.db import close_old_connections
 
+from config import interpreter
 from config.postgres import limits
 
-SWITCH_SECONDS = 0.001
+# Shorter than a web server's, because a periodic job can compute for long stretches beside the steps.
+SWITCH_SECONDS = 0.0002
 WORKER_CONNECTION_SECONDS = 3600
 
 logger = logging.getLogger(__name__)
@@ -40,8 +41,11 @@ def reuse_connections(**_: Any) -> None:
 @signals.celeryd_init.connect
 def protect_the_clock(**_: Any) -> None:
     limits.enforce()
-    # While a periodic job computes, a step waits for the GIL after each of its queries, by default for 5 ms.
-    sys.setswitchinterval(SWITCH_SECONDS)
+
+
+@signals.worker_process_init.connect
+def tune_each_process(**_: Any) -> None:
+    interpreter.tune(SWITCH_SECONDS)
 
 
 def _check_connections(**_: Any) -> None:

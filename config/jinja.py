@@ -1,7 +1,7 @@
 """The engine of the `.jinja` templates, which draw the part of a room that is pushed to its viewers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from functools import cache, lru_cache
 from typing import Any
 
@@ -26,9 +26,16 @@ class SqueezeWhitespace(Extension):
             yield token._replace(value=re.sub(r"\s*\n\s*", " ", token.value)) if is_text else token
 
 
+class FixedGlobals(Environment):
+    """Jinja copies a template's globals for each include, which is far quicker from a plain dict."""
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        return {**self.globals, **(d or {})}
+
+
 def environment(**options: Any) -> Environment:
     options |= {"autoescape": True, "undefined": StrictUndefined}
-    engine = Environment(**options, extensions=[SqueezeWhitespace], cache_size=-1)
+    engine = FixedGlobals(**options, extensions=[SqueezeWhitespace], cache_size=-1)
     engine.globals.update(static=cache(static), url=lru_cache(maxsize=256)(_url))
     engine.filters.update(formatting.register.filters, initials=initials, label=label, ordinal=ordinal)
     for filters in game_filters.parts():

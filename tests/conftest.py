@@ -13,7 +13,7 @@ from games.api import limits
 from games.rooms import shortages, timers
 from games.rooms.live.hub import hub
 from games.rooms.memory import forget_all
-from games.rooms.threads import _database_threads
+from games.rooms.threads import _database_threads, _reports_thread
 from tests.support import chance
 from tests.support.browser import browse, chromium_browser  # noqa: F401
 from tests.support.sites import _embedded_processes, _production_processes, production_site, site  # noqa: F401
@@ -62,3 +62,5 @@ def _close_the_sockets_connections():
         list(
             _database_threads().map(lambda _: (everyone.wait(), connection.close()), range(everyone.parties))
         )
+    if _reports_thread.cache_info().currsize:
+        _reports_thread().submit(lambda: connection.close()).result()

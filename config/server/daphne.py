@@ -1,7 +1,6 @@
 """Daphne, with limits on what a client may send or leave unread. Importing it installs Twisted's reactor."""
 
 import asyncio
-import gc
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,6 +12,7 @@ from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 
+from config import interpreter
 from config.asgi import application
 
 BACKLOG = 1024
@@ -23,7 +23,6 @@ LINGER_SECONDS = 5
 PING_SECONDS = 25
 MAX_UNREAD_BYTES = 2**20
 SWITCH_SECONDS = 0.001
-ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 class LimitedRequest(WebRequest):  # type: ignore[misc]
@@ -112,7 +111,7 @@ def run(host: str, port: int, on_ready: Callable[[], None]) -> bool:
         asyncio.get_event_loop().call_soon(on_ready)
 
     _allow_many_sockets()
-    _tune_interpreter()
+    interpreter.tune(SWITCH_SECONDS)
     interface = host.replace(":", r"\:")
     server = Server(
         application,
@@ -131,14 +130,6 @@ def _limited_channel(build: Callable[[Any], Any], address: Any) -> Any:
     channel = build(address)
     channel.requestFactory = LimitedRequest
     return channel
-
-
-def _tune_interpreter() -> None:
-    # A move waits for the GIL after each of its queries, by default 5 ms if another thread is busy.
-    sys.setswitchinterval(SWITCH_SECONDS)
-    # A full collection walks every socket's objects with all rooms stopped, so make them rare and shorter.
-    gc.freeze()
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS, 50, 20)
 
 
 def _allow_many_sockets() -> None:

@@ -11,8 +11,8 @@ REDIS_URL = "" if DEMO else text("REDIS_URL")
 EMBEDDED_DATABASE = DATA_DIR / "burncard.sqlite3"
 
 _TIMEOUT_SECONDS = 5
-# Pages, health checks and the pulse need connections beside those of the sockets' threads.
-_SPARE_CONNECTIONS = 8
+# The reports' thread keeps one connection. Pages and health checks share the rest.
+_SPARE_CONNECTIONS = 9
 
 _database: dict[str, Any] = (
     env.db_url_config(DATABASE_URL)

@@ -16,6 +16,8 @@ def view_frame(view: RoomView[Any]) -> str:
 class AgentSocket(RoomSocket):
     """Knows its agent by the handshake's Authorization header, and is sent JSON."""
 
+    is_program = True
+
     @property
     def render(self) -> Render:
         return view_frame

@@ -18,6 +18,8 @@ def view_json(view: RoomView[Any]) -> str:
 
 
 class _Waiter:
+    is_program = True
+
     def __init__(self, code: str, agent: Player, after: int) -> None:
         self.code, self.access_epoch = code, agent.access_epoch
         self.player_id: int | None = agent.pk

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from games.archive.models import FinishedGame, FinishedSeat, Visibility
 from games.rooms.models import Kind, Room
+from games.rooms.modes import mode_of
 from games.rules.records import Record
 
 # Set this in a room's `options` to keep its finished games from everyone until `access.release`.
@@ -39,6 +40,8 @@ def store(
         pool=pool,
         ended_at=ended_at,
         visibility=_visibility(room),
+        # A competition's games would crowd out people's. Each is graded if someone opens it.
+        needs_grading=not mode_of(room).is_duplicate,
         record_json=json.dumps({**record, "seats": []}, ensure_ascii=False, separators=(",", ":")),
     )
     FinishedSeat.objects.bulk_create(

@@ -115,8 +115,6 @@ def close(competition: Competition, deal: Deal, results: Sequence[Result], now: 
     deal.results, deal.absent, deal.closed_at = results, list(idle.values_list("player", flat=True)), now
     deal.save()
     games = FinishedGame.objects.filter(room__arena_table__deal=deal)
-    # There are so many that they would crowd out people's games. Each is graded if someone opens it.
-    games.update(needs_grading=False)
     access.release(games, Visibility.EVERYONE if competition.access == Access.OPEN else Visibility.PLAYERS)
     competition.deals_played += 1
     competition.active_at = now

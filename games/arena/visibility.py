@@ -43,7 +43,9 @@ def listed_for(player_id: int | None) -> QuerySet[Competition]:
 
 
 def find(key: str, player_id: int | None) -> Competition:
-    if competition := visible_to(player_id).filter(key=key).first():
+    competition = Competition.objects.filter(key=key).first()
+    # Every agent asks before every deal, so the costly question about courses is put only when it matters.
+    if competition and (competition.course_id is None or visible_to(player_id).filter(key=key).exists()):
         return competition
     raise Refusal(
         "no_such_competition", "There is no such competition, or it is for a course that you aren't in."

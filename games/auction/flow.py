@@ -14,6 +14,7 @@ from games.rooms import phases
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.modes import mode_of
 from games.rooms.seating import seat_player, unseat
+from games.rooms.statements import save_fields
 from games.rules.auction import bidding
 from games.rules.auction.view import view
 
@@ -116,7 +117,7 @@ def close_street(room: Room, now: datetime) -> None:
         return
     elif not auction.result:
         lot.street += 1
-        lot.save(update_fields=["street"])
+        save_fields(lot, "street")
         _open_street(room, lot, now)
     elif series.must_wait(lot):
         Lot.objects.filter(pk=lot.pk, closed_at=None).update(closed_at=now)
@@ -128,6 +129,8 @@ def close_street(room: Room, now: datetime) -> None:
 
 
 def _has_too_few_players(room: Room, lot: Lot, auction: bidding.Auction) -> bool:
+    if not bidding.is_dropped(auction, stayed=()):
+        return False  # The bids alone are enough, which saves two queries.
     stayed = {seat.player_id for seat in room.here() if seat.dealt_in}
     return bidding.is_dropped(
         auction, {seat for seat, player in enumerate(lots.lineup(lot.pk)) if player in stayed}

@@ -9,7 +9,7 @@ from games.dealer.keys import window_key
 from games.polyzoa.models import Clearing, Table
 from games.rooms.memory import cached_per_room_version
 from games.rooms.models import Room, Stage
-from games.rooms.statements import fetch, fetch_instances
+from games.rooms.statements import fetch, fetch_instances, save_fields
 from games.rules.polyzoa import table as rules
 from games.rules.polyzoa.breakers import Limits
 from games.rules.polyzoa.proof import Proof
@@ -40,7 +40,7 @@ class Stored:
         row = self.row
         row.phase, row.secret = table.phase, table.proof.secret or ""
         row.cards, row.history = list(table.cards), [list(stacks) for stacks in table.history]
-        row.save(update_fields=["phase", "secret", "cards", "history", *also])
+        save_fields(row, "phase", "secret", "cards", "history", *also)
 
 
 def clearing_of(window: str) -> Clearing:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from games.bots.tickets import STRATEGIES
@@ -11,7 +12,7 @@ from games.polyzoa.tables import Stored
 from games.polyzoa.variant import Variant
 from games.rooms.memory import cached_forever
 from games.rooms.models import Room
-from games.rooms.statements import execute, fetch
+from games.rooms.statements import execute, fetch, placeholders
 from games.rules.polyzoa.analysis import HouseResult, Trip
 from games.rules.polyzoa.deck import Card, Cards, Side
 from games.rules.polyzoa.table import Table
@@ -23,12 +24,10 @@ from games.rules.tickets.ticket import BuyTicket, Command, Ticket
 from games.rules.tickets.view import TicketsView, view
 
 SAGE = "sage"
-# A table's tickets that are undecided, or that ended in the given window or later, for a range of seats.
+# It names the windows, because with a join PostgreSQL may choose to read every table's tickets first.
 _TICKETS_SINCE = """
-    SELECT w.number, t.seat, t.question, t.side, t.stake, t.status, t.gain, t.ended_in
-    FROM polyzoa_ticket t JOIN polyzoa_window w ON w.id = t.window_id
-    WHERE w.table_id = %s AND (t.ended_in IS NULL OR t.ended_in >= %s) AND t.seat BETWEEN %s AND %s
-    ORDER BY t.seat, w.number, t.question
+    SELECT window_id, seat, question, side, stake, status, gain, ended_in FROM polyzoa_ticket
+    WHERE window_id IN ({keys}) AND (ended_in IS NULL OR ended_in >= %s)
 """
 _SAVE_TICKETS = """
     INSERT INTO polyzoa_ticket (window_id, seat, question, side, stake, status, gain, ended_in) VALUES {rows}
@@ -129,8 +128,13 @@ def _write(stored: Stored, tickets: Iterable[Ticket]) -> None:
 
 
 def _tickets_since(stored: Stored, window: int, seats: range) -> list[_Row]:
-    rows = fetch(_TICKETS_SINCE, stored.row.pk.hex, window, seats.start, seats.stop - 1)
-    return [_Row(*row) for row in rows]
+    """These seats' tickets that are undecided, or that ended in this window or later."""
+    numbers = {stored.key(number): number for number in range(1, stored.table.window + 1)}
+    if not numbers:
+        return []
+    found = fetch(_TICKETS_SINCE.format(keys=placeholders(numbers)), *numbers, window)
+    rows = (_Row(numbers[key], seat, *rest) for key, seat, *rest in found if seat in seats)
+    return sorted(rows, key=attrgetter("seat", "window", "question"))
 
 
 def _read(

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, transaction
@@ -16,7 +17,7 @@ from games.rooms.memory import cached_per_room_version
 from games.rooms.models import Pace, Room, Seat, Stage
 from games.rooms.modes import mode_of
 from games.rooms.news import Push, announce
-from games.rooms.statements import execute
+from games.rooms.statements import execute, fetch_instances, save_fields
 from games.rules.refusal import Refusal
 from games.rules.room import DismissHints, Here, Ready
 
@@ -57,8 +58,8 @@ def act(code: str, player_id: int, phase: int, command: Any, arrived_at: datetim
 @cached_per_room_version
 def _seat_rows(room: Room) -> dict[int, tuple[Any, ...]]:
     """By player. Plain tuples, since a move needs only one of them as a Seat."""
-    rows = Seat.objects.filter(room=room.code, seated=True).values_list(*_SEAT_FIELDS)
-    return {row[_SEAT_FIELDS.index("player_id")]: row for row in rows}
+    seats = fetch_instances(Seat, "WHERE room_id = %s AND seated", room.code)
+    return {seat.player_id: attrgetter(*_SEAT_FIELDS)(seat) for seat in seats}
 
 
 def _acting_seat(room: Room, player_id: int) -> Seat:
@@ -95,7 +96,7 @@ def _set_ready(room: Room, seat: Seat, ready: bool, now: datetime) -> None:
     if is_news or seat.missed_phase is not None:
         room.mark_changed()
     seat.ready_phase, seat.acted_phase, seat.missed_phase = room.phase if ready else None, room.phase, None
-    seat.save(update_fields=["ready_phase", "acted_phase", "missed_phase"])
+    save_fields(seat, "ready_phase", "acted_phase", "missed_phase")
     phases.end_if_all_ready(room, now)
 
 

@@ -16,7 +16,7 @@ SILENCE = timedelta(seconds=2.5)
 # How long the players of a silent process are waited for.
 LONGEST_WAIT = timedelta(seconds=30)
 
-_FIRST_AFTER = "SELECT due_at FROM rooms_room WHERE due_at > %s AND paused_at IS NULL ORDER BY due_at LIMIT 1"
+_BETWEEN = "SELECT code, due_at FROM rooms_room WHERE due_at > %s AND due_at <= %s AND paused_at IS NULL"
 
 
 def may_close(room: Room, now: datetime) -> bool:
@@ -52,5 +52,6 @@ def is_silent(process: WebProcess, processes: Sequence[WebProcess]) -> bool:
     return any(other.at - max(process.at, other.steady_since) > SILENCE for other in processes)
 
 
-def first_after(moment: datetime) -> datetime | None:
-    return next((as_time(due_at) for (due_at,) in fetch(_FIRST_AFTER, as_stored(moment))), None)
+def between(start: datetime, end: datetime) -> dict[str, datetime]:
+    """By room, the deadlines after `start` and up to `end`."""
+    return {code: as_time(due_at) for code, due_at in fetch(_BETWEEN, as_stored(start), as_stored(end))}

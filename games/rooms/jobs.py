@@ -9,6 +9,7 @@ from django.db import close_old_connections, connections
 from django.utils.module_loading import import_string
 
 from games.rooms import capacity
+from games.rooms.threads import on_a_database_thread
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +51,8 @@ def _run(path: str) -> None:
 
 def _wait_while_full() -> None:
     for _ in range(MOST_WAITS):
-        if not capacity.is_full():
+        # On a kept connection, since opening one for each look would add to the load.
+        if not on_a_database_thread(capacity.is_full).result():
             return
         connections.close_all()  # The pool needs this connection more than a job that is waiting does.
         sleep(WAIT_SECONDS)

@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from games.rooms.models import Room, Stage
 from games.rooms.news import Push, announce, deadline_moved
-from games.rooms.statements import fetch_instances
+from games.rooms.statements import fetch_instances, save_fields
+from games.rooms.transactions import atomic_sparing_rollbacks
 from games.rules.refusal import Refusal
 
 _FIELDS = [field.attname for field in Room._meta.concrete_fields]
@@ -52,21 +53,16 @@ def locked(code: str, *, durable: bool = False, sealed: bool = False) -> Iterato
 
     The room's changes are found by comparison, so give `options` a new dict rather than changing it in place.
     """
-    with transaction.atomic(durable=durable):
+    # Inside another transaction a refusal must roll back, since that is what frees the room's lock.
+    with atomic_sparing_rollbacks((RoomBusy, Refusal) if durable else RoomBusy, durable=durable):
         room = _lock(code)
         before = {name: getattr(room, name) for name in _FIELDS}
+        # Queued first, so that viewers never wait for other work that follows the commit.
+        news: list[Callable[[], object]] = []
+        transaction.on_commit(partial(_tell, news))
         with nullcontext() if sealed else connection.execute_wrapper(partial(_note_writes, room)):
             yield room
-        changed = {name for name, value in before.items() if getattr(room, name) != value}
-        if room.has_news or changed - _UNSEEN_FIELDS:
-            room.version += 1
-            changed.add("version")
-            if not _is_passing(room):
-                transaction.on_commit(partial(announce, Push(room=room.code)))
-        if changed:
-            room.save(update_fields=changed)
-        if changed & {"due_at", "paused_at"}:
-            transaction.on_commit(partial(deadline_moved.send, sender=None, code=code, due_at=room.due_at))
+        news += _save(room, before)
 
 
 def _lock(code: str) -> Room:
@@ -89,6 +85,27 @@ def _note_writes(
     if verb == "INSERT" or (verb in ("UPDATE", "DELETE") and context["cursor"].rowcount):
         room.mark_changed()
     return result
+
+
+def _save(room: Room, before: dict[str, Any]) -> list[Callable[[], object]]:
+    """Write the room's changes, and give the messages to send once they are committed."""
+    news: list[Callable[[], object]] = []
+    changed = {name for name, value in before.items() if getattr(room, name) != value}
+    if room.has_news or changed - _UNSEEN_FIELDS:
+        room.version += 1
+        changed.add("version")
+        if not _is_passing(room):
+            news.append(partial(announce, Push(room=room.code)))
+    if changed:
+        save_fields(room, *sorted(changed))
+    if changed & {"due_at", "paused_at"}:
+        news.append(partial(deadline_moved.send, sender=None, code=room.code, due_at=room.due_at))
+    return news
+
+
+def _tell(news: list[Callable[[], object]]) -> None:
+    for send in news:
+        send()
 
 
 def _is_passing(room: Room) -> bool:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from django.db import connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -24,6 +25,8 @@ STEADY_GAP = timedelta(seconds=1.5)
 _NOTE_PROGRESS = (
     "UPDATE rooms_webprocess SET heard_through = %s, pending = %s WHERE id = %s AND heard_through < %s"
 )
+# A short report need not wait for the disk. If a crash loses it, steps just wait for the next report.
+_WITHOUT_FLUSH = {"postgresql": " AND set_config('synchronous_commit', 'off', true) = 'off'"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,10 @@ class Report:
     players: Mapping[str, Collection[int]] = field(default_factory=dict)
     # Set if the process has just been frozen, and so could not read its sockets.
     frozen_since: datetime | None = None
+
+    def covers(self, code: str, deadline: datetime) -> bool:
+        """Whether the process has dealt with every move for this room that arrived before its deadline."""
+        return deadline <= self.pending.get(code, self.heard_through)
 
 
 def stamp(source: str, now: datetime) -> None:
@@ -50,7 +57,8 @@ def last_stamp(source: str) -> datetime | None:
 def note_progress(report: Report, process_id: str = PROCESS_ID) -> None:
     """A short report, for just after a deadline."""
     heard_through = as_stored(report.heard_through)
-    execute(_NOTE_PROGRESS, heard_through, json.dumps(_as_json(report.pending)), process_id, heard_through)
+    statement = _NOTE_PROGRESS + _WITHOUT_FLUSH.get(connection.vendor, "")
+    execute(statement, heard_through, json.dumps(_as_json(report.pending)), process_id, heard_through)
 
 
 def note_web_is_up(now: datetime, report: Report | None = None, process_id: str = PROCESS_ID) -> None:

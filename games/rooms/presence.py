@@ -10,7 +10,7 @@ Agents, bots, and people whom a program plays through `actions.act`, are therefo
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
@@ -84,10 +84,18 @@ def welcome_back(room: Room, seat: Seat, now: datetime) -> None:
 
 
 class Lookout:
-    """Finds the people who have gone. Each web process runs one, and two that agree do no harm."""
+    """Finds the people who have gone. Each web process runs one, and two that agree do no harm.
+
+    It looks at what has changed since its last look, so people who simply stay cost next to nothing.
+    """
 
     def __init__(self) -> None:
+        # By process, the time of its last report and the players that it listed in each room.
+        self._reports: dict[str, tuple[datetime, dict[str, list[int]]]] = {}
+        # When a player was last listed in a room, for those whom a later report may have left out.
         self._last_seen: dict[tuple[str, int], datetime] = {}
+        # The rooms in which someone may be missing. None means all of them.
+        self._doubtful: set[str] | None = None
         self._looked_at: datetime | None = None
         self._looking_since = timezone.now()
 
@@ -95,25 +103,44 @@ class Lookout:
         """By room, the players to pass to `note_gone`."""
         self._read_reports(now)
         if self._looked_at is None or now - self._looked_at > outages.OUTAGE:
-            self._looking_since = now
+            self._looking_since, self._doubtful = now, None
+        missing = self._missing(now) if now - self._looking_since >= TIME_TO_RECONNECT else {}
         self._looked_at = now
-        if now - self._looking_since < TIME_TO_RECONNECT:
-            return {}
-        expected = Seat.objects.filter(expected_until__lte=now).values_list("room", "player")
-        missing: dict[str, list[int]] = {}
-        for code, player_id in [*expected, *_long_gone(now).values_list("room", "player")]:
-            if (code, player_id) not in self._last_seen:
-                missing.setdefault(code, []).append(player_id)
         return missing
+
+    def _missing(self, now: datetime) -> dict[str, list[int]]:
+        expected = Seat.objects.filter(expected_until__lte=now)
+        if self._doubtful is not None:
+            expected = expected.filter(
+                Q(expected_until__gte=now - outages.OUTAGE) | Q(room__in=self._doubtful)
+            )
+        missing: dict[str, list[int]] = {}
+        for seats in (expected, _long_gone(now)):
+            for code, player_id in seats.values_list("room", "player"):
+                if not self._is_here(code, player_id):
+                    missing.setdefault(code, []).append(player_id)
+        self._doubtful = set(missing)
+        return missing
+
+    def _is_here(self, code: str, player_id: int) -> bool:
+        return (code, player_id) in self._last_seen or any(
+            player_id in players.get(code, ()) for _, players in self._reports.values()
+        )
 
     def _read_reports(self, now: datetime) -> None:
         """A killed process needs no special care: its last report simply grows old."""
-        for at, players in WebProcess.objects.values_list("at", "players"):
-            for code, player_ids in players.items():
-                for player_id in player_ids:
-                    self._last_seen[code, player_id] = max(at, self._last_seen.get((code, player_id), at))
         lately = now - GONE_AFTER - REPORT_INTERVAL
-        self._last_seen = {key: at for key, at in self._last_seen.items() if at > lately}
+        rows = WebProcess.objects.filter(at__gt=lately).values_list("pk", "at", "players")
+        earlier, self._reports = self._reports, {pk: (at, players) for pk, at, players in rows}
+        for pk, (at, players) in earlier.items():
+            listed_now = self._reports[pk][1] if pk in self._reports else {}
+            for code in (code for code in players if players[code] != listed_now.get(code)):
+                for player_id in players[code]:
+                    self._last_seen[code, player_id] = max(at, self._last_seen.get((code, player_id), at))
+        for code, player_id in [key for key, at in self._last_seen.items() if at <= lately]:
+            del self._last_seen[code, player_id]
+            if self._doubtful is not None:
+                self._doubtful.add(code)
 
 
 def _long_gone(now: datetime) -> QuerySet[Seat]:

@@ -4,30 +4,35 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from accounts.models import Player
 from games.rooms.game import Loaded, game_named
 from games.rooms.locking import no_such_room, read_room
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.modes import mode_of
-from games.rooms.statements import fetch, fetch_instances
+from games.rooms.statements import fetch, fetch_instances, placeholders
 from games.rules.room import PlayerView, RatingView, RoomView, Total
 
 SEATS_SHOWN = 16
 MILLISECOND = timedelta(milliseconds=1)
 
 
+class Identity(NamedTuple):
+    name: str
+    kind: str
+    rating: RatingView | None
+
+
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """A room at one moment, secrets included. Seats are keyed by player id."""
+    """A room at one moment, secrets included. Seats and identities are keyed by player id."""
 
     room: Room
     seats: dict[int, Seat]
     loaded: Loaded[Any] | None
-    ratings: Mapping[int, RatingView]
+    identities: Mapping[int, Identity]
 
 
 def load(code: str) -> Snapshot:
@@ -54,8 +59,8 @@ def _complete(room: Room, earlier: Snapshot | None = None) -> Snapshot | None:
             raise
         return None
     seats = earlier.seats if earlier else _seats(room, loaded.lineup if loaded else ())
-    ratings = earlier.ratings if earlier else game_named(room.game).ratings(room, seats)
-    return Snapshot(room, seats, loaded, ratings) if _is_current(room) else None
+    identities = earlier.identities if earlier else _identities(room, seats)
+    return Snapshot(room, seats, loaded, identities) if _is_current(room) else None
 
 
 def _is_current(room: Room) -> bool:
@@ -69,19 +74,22 @@ def _seats(room: Room, lineup: Sequence[int]) -> dict[int, Seat]:
     )
     if missing := set(lineup) - {seat.player_id for seat in seats}:
         seats += room.seats.filter(player__in=missing)
-    if ids := [seat.player_id for seat in seats]:
-        rows = fetch_instances(Player, f"WHERE id IN ({', '.join(['%s'] * len(ids))})", *ids)
-        players = {player.pk: player for player in rows}
-        for seat in seats:
-            seat.player = players[seat.player_id]
     return {seat.player_id: seat for seat in sorted(seats, key=attrgetter("number"))}
+
+
+def _identities(room: Room, seats: Mapping[int, Seat]) -> dict[int, Identity]:
+    if not seats:
+        return {}
+    ratings = game_named(room.game).ratings(room, seats)
+    rows = fetch(f"SELECT id, name, kind FROM accounts_player WHERE id IN ({placeholders(seats)})", *seats)
+    return {pk: Identity(name, kind, ratings.get(pk)) for pk, name, kind in rows}
 
 
 def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]:
     """What the player with id `viewer` may know. Anyone without a seat sees what the whole table sees."""
     room, loaded = snapshot.room, snapshot.loaded
     players = {
-        pk: _player(room, seat, viewer, snapshot.ratings.get(pk)) for pk, seat in snapshot.seats.items()
+        pk: _player(room, seat, snapshot.identities[pk], viewer) for pk, seat in snapshot.seats.items()
     }
     lineup = list(loaded.lineup) if loaded else []
     table_seat = lineup.index(viewer) if viewer in lineup else None
@@ -120,11 +128,11 @@ def current_view(code: str, viewer: int | None) -> RoomView[Any]:
     return view(load(code), viewer, timezone.now())
 
 
-def _player(room: Room, seat: Seat, viewer: int | None, rating: RatingView | None) -> PlayerView:
+def _player(room: Room, seat: Seat, identity: Identity, viewer: int | None) -> PlayerView:
     return PlayerView(
         id=seat.player_id,
-        name=seat.player.name,
-        kind=seat.player.kind,
+        name=identity.name,
+        kind=identity.kind,
         is_me=seat.player_id == viewer,
         is_host=seat.player_id == room.host_id,
         seated=seat.seated,
@@ -132,7 +140,7 @@ def _player(room: Room, seat: Seat, viewer: int | None, rating: RatingView | Non
         ready=seat.ready_phase == room.phase and room.stage in (Stage.OPEN, Stage.LOCKED, Stage.REVIEW),
         away=seat.is_away,
         gone=seat.gone_at is not None,
-        rating=rating,
+        rating=identity.rating,
     )
 
 

@@ -1,4 +1,4 @@
-"""Runs the few hand-written SQL statements that every move needs. Everything else uses the ORM.
+"""Runs the few hand-written SQL statements that every move or step needs. Everything else uses the ORM.
 
 Building a queryset costs several times as much as running it, which matters only on this path. Each statement
 must work on both PostgreSQL and SQLite. Pass a UUID as its `hex`, and a time through `as_stored`.
@@ -6,7 +6,7 @@ must work on both PostgreSQL and SQLite. Pass a UUID as its `hex`, and a time th
 
 import json
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, TypeVar
@@ -47,6 +47,11 @@ def execute(sql: str, *parameters: Any) -> None:
     _cursors.run(sql, parameters)
 
 
+def placeholders(values: Sized) -> str:
+    """For an IN clause, which PostgreSQL refuses if it is empty."""
+    return ", ".join(["%s"] * len(values))
+
+
 def as_stored(time: datetime) -> Any:
     """SQLite compares times as text, so a parameter has to be written as its column is."""
     return connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value(time)
@@ -71,6 +76,15 @@ def fetch_instances(model: type[Row], clauses: str, *parameters: Any, defer: str
                 values[column] = convert(values[column])
         instances.append(model.from_db(DEFAULT_DB_ALIAS, names, values))
     return instances
+
+
+def save_fields(instance: Model, *names: str) -> None:
+    """As `instance.save(update_fields=names)` for plain values, and with no signals."""
+    meta, connection = instance._meta, connections[DEFAULT_DB_ALIAS]
+    fields: list[Any] = [*map(meta.get_field, names), meta.pk]
+    *settings, key = (f'"{field.column}" = %s' for field in fields)
+    values = (field.get_db_prep_save(getattr(instance, field.attname), connection) for field in fields)
+    execute(f"UPDATE {meta.db_table} SET {', '.join(settings)} WHERE {key}", *values)
 
 
 @cache

@@ -22,6 +22,17 @@ def _database_threads() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(settings.DATABASE_THREADS, thread_name_prefix="database")
 
 
+@cache
+def _reports_thread() -> ThreadPoolExecutor:
+    """Every room's step waits for this process's reports, so they must not queue behind its moves and views.
+
+    SQLite takes one writer at a time, so there a second thread would only wait for the first.
+    """
+    if connections[DEFAULT_DB_ALIAS].vendor == "sqlite":
+        return _database_threads()
+    return ThreadPoolExecutor(1, thread_name_prefix="reports")
+
+
 class _KeptConnection(threading.local):
     """Checking a connection after each move would cost as much as the move, so these threads keep theirs.
 
@@ -58,6 +69,10 @@ def recheck_connections() -> None:
 
 def on_a_database_thread(work: Callable[[], Result]) -> Future[Result]:
     return _database_threads().submit(_kept.run, work)
+
+
+def on_the_reports_thread(work: Callable[[], Result]) -> Future[Result]:
+    return _reports_thread().submit(_kept.run, work)
 
 
 def background_loop() -> asyncio.AbstractEventLoop:

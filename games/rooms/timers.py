@@ -22,7 +22,7 @@ from games.rooms.threads import on_a_database_thread
 logger = logging.getLogger(__name__)
 
 # Time for the web processes' reports to arrive, which the step would otherwise have to come back for.
-REPORTS_SECONDS = 0.015
+REPORTS_SECONDS = 0.012
 RETRY_SECONDS = 0.01
 
 _loop: asyncio.AbstractEventLoop | None = None

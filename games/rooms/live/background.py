@@ -4,10 +4,12 @@ import asyncio
 import contextvars
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+from django.conf import settings
 from django.db import OperationalError
 
 from games.rooms.locking import RoomBusy, without_waiting
@@ -22,6 +24,11 @@ LONGEST_WAIT_SECONDS = 30
 # A room's lock is usually held for a few milliseconds.
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 0.005, 0.1
 
+# Set this while serving a program. Programs all answer at the same moment, so they must leave one database
+# thread free, and wait their turn on the event loop. A person's move then never queues behind theirs.
+for_a_program = contextvars.ContextVar("for_a_program", default=False)
+
+_programs_threads: WeakValueDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakValueDictionary()
 _turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 # The loop keeps only weak references to its tasks.
 _tasks: set[asyncio.Task[None]] = set()
@@ -29,7 +36,7 @@ _tasks: set[asyncio.Task[None]] = set()
 
 async def in_database(work: Callable[[], Result]) -> Result:
     """Run `work` on a database thread. If it takes a room's lock, use `in_turn` instead."""
-    return await _within_the_limit(asyncio.wrap_future(on_a_database_thread(work)))
+    return await within_the_limit(_on_a_thread(work))
 
 
 async def in_turn(code: str, work: Callable[[], Result]) -> Result:
@@ -38,7 +45,7 @@ async def in_turn(code: str, work: Callable[[], Result]) -> Result:
     While another process holds the lock, the wait is spent here and not on a thread, so other rooms carry on.
     `work` is then called again, so it must commit nothing before it has the lock.
     """
-    return await _within_the_limit(_take_turn(code, work))
+    return await within_the_limit(_take_turn(code, work))
 
 
 async def _take_turn(code: str, work: Callable[[], Result]) -> Result:
@@ -46,10 +53,20 @@ async def _take_turn(code: str, work: Callable[[], Result]) -> Result:
     async with _turns.setdefault(code, asyncio.Lock()):
         while True:
             try:
-                return await asyncio.wrap_future(on_a_database_thread(partial(_or_busy, work)))
+                return await _on_a_thread(partial(_or_busy, work))
             except RoomBusy:
                 await asyncio.sleep(delay)
                 delay = min(2 * delay, LONGEST_RETRY_SECONDS)
+
+
+async def _on_a_thread(work: Callable[[], Result]) -> Result:
+    async with _share_of_programs() if for_a_program.get() else nullcontext():
+        return await asyncio.wrap_future(on_a_database_thread(work))
+
+
+def _share_of_programs() -> asyncio.Semaphore:
+    threads = asyncio.Semaphore(max(settings.DATABASE_THREADS - 1, 1))
+    return _programs_threads.setdefault(asyncio.get_running_loop(), threads)
 
 
 def _or_busy(work: Callable[[], Result]) -> Result:
@@ -57,7 +74,7 @@ def _or_busy(work: Callable[[], Result]) -> Result:
         return work()
 
 
-async def _within_the_limit(waiting: Awaitable[Result]) -> Result:
+async def within_the_limit(waiting: Awaitable[Result]) -> Result:
     try:
         async with asyncio.timeout(LONGEST_WAIT_SECONDS):
             return await waiting

@@ -1,5 +1,6 @@
 """One process's open sockets. A changed room is loaded once, and rendered once per distinct viewer."""
 
+import asyncio
 import logging
 import time
 from collections import defaultdict
@@ -14,7 +15,7 @@ from accounts.players import note_seen
 from games.rooms import snapshots
 from games.rooms.live import pushes
 from games.rooms.live.allowance import Allowance
-from games.rooms.live.background import in_database, spawn
+from games.rooms.live.background import for_a_program, in_database, spawn
 from games.rooms.models import Room
 from games.rooms.news import Push
 from games.rules.refusal import Refusal
@@ -31,13 +32,14 @@ STALLED_SECONDS = 12
 ECHO_BURST = 12
 ECHOES_PER_SECOND = 0.5
 # Marking them all at once would keep moves and reveals waiting.
-PLAYERS_MARKED_AT_ONCE = 100
+PLAYERS_MARKED_AT_ONCE, SECONDS_BETWEEN_MARKINGS = 100, 0.2
 
 
 class Viewer(Protocol):
     code: str
     player_id: int | None
     access_epoch: int
+    is_program: bool
     # The version last sent, or None while a newer view is owed.
     version: int | None
 
@@ -122,6 +124,7 @@ class Hub:
             while viewers := self._stale[code]:
                 self._stale[code] = set()
                 shown = self._shown.setdefault(code, None) if code in self.rooms else None
+                for_a_program.set(all(viewer.is_program for viewer in viewers))
                 snapshot, frames = await in_database(partial(_render, code, shown, viewers))
                 if code in self._shown:  # Unless it was dropped meanwhile.
                     self._shown[code] = snapshot
@@ -154,6 +157,8 @@ class Hub:
         """Record who is here, and evict anyone whose logout or ban we missed."""
         here = list(self.players)
         for start in range(0, len(here), PLAYERS_MARKED_AT_ONCE):
+            if start:
+                await asyncio.sleep(SECONDS_BETWEEN_MARKINGS)
             epochs = await in_database(partial(_mark_seen, here[start : start + PLAYERS_MARKED_AT_ONCE]))
             for player_id, epoch in epochs.items():
                 for viewer in self.players.get(player_id, ()):

@@ -2,58 +2,64 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
+from typing import TypeVar
 
 from django.utils import timezone
 
 from games.rooms import deadlines, outages
 from games.rooms.live.arrivals import arrivals
-from games.rooms.live.background import in_database
+from games.rooms.live.background import within_the_limit
 from games.rooms.live.hub import hub
 from games.rooms.outages import Report
+from games.rooms.threads import on_the_reports_thread
+
+Result = TypeVar("Result")
 
 FULL_REPORT_SECONDS = 1
-# How often to look for a deadline that another process has just set.
+# How often to read the coming deadlines. Each reading looks twice as far ahead.
 LOOK_SECONDS = 0.25
 # On a busy site, one report covers all the deadlines in this long.
-LEAST_GAP_SECONDS = 0.02
+LEAST_GAP_SECONDS = 0.008
 
 
 async def keep_reporting() -> None:
-    full_report_due, deadline = 0.0, None
+    full_report_due = look_due = 0.0
     reported = Report(arrivals.heard_through)
+    # By room, the deadlines that no report has covered yet.
+    coming: dict[str, datetime] = {}
     while True:
         await arrivals.tick()
         report = Report(arrivals.heard_through, arrivals.oldest_by_room())
         if arrivals.frozen_since or time.monotonic() >= full_report_due:
             full_report_due = time.monotonic() + FULL_REPORT_SECONDS
             reported = replace(report, players=hub.players_by_room(), frozen_since=arrivals.frozen_since)
-            deadline = await in_database(partial(_report_in_full, reported))
+            await _ask(partial(_report_in_full, reported))
             if reported.frozen_since:
                 arrivals.frozen_since = None
-        elif deadline and deadline <= report.heard_through:
-            reported = report
-            deadline = await in_database(partial(_report_progress, reported))
-        else:
-            deadline = await in_database(partial(_first_uncovered, reported))
-        wait = min(LOOK_SECONDS, full_report_due - time.monotonic())
-        if deadline:
-            wait = min(wait, (deadline - timezone.now()).total_seconds() + 0.001)
-        await asyncio.sleep(max(wait, LEAST_GAP_SECONDS))
+        elif any(report.covers(code, due_at) for code, due_at in coming.items()):
+            await _ask(partial(outages.note_progress, reported := report))
+        if time.monotonic() >= look_due:
+            look_due = time.monotonic() + LOOK_SECONDS
+            coming = await _ask(partial(_deadlines_after, reported))
+        coming = {code: due_at for code, due_at in coming.items() if not reported.covers(code, due_at)}
+        waits = [min(look_due, full_report_due) - time.monotonic()]
+        if coming:
+            waits.append((min(coming.values()) - timezone.now()).total_seconds())
+        await asyncio.sleep(max(min(waits), LEAST_GAP_SECONDS))
 
 
-def _report_in_full(report: Report) -> datetime | None:
+async def _ask(work: Callable[[], Result]) -> Result:
+    return await within_the_limit(asyncio.wrap_future(on_the_reports_thread(work)))
+
+
+def _report_in_full(report: Report) -> None:
     outages.note_web_is_up(timezone.now(), report)
-    return _first_uncovered(report)
 
 
-def _report_progress(report: Report) -> datetime | None:
-    outages.note_progress(report)
-    return _first_uncovered(report)
-
-
-def _first_uncovered(report: Report) -> datetime | None:
-    """The first deadline that needs a later report than this one."""
-    return deadlines.first_after(min([report.heard_through, *report.pending.values()]))
+def _deadlines_after(report: Report) -> dict[str, datetime]:
+    since = min([report.heard_through, *report.pending.values()])
+    return deadlines.between(since, timezone.now() + timedelta(seconds=2 * LOOK_SECONDS))

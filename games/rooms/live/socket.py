@@ -18,7 +18,7 @@ from games.rooms import metrics
 from games.rooms.actions import act
 from games.rooms.live.allowance import Allowance
 from games.rooms.live.arrivals import Arrival, arrivals
-from games.rooms.live.background import in_database, in_turn
+from games.rooms.live.background import for_a_program, in_database, in_turn
 from games.rooms.live.hub import Render, hub
 from games.rooms.watching import check_may_watch
 from games.rules.refusal import Refusal
@@ -44,6 +44,8 @@ class RoomSocket:
     A Channels consumer takes one message at a time, so it could not note that a move has arrived while it
     waited for the database to take the one before.
     """
+
+    is_program = False
 
     def __init__(self, scope: Message, send: Send) -> None:
         self.scope, self._send = scope, send
@@ -76,6 +78,7 @@ class RoomSocket:
 
     async def serve(self, receive: Receive) -> None:
         """Note each message as it arrives, while one task at a time answers them in order."""
+        for_a_program.set(self.is_program)
         try:
             async with asyncio.TaskGroup() as tasks:
                 await receive()  # Always "websocket.connect".
