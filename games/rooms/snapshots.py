@@ -1,7 +1,7 @@
 """The one way out: pages, pushes and the API show a room only through `view`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -10,29 +10,51 @@ from django.utils import timezone
 
 from games.rooms.game import Loaded, game_named
 from games.rooms.locking import no_such_room, read_room
-from games.rooms.models import Room, Seat, Stage
+from games.rooms.models import Room, Stage
 from games.rooms.modes import mode_of
-from games.rooms.statements import fetch, fetch_instances, placeholders
+from games.rooms.statements import fetch, placeholders
 from games.rules.room import PlayerView, RatingView, RoomView, Total
 
 SEATS_SHOWN = 16
 MILLISECOND = timedelta(milliseconds=1)
 
+_SEATS = """
+    SELECT s.player_id, s.number, s.seated, s.dealt_in, s.ready_phase, s.gone_at IS NOT NULL,
+        s.missed_phase IS NOT NULL, s.total, s.rounds, s.wins, p.name, p.kind, r.version
+    FROM rooms_seat s JOIN accounts_player p ON p.id = s.player_id JOIN rooms_room r ON r.code = s.room_id
+    WHERE s.room_id = %s
+"""
 
-class Identity(NamedTuple):
+
+class ShownSeat(NamedTuple):
+    """What a view needs of a seat and its player. `version` is the room's, as it was when this was read.
+
+    SQLite gives the flags as 0 and 1.
+    """
+
+    player_id: int
+    number: int
+    seated: bool
+    dealt_in: bool
+    ready_phase: int | None
+    is_gone: bool
+    has_missed: bool
+    total: int
+    rounds: int
+    wins: int
     name: str
     kind: str
-    rating: RatingView | None
+    version: int
 
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """A room at one moment, secrets included. Seats and identities are keyed by player id."""
+    """A room at one moment, secrets included. Seats and ratings are keyed by player id."""
 
     room: Room
-    seats: dict[int, Seat]
+    seats: dict[int, ShownSeat]
     loaded: Loaded[Any] | None
-    identities: Mapping[int, Identity]
+    ratings: Mapping[int, RatingView]
 
 
 def load(code: str) -> Snapshot:
@@ -58,38 +80,31 @@ def _complete(room: Room, earlier: Snapshot | None = None) -> Snapshot | None:
         if _is_current(room):
             raise
         return None
-    seats = earlier.seats if earlier else _seats(room, loaded.lineup if loaded else ())
-    identities = earlier.identities if earlier else _identities(room, seats)
-    return Snapshot(room, seats, loaded, identities) if _is_current(room) else None
+    if earlier:
+        return replace(earlier, loaded=loaded) if _is_current(room) else None
+    seats = _seats(room, loaded.lineup if loaded else ())
+    if any(seat.version != room.version for seat in seats.values()) or not (seats or _is_current(room)):
+        return None
+    return Snapshot(room, seats, loaded, game_named(room.game).ratings(room, seats))
 
 
 def _is_current(room: Room) -> bool:
     return fetch("SELECT version FROM rooms_room WHERE code = %s", room.code) == [(room.version,)]
 
 
-def _seats(room: Room, lineup: Sequence[int]) -> dict[int, Seat]:
+def _seats(room: Room, lineup: Sequence[int]) -> dict[int, ShownSeat]:
     """Everyone seated or in the game on the table, and the best of those who have left."""
-    seats = fetch_instances(
-        Seat, "WHERE room_id = %s ORDER BY seated DESC, total DESC, id LIMIT %s", room.code, SEATS_SHOWN
-    )
-    if missing := set(lineup) - {seat.player_id for seat in seats}:
-        seats += room.seats.filter(player__in=missing)
-    return {seat.player_id: seat for seat in sorted(seats, key=attrgetter("number"))}
-
-
-def _identities(room: Room, seats: Mapping[int, Seat]) -> dict[int, Identity]:
-    if not seats:
-        return {}
-    ratings = game_named(room.game).ratings(room, seats)
-    rows = fetch(f"SELECT id, name, kind FROM accounts_player WHERE id IN ({placeholders(seats)})", *seats)
-    return {pk: Identity(name, kind, ratings.get(pk)) for pk, name, kind in rows}
+    rows = fetch(f"{_SEATS} ORDER BY s.seated DESC, s.total DESC, s.id LIMIT %s", room.code, SEATS_SHOWN)
+    if missing := set(lineup) - {player_id for player_id, *_ in rows}:
+        rows += fetch(f"{_SEATS} AND s.player_id IN ({placeholders(missing)})", room.code, *missing)
+    return {seat.player_id: seat for seat in sorted(map(ShownSeat._make, rows), key=attrgetter("number"))}
 
 
 def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]:
     """What the player with id `viewer` may know. Anyone without a seat sees what the whole table sees."""
     room, loaded = snapshot.room, snapshot.loaded
     players = {
-        pk: _player(room, seat, snapshot.identities[pk], viewer) for pk, seat in snapshot.seats.items()
+        pk: _player(room, seat, viewer, snapshot.ratings.get(pk)) for pk, seat in snapshot.seats.items()
     }
     lineup = list(loaded.lineup) if loaded else []
     table_seat = lineup.index(viewer) if viewer in lineup else None
@@ -128,19 +143,19 @@ def current_view(code: str, viewer: int | None) -> RoomView[Any]:
     return view(load(code), viewer, timezone.now())
 
 
-def _player(room: Room, seat: Seat, identity: Identity, viewer: int | None) -> PlayerView:
+def _player(room: Room, seat: ShownSeat, viewer: int | None, rating: RatingView | None) -> PlayerView:
     return PlayerView(
         id=seat.player_id,
-        name=identity.name,
-        kind=identity.kind,
+        name=seat.name,
+        kind=seat.kind,
         is_me=seat.player_id == viewer,
         is_host=seat.player_id == room.host_id,
-        seated=seat.seated,
-        dealt_in=seat.dealt_in,
+        seated=bool(seat.seated),
+        dealt_in=bool(seat.dealt_in),
         ready=seat.ready_phase == room.phase and room.stage in (Stage.OPEN, Stage.LOCKED, Stage.REVIEW),
-        away=seat.is_away,
-        gone=seat.gone_at is not None,
-        rating=identity.rating,
+        away=bool(seat.is_gone or seat.has_missed),
+        gone=bool(seat.is_gone),
+        rating=rating,
     )
 
 
