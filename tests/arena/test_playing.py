@@ -58,6 +58,7 @@ def test_each_agent_plays_a_lot_once_and_is_scored_against_its_own_seat():
 
     catch_up()
     assert not LedgerEntry.objects.exists()
+    assert not FinishedGame.objects.filter(needs_grading=True).exists()
     assert not reading.RatingList("agents", timezone.now()).lines_of(agents)
 
 

@@ -5,9 +5,10 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from games.archive.models import FinishedGame
-from games.rooms import janitor, lifecycle, seating
+from games.rooms import janitor, lifecycle, presence, seating
 from games.rooms.models import Pace, Stage
 from games.rooms.web.screens import live_html, state_of
 from leaderboards.models import Entry
@@ -241,3 +242,23 @@ def test_a_practice_room_stops_dealing_when_its_player_goes_and_deals_when_they_
     assert run_out(room, 2).stage == Stage.WAITING
     web.open(room, ana)
     assert (fresh(room).stage, seen_by(room).round) == (Stage.OPEN, 2)
+
+
+def test_someone_who_stayed_a_long_time_is_still_noticed_when_they_go(web, table):
+    room, _, ben = table
+    web.wait(2 * presence.GONE_AFTER.seconds)
+    web.close(room, ben, on="b")
+    web.wait(16)
+    assert gone(room) == [ben.pk]
+
+
+def test_a_lookout_keeps_naming_a_missing_player_until_they_are_marked(web, table):
+    room, _, ben = table
+    web.wait(2 * presence.GONE_AFTER.seconds)
+    web.close(room, ben, on="b")
+    lookout = web.lookouts["a"]
+    web.lookouts.clear()
+    for _ in range(20):
+        web.wait(1)
+        missing = lookout.look(timezone.now())
+    assert missing == {room.code: [ben.pk]}
