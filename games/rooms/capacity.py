@@ -1,7 +1,8 @@
 """Notices that the site has more games than it can keep on time, so that those in play can be protected.
 
-While it is full, nobody can make a room and periodic jobs are put off. A game that has started can't be sent
-away, so the site has to stop admitting them before players notice any delay.
+When the clock runs late, nobody can make a room and periodic jobs are put off. A game that has started can't
+be sent away, so the site has to stop admitting them before players notice any delay. It then remembers how
+many rooms were too many, or the crowd at the door would overfill it again at once.
 """
 
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from django.utils import timezone
 from redis import RedisError
 
 from games.rooms import outages
-from games.rooms.models import Pulse, WebProcess
+from games.rooms.models import Pulse, Room, WebProcess
 from games.rules.refusal import Refusal
 
 # The early sign: on a busy site, steps ended this late in several of the last few seconds.
@@ -27,6 +28,11 @@ LATE_BY = timedelta(milliseconds=200)
 # Once may be a class whose tables all close together. Twice within this long is a backlog.
 LATE_AGAIN_WITHIN = timedelta(seconds=2.5)
 FULL_FOR = timedelta(seconds=20)
+# A busy site that ran late is limited to this share of the rooms it had then. The cause may have been a
+# passing one, so the share rises each minute, and in the end the limit is forgotten.
+FIRST_SHARE, RISE_EACH_MINUTE = 0.85, 0.03
+LIMIT_KEPT_FOR = timedelta(minutes=10)
+_TOO_MANY = "rooms:too-many"
 
 
 def note_step(due_at: datetime, now: datetime) -> None:
@@ -38,19 +44,26 @@ def note_step(due_at: datetime, now: datetime) -> None:
 
 def note_sweep(deadlines: Sequence[datetime], now: datetime) -> None:
     is_late = sum(now - due_at > LATE_BY for due_at in deadlines) >= LATE_ROOMS
-    is_strained = len(deadlines) >= BUSY_ROOMS and _slow_seconds(now) >= SLOW_SECONDS
+    is_busy = len(deadlines) >= BUSY_ROOMS
+    is_strained = is_busy and _slow_seconds(now) >= SLOW_SECONDS
     if not (is_late or is_strained):
         return
     if WebProcess.objects.filter(at__lt=now - outages.STEADY_GAP).exists():
         return  # The rooms are waiting for a frozen or dead web process, and not for the processor.
     if is_strained or _stamped_since(Pulse.Source.LATE, now - LATE_AGAIN_WITHIN):
         outages.stamp(Pulse.Source.FULL, now)
+        if is_busy:
+            cache.set(_TOO_MANY, (_rooms_in_play(), now), LIMIT_KEPT_FOR.total_seconds())
     if is_late:
         outages.stamp(Pulse.Source.LATE, now)
 
 
-def is_full() -> bool:
+def ran_late() -> bool:
     return _stamped_since(Pulse.Source.FULL, timezone.now() - FULL_FOR)
+
+
+def is_full() -> bool:
+    return ran_late() or _is_at_its_limit()
 
 
 def refuse_if_full() -> None:
@@ -58,6 +71,19 @@ def refuse_if_full() -> None:
         raise Refusal(
             "site_full", "The site is full just now, so it can't start another game. Try again in a minute."
         )
+
+
+def _is_at_its_limit() -> bool:
+    with suppress(RedisError):
+        if too_many := cache.get(_TOO_MANY):
+            rooms, noted_at = too_many
+            share = FIRST_SHARE + RISE_EACH_MINUTE * ((timezone.now() - noted_at) / timedelta(minutes=1))
+            return bool(_rooms_in_play() >= share * rooms)
+    return False
+
+
+def _rooms_in_play() -> int:
+    return Room.objects.filter(due_at__isnull=False, paused_at=None).count()
 
 
 def _slow_key(moment: datetime) -> str:

@@ -15,6 +15,7 @@ from tests.support.play import bid, guest, private_room, refused
 
 pytestmark = pytest.mark.django_db
 SECOND = timedelta(seconds=1)
+JOB = "games.rooms.janitor.tidy_waiting_rooms"
 
 
 @pytest.fixture
@@ -25,6 +26,13 @@ def time():
 
 def fill():
     outages.stamp(Pulse.Source.FULL, timezone.now())
+
+
+def run_late(time, rooms):
+    deadlines = [timezone.now()] * rooms
+    for _ in range(2):
+        time.shift(SECOND)
+        capacity.note_sweep(deadlines, timezone.now())
 
 
 @pytest.mark.parametrize(("rooms", "sweeps", "is_full"), [(5, 2, True), (5, 1, False), (4, 3, False)])
@@ -83,25 +91,60 @@ def test_people_and_agents_are_told_why(client, transactional_db):
     assert (answer.status_code, answer.json()["code"], answer["Retry-After"]) == (503, "site_full", "20")
 
 
-def test_a_job_waits_for_the_site_to_recover(transactional_db, monkeypatch):
-    events = []
-    fill()
-    monkeypatch.setattr("games.rooms.janitor.tidy_waiting_rooms", lambda: events.append("ran"))
-    monkeypatch.setattr(jobs, "sleep", lambda _: (events.append("waited"), Pulse.objects.all().delete()))
-    jobs.start("games.rooms.janitor.tidy_waiting_rooms")
-    eventually(lambda: "ran" in events)
-    assert events == ["waited", "ran"]
+def test_a_busy_site_that_ran_late_takes_new_rooms_only_as_old_ones_end_or_time_passes(time):
+    rooms = [private_room(guest(), guest(), clock_seconds=120) for _ in range(capacity.BUSY_ROOMS)]
+    run_late(time, rooms=len(rooms))
+    time.shift(capacity.FULL_FOR)
+    assert capacity.is_full() and not capacity.ran_late()
+
+    Room.objects.filter(pk__in=[room.pk for room in rooms[:3]]).update(due_at=None)
+    private_room(guest(), guest())
+    with refused("site_full"):
+        private_room(guest(), guest())
+    time.shift(timedelta(minutes=2))
+    assert not capacity.is_full()
 
 
-def test_a_frequent_job_keeps_its_thread_even_after_a_failure(transactional_db, monkeypatch):
+def test_a_quiet_site_that_ran_late_gets_no_limit(time):
+    for _ in range(capacity.LATE_ROOMS):
+        private_room(guest(), guest())
+    run_late(time, rooms=capacity.LATE_ROOMS)
+    assert capacity.is_full()
+    time.shift(capacity.FULL_FOR)
+    assert not capacity.is_full()
+
+
+@pytest.fixture
+def runs(transactional_db, monkeypatch):
+    """The thread of each run of a job that always fails."""
     threads = []
 
     def job():
         threads.append(current_thread())
         raise ValueError
 
-    monkeypatch.setattr("games.rooms.janitor.clear_empty_rooms", job)
-    monkeypatch.setattr(jobs, "LINGER_SECONDS", 3600)
-    eventually(lambda: jobs.start("games.rooms.janitor.clear_empty_rooms") or len(threads) >= 2)
-    eventually(lambda: not jobs._is_wanted["games.rooms.janitor.clear_empty_rooms"].is_set())
-    assert threads[0] is threads[1]
+    monkeypatch.setattr(JOB, job)
+    return threads
+
+
+def start_the_job():
+    jobs.start(JOB)
+    eventually(lambda: not jobs._jobs[JOB].is_wanted.is_set())
+
+
+@pytest.mark.parametrize("recovers", [True, False])
+def test_a_job_is_put_off_until_the_site_recovers_or_five_minutes_pass(time, runs, recovers):
+    fill()
+    start_the_job()
+    assert not runs
+    time.shift(capacity.FULL_FOR if recovers else jobs.LONGEST_PUT_OFF)
+    if not recovers:
+        fill()
+    start_the_job()
+    assert len(runs) == 1
+
+
+def test_a_job_keeps_its_thread_even_after_a_failure(runs):
+    start_the_job()
+    start_the_job()
+    assert runs[0] is runs[1]
