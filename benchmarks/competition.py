@@ -134,7 +134,7 @@ async def measure(servers: harness.Servers, options: argparse.Namespace) -> dict
 
 
 async def _wait_for_the_end(competition: "Competition") -> int:
-    """Says for about how many seconds the site was full, which puts off the next deal."""
+    """Says for about how many seconds the site was full, and so turned people away."""
     from benchmarks.live.crowd import in_database
     from games.rooms.capacity import is_full
 

@@ -11,7 +11,7 @@ from games.rooms import capacity, deadlines, metrics, outages, phases
 from games.rooms.game import game_named
 from games.rooms.locking import RoomBusy, locked
 from games.rooms.models import Pulse, Room, Stage
-from games.rooms.modes import mode_of
+from games.rooms.modes import duplicate_keys, mode_of
 
 logger = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ def _step(code: str) -> tuple[bool, datetime | None]:
         room.retry_at = None
         game_named(room.game).step(room, now)
         mode_of(room).stepped(room, now)
-    if timed_deadline:
+    if timed_deadline and not mode_of(room).is_duplicate:
         capacity.note_step(timed_deadline, timezone.now())
     return True, room.due_at
 
@@ -67,10 +67,12 @@ def due_by(moment: datetime) -> QuerySet[Room]:
 def sweep(now: datetime) -> list[tuple[str, datetime]]:
     """The rooms to set timers for, with their deadlines. The next sweep sets a lost timer again."""
     outages.stamp(Pulse.Source.CLOCK, now)
-    rooms = due_by(now + LOOK_AHEAD).exclude(retry_at__gt=now).values_list("code", "due_at")
-    found = [(code, due_at) for code, due_at in rooms[:MOST_SWEPT] if due_at]
-    capacity.note_sweep([due_at for _, due_at in found], now)
-    return found
+    rooms = due_by(now + LOOK_AHEAD).exclude(retry_at__gt=now).values_list("code", "due_at", "mode")
+    found = [(code, due_at, mode) for code, due_at, mode in rooms[:MOST_SWEPT] if due_at]
+    # A competition's tables all fall due together and take their steps in turn, so they are always late.
+    in_step = duplicate_keys()
+    capacity.note_sweep([due_at for _, due_at, mode in found if mode not in in_step], now)
+    return [(code, due_at) for code, due_at, _ in found]
 
 
 def pause(code: str) -> None:

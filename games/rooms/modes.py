@@ -177,6 +177,10 @@ def mode_named(key: str) -> Mode:
     return _modes[key]
 
 
+def duplicate_keys() -> set[str]:
+    return {key for key, mode in _modes.items() if mode.is_duplicate}
+
+
 def mode_of(room: Room | RoomView[Any]) -> Mode:
     """Rooms made before modes had names are told apart by their kind and their link to a group."""
     return _modes[room.mode or (GROUP if room.group_url else room.kind)]

@@ -13,7 +13,7 @@ from games.archive.models import FinishedGame, Visibility
 from games.arena import deals, entries, holding, lockstep, ranking
 from games.arena.director import LONGEST_IDLE, direct
 from games.arena.models import Competition, Status
-from games.rooms import lifecycle, seating
+from games.rooms import capacity, clock, lifecycle, seating
 from games.rooms.models import Room, Stage
 from games.rules.verify import verify
 from leaderboards.models import Entry as LedgerEntry
@@ -116,6 +116,16 @@ def test_being_ready_refreshes_nobody_until_it_closes_the_turn():
     assert fresh(room).version == room.version
     take_turn(room, second)
     assert fresh(room).version > room.version and fresh(room).stage == Stage.LOCKED
+
+
+def test_tables_that_wait_their_turn_to_step_do_not_make_the_site_full():
+    begin(count=4 * capacity.LATE_ROOMS)
+    with time_machine.travel(timezone.now(), tick=False) as time:
+        Room.objects.update(due_at=timezone.now())
+        for _ in range(2):
+            time.shift(timedelta(seconds=1))
+            assert len(clock.sweep(timezone.now())) >= capacity.LATE_ROOMS
+        assert not capacity.is_full()
 
 
 def test_nobody_else_can_sit_down():
