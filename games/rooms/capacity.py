@@ -28,10 +28,12 @@ LATE_BY = timedelta(milliseconds=200)
 # Once may be a class whose tables all close together. Twice within this long is a backlog.
 LATE_AGAIN_WITHIN = timedelta(seconds=2.5)
 FULL_FOR = timedelta(seconds=20)
-# A busy site that ran late is limited to this share of the rooms it had then. The cause may have been a
+# A site that ran late is limited to this share of the rooms it had then. The cause may have been a
 # passing one, so the share rises each minute, and in the end the limit is forgotten.
 FIRST_SHARE, RISE_EACH_MINUTE = 0.85, 0.03
 LIMIT_KEPT_FOR = timedelta(minutes=10)
+# Even a small machine keeps this many rooms on time, so with fewer their number was not the cause.
+FEWEST_TO_LIMIT = 150
 _TOO_MANY = "rooms:too-many"
 
 
@@ -44,16 +46,15 @@ def note_step(due_at: datetime, now: datetime) -> None:
 
 def note_sweep(deadlines: Sequence[datetime], now: datetime) -> None:
     is_late = sum(now - due_at > LATE_BY for due_at in deadlines) >= LATE_ROOMS
-    is_busy = len(deadlines) >= BUSY_ROOMS
-    is_strained = is_busy and _slow_seconds(now) >= SLOW_SECONDS
+    is_strained = len(deadlines) >= BUSY_ROOMS and _slow_seconds(now) >= SLOW_SECONDS
     if not (is_late or is_strained):
         return
     if WebProcess.objects.filter(at__lt=now - outages.STEADY_GAP).exists():
         return  # The rooms are waiting for a frozen or dead web process, and not for the processor.
     if is_strained or _stamped_since(Pulse.Source.LATE, now - LATE_AGAIN_WITHIN):
         outages.stamp(Pulse.Source.FULL, now)
-        if is_busy:
-            cache.set(_TOO_MANY, (_rooms_in_play(), now), LIMIT_KEPT_FOR.total_seconds())
+        if (rooms := _rooms_in_play()) >= FEWEST_TO_LIMIT:
+            cache.set(_TOO_MANY, (rooms, now), LIMIT_KEPT_FOR.total_seconds())
     if is_late:
         outages.stamp(Pulse.Source.LATE, now)
 

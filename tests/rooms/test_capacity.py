@@ -91,8 +91,9 @@ def test_people_and_agents_are_told_why(client, transactional_db):
     assert (answer.status_code, answer.json()["code"], answer["Retry-After"]) == (503, "site_full", "20")
 
 
-def test_a_busy_site_that_ran_late_takes_new_rooms_only_as_old_ones_end_or_time_passes(time):
-    rooms = [private_room(guest(), guest(), clock_seconds=120) for _ in range(capacity.BUSY_ROOMS)]
+def test_a_busy_site_that_ran_late_takes_new_rooms_only_as_old_ones_end_or_time_passes(time, monkeypatch):
+    monkeypatch.setattr(capacity, "FEWEST_TO_LIMIT", 20)
+    rooms = [private_room(guest(), guest(), clock_seconds=120) for _ in range(20)]
     run_late(time, rooms=len(rooms))
     time.shift(capacity.FULL_FOR)
     assert capacity.is_full() and not capacity.ran_late()
