@@ -10,10 +10,25 @@ from aiosmtpd.smtp import AuthResult
 
 from config.stack.process import HOST, free_port
 from tests.deploy import services
-from tests.support.eventually import PATIENCE_SECONDS
+from tests.support.eventually import PATIENCE_SECONDS, eventually
 
 LOGIN = ("site@example.test", "p@ss/word#1")
 SENDER = "Burncard <play@example.test>"
+
+
+class PatientController(Controller):
+    """Lets its clients hang up before it stops. A socket left open would fail whichever test came later."""
+
+    conversations = ()
+
+    def factory(self):
+        conversation = super().factory()
+        self.conversations += (conversation,)
+        return conversation
+
+    def stop(self):
+        eventually(lambda: not any(each.transport for each in self.conversations))
+        super().stop()
 
 
 class MailServer:
@@ -34,7 +49,7 @@ class MailServer:
         }
 
     def __enter__(self):
-        self.controller = Controller(
+        self.controller = PatientController(
             self,
             hostname=HOST,
             port=self.port,
