@@ -10,9 +10,9 @@ from itertools import cycle, islice
 from statistics import fmean
 
 from games.bots.auction import novice, sharp, steady
-from games.bots.auction_coach import review
 from games.bots.auction_offline import bid_out
-from games.bots.calibration import calibrate
+from games.coach.auction_review import review
+from games.coach.calibration import calibrate
 from games.rules.auction.bidding import MAX_SEATS, MIN_SEATS, Auction
 from games.rules.auction.lot import Lot, Position
 from games.rules.auction.quality import Quality, measure

@@ -11,9 +11,9 @@ from statistics import fmean, median
 from benchmarks.master.deals import SIZES, deal_lots, in_dollars, interval, play, profit
 from games.bots.auction import STRATEGIES, Strategy, novice, sharp, steady
 from games.bots.auction_grader import Analysis, analyse, grade_lot
-from games.bots.grades import GRADES, Grade, accuracy, grade_of
 from games.bots.master import master
 from games.bots.valuation import believe
+from games.coach.grades import GRADES, Grade, accuracy, grade_of
 from games.rules.auction.bidding import STREET_NAMES, Auction, PlaceBid
 from games.rules.auction.view import AuctionView
 

@@ -19,6 +19,7 @@ PATTERNS = (
     "bots/*.csv",
     "bots/*.json",
     "client/**/*.py",
+    "coach/**/*.py",
     "rules/**/*.py",
 )
 

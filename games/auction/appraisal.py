@@ -9,7 +9,7 @@ from games.archive.models import GAMES_AT_A_TIME, FinishedGame
 from games.auction import lots
 from games.auction.archiving import as_recorded
 from games.auction.models import Lot
-from games.bots.auction_coach import review
+from games.coach.auction_review import review
 from games.rules.auction.bidding import Auction
 from games.study.models import Appraisal
 

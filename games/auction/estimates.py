@@ -9,8 +9,8 @@ from dataclasses import dataclass, fields
 from typing import Literal
 
 from games.auction.models import Estimate, Lot
-from games.bots.auction_coach import INTERVAL
 from games.bots.valuation import believe
+from games.coach.auction_review import INTERVAL
 from games.rooms.models import Room
 from games.rules.auction.bidding import Auction
 from games.rules.auction.view import AuctionView, view

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from games.bots.auction_coach import StreetReview
+from games.coach.auction_review import StreetReview
 from games.rules.auction.lot import Lot
 from games.study.pictures import percent
 

@@ -1,8 +1,8 @@
 """The Auction's part in the grading of finished games."""
 
 from games.auction.archiving import as_recorded
-from games.bots.auction_advice import HABITS
 from games.bots.auction_grader import VERSION, grade_lot
+from games.coach.auction_advice import HABITS
 from games.rules.money import dollars
 from games.study.grading import Grader, graders
 

@@ -6,7 +6,7 @@ from typing import Any
 from games.auction.archiving import as_recorded
 from games.auction.gauges import gauges
 from games.auction.screen import lot_context
-from games.bots import auction_coach
+from games.coach import auction_review
 from games.rules.auction.bidding import STREET_NAMES, Bid
 from games.rules.auction.scores import is_contested
 from games.rules.auction.view import AuctionView, view
@@ -33,7 +33,7 @@ class AuctionReplay(CoachedReplay):
         return {"scene": "auction/replay/street.html", "places_its_grades": True, **self._street(index + 1)}
 
     def coach(self, seat: int) -> dict[str, Any]:
-        review = auction_coach.review(self.auction, seat)
+        review = auction_review.review(self.auction, seat)
         luck = [("Rivals’ cards", review.luck.rivals), ("Burn cards", review.luck.burn)]
         if self.auction.street < len(STREET_NAMES):
             luck.append(("Shared cards", review.luck.shared))
@@ -51,11 +51,11 @@ class AuctionReplay(CoachedReplay):
         }
 
     def split(self, seat: int) -> tuple[int, int]:
-        review = auction_coach.review(self.auction, seat)
+        review = auction_review.review(self.auction, seat)
         return review.skill, review.luck.total
 
     def parts(self, seat: int) -> list[tuple[str, int]]:
-        review = auction_coach.review(self.auction, seat)
+        review = auction_review.review(self.auction, seat)
         gift = [("Gift", review.luck.gift)] if review.luck.gift else []
         return [("Skill", review.skill), *gift, ("Luck", review.luck.cards)]
 
@@ -67,7 +67,7 @@ class AuctionReplay(CoachedReplay):
         auction = self.auction
         assert auction.result
         topped = replace(auction, closed=(*auction.closed[:-1], (Bid(seat, auction.result.price + 1),)))
-        return auction_coach.review(topped, seat).streets[-1].worth_if_won
+        return auction_review.review(topped, seat).streets[-1].worth_if_won
 
     def _revealed(self) -> dict[str, Any]:
         return self._drawn(view(self.auction, self.viewpoint.own_seat))
@@ -91,7 +91,7 @@ class AuctionReplay(CoachedReplay):
             winner = auction.result.winner
             context |= {"ended": True, "taker": None if winner is None else self.viewpoint.voice(winner)}
         if seat is not None:
-            reviews = auction_coach.review(auction, seat).streets
+            reviews = auction_review.review(auction, seat).streets
             context["gauge"] = gauges(auction.lot, reviews)[street - 1]
         return context
 

@@ -1,16 +1,19 @@
-"""A grade for any Auction bid, from what its seat could see and nothing else. In cents."""
+"""A grade for any Auction bid, from what its seat could see and nothing else. In cents.
+
+The rest of the coach is in `games.coach`. This part is here because the manual gives bot authors this path.
+"""
 
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from math import ceil
 
-from games.bots.assumed_rivals import find_masters, masters_bids
-from games.bots.auction_advice import Comparison, advise, assumption
-from games.bots.forecast import Outlook, forecast
-from games.bots.grades import LIMITS, Curve, Decision
 from games.bots.master import FLIP, SMALLEST_ROUND_BID, amount_of
 from games.bots.rivals import USUAL_SHARE
+from games.coach.assumed_rivals import find_masters, masters_bids
+from games.coach.auction_advice import Comparison, advise, assumption
+from games.coach.forecast import Outlook, forecast
+from games.coach.grades import LIMITS, Curve, Decision
 from games.rules.auction.bidding import LAST_STREET, MAX_BID, STREET_NAMES, Auction
 from games.rules.auction.view import AuctionView, view_on
 from games.rules.money import Cents

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 
 from accounts.models import Player
 from games.archive.models import GAMES_AT_A_TIME, FinishedGame, Visibility
-from games.bots.grades import GRADES, grade_of
+from games.coach.grades import GRADES, grade_of
 from games.courses.gradebook import GRACE_SECONDS
 from games.courses.marking import games_of_lessons
 from games.courses.models import Assignment, Course, Lesson, Sitting

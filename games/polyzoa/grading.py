@@ -1,6 +1,6 @@
 """The part that Books and Tickets have in the grading of finished games."""
 
-from games.bots import books_grader, tickets_grader
+from games.coach import books_grader, tickets_grader
 from games.rules.books import record as books_record
 from games.rules.money import tokens
 from games.rules.tickets import record as tickets_record

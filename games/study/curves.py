@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from games.bots.grades import Curve
+from games.coach.grades import Curve
 from games.rooms.web.charts import Point, round_steps
 from games.study.pictures import percent
 

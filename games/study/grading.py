@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from games.bots.grades import Decision, Habit
+from games.coach.grades import Decision, Habit
 from games.rooms.concerns import Concern
 from games.rules.records import Record
 

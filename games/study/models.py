@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from accounts.models import Player
 from games.archive.models import FinishedGame
-from games.bots.grades import Curve, Decision
+from games.coach.grades import Curve, Decision
 from games.study.replay import COACH, link
 
 

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef
 
 from accounts.models import Player
 from games.archive.models import FinishedGameQuerySet
-from games.bots.grades import Habit
+from games.coach.grades import Habit
 from games.rooms.game import Game
 from games.rooms.web import charts
 from games.study.grading import Grader

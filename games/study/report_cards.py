@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from games.bots.grades import GRADES, Decision, Grade, Habit
+from games.coach.grades import GRADES, Decision, Grade, Habit
 from games.study.curves import DrawnCurve, draw_curve
 from games.study.grading import Grader
 from games.study.models import Review

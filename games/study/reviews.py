@@ -10,7 +10,7 @@ from django.db import DatabaseError, transaction
 
 from accounts.models import Player
 from games.archive.models import FinishedGame, FinishedSeat
-from games.bots.grades import Decision, accuracy
+from games.coach.grades import Decision, accuracy
 from games.rules.records import Discrepancy
 from games.study.grading import graders
 from games.study.models import Review

@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
-from games.bots.grades import Decision
+from games.coach.grades import Decision
 from games.training.answers import Choices, Number
 
 Shape = TypeVar("Shape")

@@ -8,7 +8,7 @@ import pytest
 
 from games.archive.models import FinishedGame
 from games.bots.auction_grader import grade_lot
-from games.bots.grades import accuracy
+from games.coach.grades import accuracy
 from games.courses.decisions import COLUMNS
 from games.rules.auction import record as auction_record
 from tests.courses.classroom import Classroom, play_lots, play_round

@@ -6,7 +6,7 @@ from accounts.models import Player
 from accounts.visitors import GUEST_KEY
 from games.auction import lots
 from games.auction.career import Outcome, add_up
-from games.bots.auction_coach import review
+from games.coach.auction_review import review
 from games.rules.money import dollars
 from games.study.models import Appraisal
 from games.study.views import profile

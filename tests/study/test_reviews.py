@@ -8,7 +8,7 @@ from accounts.removal import anonymise
 from games.archive.models import FinishedGame
 from games.auction.archiving import as_recorded
 from games.bots.auction_grader import grade_lot
-from games.bots.grades import Curve, accuracy
+from games.coach.grades import Curve, accuracy
 from games.rooms import lifecycle
 from games.rules.auction.bidding import MAX_BID
 from games.rules.money import dollars

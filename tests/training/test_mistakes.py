@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.archive.models import FinishedGame, Visibility
 from games.auction.models import CuratedLot, Lot, Series
-from games.bots.tickets_grader import grade_table
+from games.coach.tickets_grader import grade_table
 from games.polyzoa.training.mistakes import replay_ticket
 from games.rooms import lifecycle
 from games.rules.tickets import record

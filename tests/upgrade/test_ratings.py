@@ -5,7 +5,7 @@ from django.db import IntegrityError, connection, transaction
 
 from games.archive.models import FinishedGame
 from games.auction import lots
-from games.bots.auction_coach import review
+from games.coach.auction_review import review
 from leaderboards import ledger
 from leaderboards.models import PUBLIC_POOLS, Entry, Rating
 from leaderboards.ratings.updating import catch_up

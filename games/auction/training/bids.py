@@ -6,8 +6,8 @@ from random import Random
 
 from games.auction.training.lots import about, in_cents, names_at, play_until, table_context
 from games.bots.auction_grader import Analysis, analyse
-from games.bots.grades import LIMITS
 from games.bots.valuation import believe
+from games.coach.grades import LIMITS
 from games.rules.auction.bidding import LAST_STREET, STREET_NAMES
 from games.rules.auction.view import AuctionView
 from games.rules.money import Cents

@@ -5,7 +5,7 @@ from django.db.models import Q
 from games.auction.models import Lot
 from games.auction.training.bids import EarlyBid, Puzzle, RiverBid
 from games.bots.auction_grader import bid_made
-from games.bots.grades import Decision
+from games.coach.grades import Decision
 from games.rules.auction.bidding import LAST_STREET, STREET_NAMES, Auction
 from games.rules.auction.view import view_on
 from games.training.parts import Replayed

@@ -1,6 +1,6 @@
 """A decision from a real table, as a puzzle."""
 
-from games.bots.grades import Decision
+from games.coach.grades import Decision
 from games.polyzoa.training import cash_outs, lines, worth
 from games.rules.books.play import Books
 from games.rules.tickets.play import Tickets

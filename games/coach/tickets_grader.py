@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from games.bots.grades import Decision, Habit, grade_of
+from games.coach.grades import Decision, Habit, grade_of
 from games.rules.money import tokens
 from games.rules.polyzoa.deck import SIDES, Cards, Side
 from games.rules.tickets.board import Question, opening_chance

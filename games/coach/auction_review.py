@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from games.bots.assumed_rivals import find_masters
-from games.bots.forecast import RiverForecast
 from games.bots.rivals import if_it_wins, read_rivals
 from games.bots.valuation import believe
+from games.coach.assumed_rivals import find_masters
+from games.coach.forecast import RiverForecast
 from games.rules.auction.bidding import LAST_STREET, Auction, Result
 from games.rules.auction.scores import gift
 from games.rules.auction.view import AuctionView, view_on

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from games.bots.auction_coach import review
+from games.coach.auction_review import review
 from games.rules.auction.bidding import Auction
 
 

@@ -7,11 +7,11 @@ import pytest
 from benchmarks.master import honesty
 from benchmarks.master.deals import deal_lots, interval, play
 from games.bots.auction import STRATEGIES, steady
-from games.bots.auction_advice import HABITS
 from games.bots.auction_grader import analyse, grade_lot
 from games.bots.auction_offline import bid_out
-from games.bots.grades import Decision, accuracy, grade_of
 from games.bots.master import Board, master
+from games.coach.auction_advice import HABITS
+from games.coach.grades import Decision, accuracy, grade_of
 from games.rules.auction.bidding import MAX_BID
 from games.rules.auction.view import view, view_on
 from games.rules.money import dollars

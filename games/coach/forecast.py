@@ -13,11 +13,11 @@ from itertools import product
 from math import sqrt
 from statistics import NormalDist
 
-from games.bots.assumed_rivals import MasterOnRiver, PlainOnRiver, masters_bids, rival_seats
 from games.bots.master import FLIP, PEEK, STRONGEST_SIGN, WEAKEST_SIGN, Board
 from games.bots.master_plan import interpolate
 from games.bots.rivals import USUAL_SHARE, read_rivals
 from games.bots.valuation import believe
+from games.coach.assumed_rivals import MasterOnRiver, PlainOnRiver, masters_bids, rival_seats
 from games.rules.auction.bidding import EARLY_WIN_GAP, LAST_STREET, Bid
 from games.rules.auction.lot import LOT_SIZE, Position
 from games.rules.auction.view import AuctionView

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.bots.auction import novice, sharp, steady
-from games.bots.auction_coach import Luck, review
 from games.bots.auction_offline import bid_out, deal
-from games.bots.calibration import calibrate
 from games.bots.margin import expected_value
 from games.bots.master import master
+from games.coach.auction_review import Luck, review
+from games.coach.calibration import calibrate
 from games.markets.samples import sample_quotes
 from games.rules.auction.bidding import MAX_BID
 from games.rules.auction.scores import price_floor

@@ -1,7 +1,7 @@
 """The rivals that the Auction's grades assume, as one seat can tell them from their earlier bids.
 
 A rival is Master for as long as each of its bids is one that Master might have made. So on the Peek everyone
-is. Any other rival is plain: its bids follow its card, in the way that `rivals.py` describes.
+is. Any other rival is plain: its bids follow its card, in the way that `bots/rivals.py` describes.
 """
 
 from collections.abc import Sequence

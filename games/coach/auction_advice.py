@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from games.bots.forecast import Outlook
-from games.bots.grades import Habit
+from games.coach.forecast import Outlook
+from games.coach.grades import Habit
 from games.rules.auction.bidding import LAST_STREET, STREET_NAMES
 from games.rules.money import Cents, dollars
 

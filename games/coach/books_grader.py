@@ -8,7 +8,7 @@ than fair value, and what it would have earned comes from clearing it against th
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from games.bots.grades import Decision, Habit, grade_of
+from games.coach.grades import Decision, Habit, grade_of
 from games.rules.books.clearing import Clearing, Fill, clear
 from games.rules.books.house import HIGHEST_PRICE, LOWEST_PRICE, PAYOUT, Quote, quotes
 from games.rules.books.orders import Order

@@ -3,8 +3,9 @@ from statistics import fmean
 
 import pytest
 
-from games.bots import books, books_grader, books_offline, tickets, tickets_grader, tickets_offline
-from games.bots.grades import accuracy
+from games.bots import books, books_offline, tickets, tickets_offline
+from games.coach import books_grader, tickets_grader
+from games.coach.grades import accuracy
 from games.rules.books import play as books_rules
 from games.rules.books import record as books_record
 from games.rules.books.orders import PlaceOrder
