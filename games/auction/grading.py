@@ -1,8 +1,9 @@
 """The Auction's part in the grading of finished games."""
 
 from games.auction.archiving import as_recorded
-from games.bots.auction_grader import VERSION, grade_lot
+from games.bots.auction_grader import VERSION
 from games.coach.auction_advice import HABITS
+from games.coach.auction_review import assess
 from games.rules.money import dollars
 from games.study.grading import Grader, graders
 
@@ -14,4 +15,4 @@ METHOD = (
     "play very differently, another bid may do better."
 )
 
-graders.register("auction", Grader(VERSION, as_recorded, grade_lot, HABITS, dollars, "lot", METHOD))
+graders.register("auction", Grader(VERSION, as_recorded, assess, HABITS, dollars, "lot", METHOD))

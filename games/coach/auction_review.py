@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from games.bots.auction_grader import grade_lot
 from games.bots.rivals import if_it_wins, read_rivals
 from games.bots.valuation import believe
 from games.coach.assumed_rivals import find_masters
 from games.coach.forecast import RiverForecast
+from games.coach.grades import Assessment
 from games.rules.auction.bidding import LAST_STREET, Auction, Result
 from games.rules.auction.scores import gift
 from games.rules.auction.view import AuctionView, view_on
@@ -92,6 +94,11 @@ def review(auction: Auction, seat: int) -> Review:
     edge, given = worth - result.price, gift(auction, worth)
     luck = replace(_split_luck(auction, views[-1], result, result.profit - edge), gift=given)
     return Review(streets, True, result.profit, edge - given, luck, _verdict(edge, result.profit))
+
+
+def assess(auction: Auction, seat: int) -> Assessment:
+    coached = review(auction, seat)
+    return Assessment(grade_lot(auction, seat), coached.skill, coached.luck.gift)
 
 
 def _review_street(auction: Auction, seen: AuctionView) -> StreetReview:

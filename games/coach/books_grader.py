@@ -8,7 +8,8 @@ than fair value, and what it would have earned comes from clearing it against th
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from games.coach.grades import Decision, Habit, grade_of
+from games.coach.grades import Assessment, Decision, Habit, grade_of
+from games.rules.books.analysis import breakdown
 from games.rules.books.clearing import Clearing, Fill, clear
 from games.rules.books.house import HIGHEST_PRICE, LOWEST_PRICE, PAYOUT, Quote, quotes
 from games.rules.books.orders import Order
@@ -35,6 +36,10 @@ HABITS = {
         "When rivals take the house's price, quote one tick better and earn the spread yourself.",
     ),
 }
+
+
+def assess(books: Books, seat: int) -> Assessment:
+    return Assessment(grade_table(books, seat), round(breakdown(books, seat).split.skill))
 
 
 def grade_table(books: Books, seat: int) -> tuple[Decision, ...]:

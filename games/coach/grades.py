@@ -64,6 +64,19 @@ class Decision:
         return grade_of(self.cost, self.yardstick)
 
 
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """What a grader makes of one seat's game, in the game's own unit.
+
+    `skill` is what the seat's choices were worth on average, and `gift` is what rivals handed over by hardly
+    playing. The rest of the seat's result is luck.
+    """
+
+    decisions: Sequence[Decision]
+    skill: int
+    gift: int = 0
+
+
 def grade_of(cost: float, yardstick: float) -> Grade:
     return next((grade for grade, limit in LIMITS.items() if cost <= limit * yardstick), "blunder")
 

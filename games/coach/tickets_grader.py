@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from games.coach.grades import Decision, Habit, grade_of
+from games.coach.grades import Assessment, Decision, Habit, grade_of
 from games.rules.money import tokens
 from games.rules.polyzoa.deck import SIDES, Cards, Side
 from games.rules.tickets.board import Question, opening_chance
-from games.rules.tickets.breakdown import explain
+from games.rules.tickets.breakdown import explain, skill_by_window
 from games.rules.tickets.odds import winnings
 from games.rules.tickets.play import Round, Tickets
 from games.rules.tickets.ticket import STAKES, Ticket
@@ -26,6 +26,10 @@ HABITS = {
     ),
     "cash_out": Habit("Cashing out", "A cash-out pays 95% of what a ticket is worth, so let tickets ride."),
 }
+
+
+def assess(tickets: Tickets, seat: int) -> Assessment:
+    return Assessment(grade_table(tickets, seat), round(sum(skill_by_window(tickets, seat))))
 
 
 def grade_table(tickets: Tickets, seat: int) -> tuple[Decision, ...]:

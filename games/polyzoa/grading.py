@@ -29,7 +29,7 @@ graders.register(
     Grader(
         version=books_grader.VERSION,
         restore=books_record.restore,
-        grade=books_grader.grade_table,
+        grade=books_grader.assess,
         habits=books_grader.HABITS,
         say=_say,
         noun="table",
@@ -41,7 +41,7 @@ graders.register(
     Grader(
         version=tickets_grader.VERSION,
         restore=lambda record: tickets_record.replay(record).end,
-        grade=tickets_grader.grade_table,
+        grade=tickets_grader.assess,
         habits=tickets_grader.HABITS,
         say=_say,
         noun="table",

@@ -1,10 +1,10 @@
 """What a game provides to have its decisions graded. Each game registers a `Grader` in its `grading.py`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from games.coach.grades import Decision, Habit
+from games.coach.grades import Assessment, Habit
 from games.rooms.concerns import Concern
 from games.rules.records import Record
 
@@ -15,7 +15,7 @@ class Grader:
     version: int
     # Turns a record into the finished game that `grade(game, seat)` takes.
     restore: Callable[[Record], Any]
-    grade: Callable[[Any, int], Sequence[Decision]]
+    grade: Callable[[Any, int], Assessment]
     habits: Mapping[str, Habit]
     # An amount in the game's own money, such as "$4.50" or "25 tokens".
     say: Callable[[int], str]

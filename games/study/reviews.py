@@ -42,7 +42,10 @@ def reviews_of(finished: FinishedGame, seats: Iterable[int]) -> list[Review]:
             game = grader.restore(finished.record)
         except Discrepancy:
             return []
-        graded = {seat: _review(finished, seat, grader.grade(game, seat), grader.version) for seat in missing}
+        graded = {
+            seat: _review(finished, seat, grader.grade(game, seat).decisions, grader.version)
+            for seat in missing
+        }
         _store(finished, graded)
         reviews |= graded
     return [reviews[seat] for seat in seats]
