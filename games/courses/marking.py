@@ -61,6 +61,12 @@ def catch_up(course: Course, student: Student | None = None, seconds: float | No
     return is_whole
 
 
+def mark_student(student: Student) -> None:
+    """Work out all of a student's marks again, as after a merge. The course must be locked."""
+    Sitting.objects.filter(mark__student=student).update(is_settled=False, marked_version=None)
+    student.course.lessons.exclude(games_marked=0).update(games_marked=None)
+
+
 def people_in(games: QuerySet[FinishedGame]) -> QuerySet[FinishedSeat]:
     """The people's seats in these games, in the order played, each with its `accuracy` if it `is_graded`."""
     review = Review.objects.filter(finished=OuterRef("game"), seat=OuterRef("seat"))
