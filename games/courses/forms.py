@@ -6,12 +6,20 @@ from zoneinfo import available_timezones
 from django import forms
 from django.core.exceptions import ValidationError
 
+from accounts.fields import TextField, form_field
 from accounts.models import LONGEST_NAME
 from games.courses.homework import assignables
-from games.courses.models import DETAIL_FIELDS, Assignment, Course, Lesson, Student
-from games.courses.roster.reading import MOST_CHARACTERS, Entry, read_roster
-from games.files.problems import BadFile
-from games.files.text import decode, tidy
+from games.courses.models import (
+    DETAIL_FIELDS,
+    LONGEST_LIST_OF_SECTIONS,
+    LONGEST_SECTION,
+    Assignment,
+    Course,
+    Lesson,
+    Student,
+)
+from games.courses.roster.reading import plain_id
+from games.courses.sections import distinct
 from games.groups.models import MAX_MEMBERS
 from games.groups.plans import all_plans, plan_named
 from games.rooms.game import game_named
@@ -23,9 +31,23 @@ NICKNAME_HELP = (
 )
 
 
-class LineField(forms.CharField):
-    def to_python(self, value: Any) -> str:
-        return tidy(super().to_python(value) or "")
+class IdField(TextField):
+    def to_python(self, value: Any) -> Any:
+        """Cleaned twice, since an id's plain form can be longer than what was typed."""
+        return super().to_python(plain_id(super().to_python(value)))
+
+
+class SectionsField(TextField):
+    widget = forms.Textarea({"rows": 2})
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        sections = distinct(filter(None, super().clean(value).splitlines()))
+        if any(len(section) > LONGEST_SECTION for section in sections):
+            raise ValidationError(f"A section's name can have at most {LONGEST_SECTION} characters.")
+        return sections
 
 
 def _check_year(day: date) -> None:
@@ -47,12 +69,12 @@ def _time_zones() -> list[tuple[str, str]]:
 
 
 class CourseForm(forms.Form):
-    title = LineField(max_length=80, help_text="Students see this. For example: Game Theory, spring.")
+    title = TextField(max_length=80, help_text="Students see this. For example: Game Theory, spring.")
     time_zone = forms.ChoiceField(choices=_time_zones, help_text="Every date in the course is in this zone.")
 
 
 class CopyForm(forms.Form):
-    title = LineField(label="Title of the copy", max_length=80)
+    title = TextField(label="Title of the copy", max_length=80)
     starts_on = forms.DateField(
         label="First day",
         required=False,
@@ -63,56 +85,31 @@ class CopyForm(forms.Form):
 
 
 class NicknameForm(forms.Form):
-    nickname = forms.CharField(
-        max_length=LONGEST_NAME, required=False, empty_value=None, help_text=NICKNAME_HELP
-    )
+    nickname = TextField(max_length=LONGEST_NAME, required=False, empty_value=None, help_text=NICKNAME_HELP)
 
 
 class JoinForm(NicknameForm):
-    name = LineField(
+    name = TextField(
         label="Your full name", max_length=120, help_text="Only your teachers see your name and ID."
     )
-    school_id = LineField(
+    school_id = IdField(
         label="Student ID", max_length=64, required=False, help_text="If your school has given you one."
     )
 
     field_order = ["name", "school_id", "nickname"]
 
 
-class RosterForm(forms.Form):
-    text = forms.CharField(
-        label="Paste a list",
-        required=False,
-        strip=False,
-        widget=forms.Textarea(
-            {"rows": 8, "spellcheck": "false", "placeholder": "Name, Student ID\nAda Lovelace, 1815"}
-        ),
-        help_text="Cells copied from a spreadsheet, or just one name on each line.",
-    )
-    file = forms.FileField(
-        label="Or choose a file",
-        required=False,
-        allow_empty_file=True,
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt"}),
-        help_text="A CSV file from a spreadsheet, Canvas, Moodle or Google Classroom.",
-    )
-
-    def read(self) -> dict[int, Entry]:
-        """Raises BadFile."""
-        if upload := self.cleaned_data["file"]:
-            if upload.size > MOST_CHARACTERS:
-                raise BadFile("it is far too large for a class list.")
-            return read_roster(decode(upload.read()))
-        return read_roster(self.cleaned_data["text"])
-
-
 class StudentForm(forms.ModelForm[Student]):
+    sections = SectionsField(
+        max_length=LONGEST_LIST_OF_SECTIONS, required=False, help_text="One on each line."
+    )
+
     class Meta:
         model = Student
         fields = DETAIL_FIELDS
-        field_classes = dict.fromkeys(("name", "school_id", "login", "canvas_id", "section"), LineField)
+        formfield_callback = form_field
 
-    field_order = ["name", "school_id", "email", "login", "canvas_id", "section"]
+    field_order = ["name", "school_id", "email", "login", "canvas_id", "sections"]
 
 
 class ExceptionForm(forms.Form):
@@ -134,17 +131,18 @@ def _plans() -> list[tuple[str, str]]:
 
 class LessonForm(forms.ModelForm[Lesson]):
     plan = forms.ChoiceField(choices=_plans, required=False, widget=forms.RadioSelect)
-    title = LineField(max_length=80, required=False, help_text="Leave it empty to use the plan's title.")
+    title = TextField(max_length=80, required=False, help_text="Leave it empty to use the plan's title.")
     starts_at = MomentField(label="When", help_text="Nothing starts by itself: you open the lesson in class.")
 
     class Meta:
         model = Lesson
         fields = ["plan", "title", "starts_at", "section"]
+        formfield_callback = form_field
 
     def __init__(self, data: Any, instance: Lesson) -> None:
         super().__init__(data, instance=instance)
         self.fields["plan"].disabled = instance.group_id is not None
-        if sections := sorted({*instance.course.sections(), instance.section} - {""}):
+        if sections := sorted(distinct(filter(None, [instance.section, *instance.course.sections()]))):
             self.fields["section"] = forms.ChoiceField(
                 label="For",
                 required=False,
@@ -163,7 +161,7 @@ class LessonForm(forms.ModelForm[Lesson]):
 class AssignmentForm(forms.ModelForm[Assignment]):
     """Its `instance` brings the course and the game. What is to be done is fixed once anyone has begun."""
 
-    title = LineField(max_length=80)
+    title = TextField(max_length=80)
     opens_at = MomentField(
         label="Opens", required=False, help_text="Leave it empty for students to see it now."
     )
@@ -174,6 +172,7 @@ class AssignmentForm(forms.ModelForm[Assignment]):
     class Meta:
         model = Assignment
         fields = ["title", "count", "bots", "trainer_lessons", "due_at", "opens_at", "instructions"]
+        formfield_callback = form_field
         widgets = {"instructions": forms.Textarea({"rows": 3})}
         labels = {"instructions": "Instructions (optional)"}
 

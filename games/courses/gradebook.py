@@ -104,7 +104,7 @@ class Line:
     @property
     def open_lessons(self) -> list[Lesson]:
         """A student who is in no section is offered every section's."""
-        offered = self.own_lessons if self.student.section else self.lessons
+        offered = self.own_lessons if self.student.sections else self.lessons
         return [each.lesson for each in offered if each.lesson.is_open]
 
     @cached_property

@@ -1,5 +1,6 @@
 import secrets
 from datetime import datetime
+from itertools import chain
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -8,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Player
+from games.courses.sections import distinct
 from games.groups.models import CODE_LETTERS, Group
 from games.rooms.models import Room, new_code
 
@@ -15,11 +17,13 @@ MAX_STUDENTS = 500
 MAX_TEACHERS = 20
 MAX_ASSIGNMENTS = 100
 MAX_LESSONS = 100
+LONGEST_SECTION = 120
+LONGEST_LIST_OF_SECTIONS = 1000
 PERSONAL_CODE_LENGTH = 12
 NAME_SCOPE = "course-"
 # What a roster can say about a student besides their name, most trusted first. Each identifies one person.
 ID_FIELDS = ("canvas_id", "school_id", "email", "login")
-DETAIL_FIELDS = ("name", *ID_FIELDS, "section")
+DETAIL_FIELDS = ("name", *ID_FIELDS, "sections")
 
 
 def new_personal_code() -> str:
@@ -55,7 +59,7 @@ class Course(models.Model):
         return f"{NAME_SCOPE}{self.pk}"
 
     def sections(self) -> list[str]:
-        return sorted(set(self.students.exclude(section="").values_list("section", flat=True)))
+        return distinct(sorted(chain.from_iterable(self.students.values_list("sections", flat=True))))
 
     def owner(self) -> Player:
         """The teacher who has been there longest."""
@@ -92,7 +96,8 @@ class Student(models.Model):
     email = models.EmailField("email address", blank=True)
     login = models.CharField("username", max_length=120, blank=True)
     canvas_id = models.CharField("Canvas ID", max_length=20, blank=True)
-    section = models.CharField(max_length=120, blank=True)
+    # The names of the sections that they are in, such as a lecture and a lab.
+    sections = models.JSONField(default=list, blank=True)
     # False for someone who added themselves with the course's link.
     is_listed = models.BooleanField(default=True)
     code = models.CharField(max_length=PERSONAL_CODE_LENGTH, unique=True, default=new_personal_code)
@@ -112,6 +117,13 @@ class Student(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("courses:student", args=[self.course.key, self.pk])
 
+    def is_in(self, section: str) -> bool:
+        return section.casefold() in map(str.casefold, self.sections)
+
+    @property
+    def listed_sections(self) -> str:
+        return ", ".join(self.sections)
+
     @property
     def spaced_code(self) -> str:
         return "-".join(self.code[start : start + 4] for start in range(0, PERSONAL_CODE_LENGTH, 4))
@@ -130,7 +142,7 @@ class Lesson(models.Model):
     plan = models.CharField(max_length=32, blank=True)
     starts_at = models.DateTimeField()
     # Only this section's students are expected, though others may come. Empty expects everyone.
-    section = models.CharField(max_length=120, blank=True)
+    section = models.CharField(max_length=LONGEST_SECTION, blank=True)
     group = models.OneToOneField(Group, models.SET_NULL, null=True, blank=True, related_name="lesson")
     # How many finished games its marks cover. Null asks for them to be worked out again.
     games_marked = models.PositiveIntegerField(null=True, default=0, editable=False)
@@ -149,7 +161,7 @@ class Lesson(models.Model):
         return self.group is not None and not self.group.is_over
 
     def expects(self, student: Student) -> bool:
-        return self.section in ("", student.section)
+        return not self.section or student.is_in(self.section)
 
 
 class Assignment(models.Model):

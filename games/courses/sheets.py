@@ -35,7 +35,13 @@ def for_canvas(book: Gradebook, measures: Sequence[str]) -> str:
     for line in book.lines:
         student = line.student
         name = _for_canvas(student.name)
-        who = [name, student.canvas_id, student.school_id, student.login or student.email, student.section]
+        who = [
+            name,
+            student.canvas_id,
+            student.school_id,
+            student.login or student.email,
+            student.listed_sections,
+        ]
         rows.append([*who, *_figures(line, measures, excused="EX")])
     # Canvas reads a byte order mark as part of the first cell, which then can't be a quoted one.
     return write_csv(rows, for_excel=False)
@@ -70,7 +76,13 @@ def for_a_spreadsheet(book: Gradebook, measures: Sequence[str]) -> str:
     rows: list[Sequence[Cell]] = [header]
     for line in book.lines:
         student = line.student
-        row: list[Cell] = [student.name, student.school_id, student.email, student.login, student.section]
+        row: list[Cell] = [
+            student.name,
+            student.school_id,
+            student.email,
+            student.login,
+            student.listed_sections,
+        ]
         row += [student.player.name if student.player else "", student.pk]
         row += _figures(line, list(MEASURES), excused="")
         for work in line.homework:

@@ -18,7 +18,7 @@ def marked(classroom):
     ada, blaise, carl = classroom.students
     due = classroom.set_homework(due_in=timedelta(days=-1))
     classroom.set_homework("Not due yet")
-    Student.objects.filter(pk=ada.pk).update(canvas_id="5501", login="ada", section="Tuesday")
+    Student.objects.filter(pk=ada.pk).update(canvas_id="5501", login="ada", sections=["Tuesday"])
     Student.objects.filter(pk=carl.pk).update(name="=Points Possible", school_id="")
     Mark.objects.create(student=ada, assignment=due, finish_times=[1], accuracy=80)
     Mark.objects.create(student=blaise, assignment=due, ruling="excused")

@@ -49,8 +49,8 @@ def test_a_co_teacher_has_the_desk_and_the_replays_until_they_leave(classroom):
 def test_a_sections_lesson_expects_only_that_section():
     classroom = Classroom(["A", "B", "C", "D"])
     came, missed, visited, elsewhere = classroom.students
-    Student.objects.update(section="Friday")
-    Student.objects.filter(pk__in=[came.pk, missed.pk]).update(section="Tuesday")
+    Student.objects.update(sections=["Friday"])
+    Student.objects.filter(pk__in=[came.pk, missed.pk]).update(sections=["Team 3", "Tuesday"])
     lesson = classroom.open_lesson(section="Tuesday")
     assert "Join the lesson" in classroom.phone_of(missed).get(classroom.url).text
     assert "Join the lesson" not in classroom.phone_of(elsewhere).get(classroom.url).text

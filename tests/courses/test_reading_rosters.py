@@ -22,7 +22,7 @@ Lovelace,Ada,ada@example.edu,88
 @pytest.mark.parametrize(
     ("text", "entry"),
     [
-        (CANVAS, Entry("Lovelace, Ada", "001815", login="alovelace", canvas_id="5501", section="Tuesday")),
+        (CANVAS, Entry("Lovelace, Ada", "001815", login="alovelace", canvas_id="5501", sections=["Tuesday"])),
         (MOODLE, Entry("Ada Lovelace", "001815", "ada@example.edu")),
         (CLASSROOM, Entry("Ada Lovelace", email="ada@example.edu")),
         ("Spring term\n\nName;ID\r\nAda Lovelace;007\r\n;\r\n", Entry("Ada Lovelace", "007")),
@@ -35,7 +35,7 @@ Lovelace,Ada,ada@example.edu,88
         ("sep=;\r\nAda Lovelace;1 815\r\nTotal;1815", Entry("Ada Lovelace", "1815")),
         ("```csv\nName,ID\nAda Lovelace,1815.0\n```", Entry("Ada Lovelace", "1815")),
         ("# Exported: 1 May\nAda Lovelace,１８１５", Entry("Ada Lovelace", "1815")),
-        ("Name,Group,Section\nAda Lovelace,Red,Tuesday", Entry("Ada Lovelace", section="Tuesday")),
+        ("Name,Group,Section\nAda Lovelace,Red,Tuesday", Entry("Ada Lovelace", sections=["Tuesday"])),
         ("ada@example.edu", Entry("ada@example.edu", email="ada@example.edu")),
     ],
 )

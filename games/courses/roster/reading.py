@@ -1,6 +1,7 @@
 """Reads a class list: a spreadsheet, a download from Canvas, Moodle or Google Classroom, or typed lines."""
 
 import csv
+import dataclasses
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -10,7 +11,8 @@ from itertools import pairwise
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from games.courses.models import DETAIL_FIELDS, ID_FIELDS, MAX_STUDENTS, Student
+from games.courses.models import ID_FIELDS, LONGEST_SECTION, MAX_STUDENTS, Student
+from games.courses.sections import split_sections
 from games.files.problems import BadFile, refuse_bad_rows
 from games.files.sheets import HEADER_WITHIN, Layout, Sheet, fold, read_sheet
 from games.files.text import tidy
@@ -54,7 +56,7 @@ class Entry:
     email: str = ""
     login: str = ""
     canvas_id: str = ""
-    section: str = ""
+    sections: list[str] = dataclasses.field(default_factory=list)
 
 
 def read_roster(text: str) -> dict[int, Entry]:
@@ -101,6 +103,8 @@ def _from_sheet(sheet: Sheet) -> Iterator[tuple[int, Entry]]:
     is_canvas = fold(sheet.headings.get("login", "")) == fold("SIS Login ID") or any(
         fold(name) == fold("Points Possible") for name in sheet.column("name")
     )
+    cells = {number: row.get("section") or row.get("group", "") for number, row in sheet.rows.items()}
+    sections = split_sections(cells.values())
     for number, row in sheet.rows.items():
         # Canvas's "ID" is its own number for the student. In any other list it is the school's.
         own_id = plain_id(row.get("id", ""))
@@ -110,7 +114,7 @@ def _from_sheet(sheet: Sheet) -> Iterator[tuple[int, Entry]]:
             email=row.get("email", ""),
             login=row.get("login", ""),
             canvas_id=own_id if is_canvas else "",
-            section=row.get("section") or row.get("group", ""),
+            sections=sections[cells[number]],
         )
         is_added_row = not any(getattr(entry, field) for field in ID_FIELDS) and (
             not entry.name or fold(entry.name) in _NOT_PEOPLE
@@ -181,7 +185,9 @@ def _faults(entries: dict[int, Entry]) -> Iterator[tuple[int, str]]:
 def _fault(entry: Entry) -> str:
     if not any(letter.isalpha() for letter in entry.name):
         return "it has no name"
-    for name in DETAIL_FIELDS:
+    if any(len(section) > LONGEST_SECTION for section in entry.sections):
+        return f"its section is longer than {LONGEST_SECTION} characters"
+    for name in ("name", *ID_FIELDS):
         field = Student._meta.get_field(name)
         if len(getattr(entry, name)) > field.max_length:  # type: ignore[union-attr,operator]
             return f"its {field.verbose_name} is longer than {field.max_length} characters"  # type: ignore[union-attr]

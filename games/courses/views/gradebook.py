@@ -27,7 +27,7 @@ def page(request: HttpRequest, course: Course) -> HttpResponse:
     students = [line.student for line in book.lines]
     section, order = request.GET.get("section", ""), request.GET.get("order", "")
     if section:
-        book.lines[:] = [line for line in book.lines if line.student.section == section]
+        book.lines[:] = [line for line in book.lines if line.student.is_in(section)]
     if order in ORDERS:
         # Lowest first, since a teacher sorts to find who needs help.
         book.lines.sort(key=lambda line: getattr(line, order) or 0)

@@ -11,9 +11,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from games.courses import teaching
-from games.courses.forms import RosterForm
 from games.courses.models import MAX_STUDENTS, Course
 from games.courses.roster import entries, importing
+from games.courses.roster.forms import RosterForm
 from games.courses.roster.reading import Entry
 from games.courses.views.shared import csv_file, posted, teacher_view
 from games.files.problems import BadFile
@@ -104,5 +104,5 @@ def links(request: HttpRequest, course: Course) -> HttpResponse:
     rows = [["Name", "Student ID", "Email address", "Section", "Personal code", "Personal link"]]
     for each in course.students.all():
         link = invite_to(request, each.personal_path).url
-        rows.append([each.name, each.school_id, each.email, each.section, each.spaced_code, link])
+        rows.append([each.name, each.school_id, each.email, each.listed_sections, each.spaced_code, link])
     return csv_file(course, "personal-links", write_csv(rows))

@@ -57,7 +57,7 @@ def _enrol(course: Course, number: int, name: str) -> Student:
     course.guests.add(player)
     section = "Morning" if number % 2 else "Afternoon"
     return course.students.create(
-        name=f"Demo Student {number:02}", school_id=f"D{1000 + number}", section=section, player=player
+        name=f"Demo Student {number:02}", school_id=f"D{1000 + number}", sections=[section], player=player
     )
 
 
