@@ -15,6 +15,7 @@ PERIODIC_JOBS = {
     "games.rooms.janitor.clear_empty_rooms": 3600,
     "games.polyzoa.incidents.send_alerts": 20,
     # Often enough that a rating's change shows while its lot is still being revealed.
+    "games.archive.follow_ups.work": 1,
     "leaderboards.ratings.updating.catch_up": 2,
     "games.study.reviews.grade_recent_games": 1,
     "games.courses.marking.mark_recent_work": 10,

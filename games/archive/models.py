@@ -4,6 +4,7 @@ from functools import cached_property
 from django.db import models
 from django.db.models import Prefetch, Q
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.models import Player
 from games.rooms.models import Room
@@ -103,3 +104,29 @@ class FinishedSeat(models.Model):
 
     def __str__(self) -> str:
         return f"Seat {self.seat + 1} of {self.game_id}"
+
+
+class FollowUpQuerySet(models.QuerySet["FollowUp"]):
+    def failing(self) -> "FollowUpQuerySet":
+        """An attempt that hung or was killed leaves no error, but is followed by a second."""
+        return self.filter(~Q(error="") | Q(attempts__gt=1))
+
+
+class FollowUp(models.Model):
+    """A piece of work that a finished game still needs. See `follow_ups.py`."""
+
+    game = models.ForeignKey(FinishedGame, models.CASCADE, related_name="follow_ups")
+    kind = models.CharField(max_length=16)
+    queued_at = models.DateTimeField(default=timezone.now)
+    due_at = models.DateTimeField("next attempt", default=timezone.now)
+    attempts = models.PositiveIntegerField(default=0)
+    error = models.TextField("last error", blank=True)
+
+    objects = FollowUpQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = "follow-up"
+        indexes = [models.Index(fields=["kind", "due_at", "id"], name="follow_ups_in_turn")]
+
+    def __str__(self) -> str:
+        return f"Follow-up “{self.kind}” of game {self.game_id}"

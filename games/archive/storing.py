@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from games.archive import follow_ups
 from games.archive.models import FinishedGame, FinishedSeat, Visibility
 from games.rooms.models import Kind, Room
 from games.rooms.modes import mode_of
@@ -30,11 +31,11 @@ def store(
     pool: str = "",
     status: str = FinishedGame.Status.FINISHED,
 ) -> FinishedGame:
-    """Call this in the transaction that ends the game. It takes two queries, and stores no names."""
+    """Call this in the transaction that ends the game. It takes three queries, and stores no names."""
     game = FinishedGame.objects.create(
         id=record["id"],
         game=room.game,
-        room_id=room.code,
+        room=room,
         number=number,
         status=status,
         pool=pool,
@@ -47,6 +48,7 @@ def store(
     FinishedSeat.objects.bulk_create(
         FinishedSeat(game=game, seat=seat, **result._asdict()) for seat, result in enumerate(seats)
     )
+    follow_ups.add_for_new_game(game)
     return game
 
 
