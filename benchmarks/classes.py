@@ -28,13 +28,13 @@ from games.bots.samples import sample_quotes  # noqa: E402
 from games.bots.valuation import believe  # noqa: E402
 from games.groups.comparison import compare  # noqa: E402
 from games.groups.experiments import Experiment, Seating, assign  # noqa: E402
-from games.groups.intervals import Interval  # noqa: E402
 from games.groups.results import Origin  # noqa: E402
 from games.groups.splitting import split  # noqa: E402
 from games.rules.auction.bidding import Auction, close_street, place_bid  # noqa: E402
 from games.rules.auction.lot import Lot  # noqa: E402
 from games.rules.auction.making import make_lot  # noqa: E402
 from games.rules.auction.view import view  # noqa: E402
+from games.rules.intervals import Interval  # noqa: E402
 
 LOTS = 5
 LOTS_TO_DRAW_FROM = 20_000

@@ -3,9 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from math import sqrt
 from random import Random
-from statistics import fmean, stdev
 
 import django
 
@@ -13,6 +11,7 @@ from games.bots.auction import Strategy
 from games.bots.auction_offline import bid_out, deal
 from games.bots.offline import Fault
 from games.rules.auction.bidding import MAX_SEATS, MIN_SEATS, Auction
+from games.rules.intervals import interval_of
 
 SIZES = range(MIN_SEATS, MAX_SEATS + 1)
 
@@ -42,7 +41,8 @@ def profit(auction: Auction, seat: int = 0) -> int:
 
 def interval(samples: Sequence[float]) -> tuple[float, float]:
     """The mean, and half of its 95% interval."""
-    return fmean(samples), 1.96 * stdev(samples) / sqrt(len(samples))
+    found = interval_of(samples)
+    return found.mean, found.high - found.mean
 
 
 def in_dollars(cents: Sequence[float]) -> str:

@@ -6,13 +6,13 @@ Prints tokens a session of ten cards, with 95% intervals.
 """
 
 from collections.abc import Callable
-from math import sqrt
 from random import Random
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Any
 
 from benchmarks.live.harness import throwaway_database
 from games.rules.books.house import quotes
+from games.rules.intervals import interval_of
 from games.rules.polyzoa.deck import Book, Cards
 
 SESSIONS = 400
@@ -54,7 +54,8 @@ def play(quoter: Quoter, rng: Random) -> Any:
 
 
 def _interval(values: list[int]) -> str:
-    return f"{fmean(values):+.0f} ± {1.96 * stdev(values) / sqrt(len(values)):.0f}"
+    found = interval_of(values)
+    return f"{found.mean:+.0f} ± {found.margin:.0f}"
 
 
 def main() -> None:

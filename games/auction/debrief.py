@@ -13,7 +13,7 @@ from games.auction.exports import BidRow
 from games.groups.comparison import Measure
 from games.groups.debrief import Debrief, Share, debriefs, scatter
 from games.groups.interval_chart import Entry, IntervalChart, interval_chart
-from games.groups.intervals import Interval, difference, interval_of, unit_means
+from games.rules.intervals import Interval, difference, interval_of, unit_means
 from games.rules.money import dollars
 
 # One wild bid shouldn't squash every other dot into a corner, so it is pinned to the chart's edge.

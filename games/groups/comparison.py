@@ -7,8 +7,8 @@ from typing import Any
 from django.template.defaultfilters import pluralize
 
 from games.groups.interval_chart import Entry, IntervalChart, interval_chart
-from games.groups.intervals import Interval, difference, interval_of, unit_means
 from games.groups.results import Row
+from games.rules.intervals import Interval, difference, interval_of, unit_means
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from games.groups.intervals import Interval
 from games.rooms.web import charts
+from games.rules.intervals import Interval
 
 
 class Entry(NamedTuple):

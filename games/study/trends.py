@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
-from statistics import fmean, pvariance
+from statistics import fmean
 from typing import Literal
+
+from games.rules.intervals import difference
 
 FEWEST_GAMES_FOR_A_TREND = 20
 MOST_RECENT_GAMES = 200
-# A change smaller than this many standard errors could well be noise.
-CLEAR_CHANGE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +27,10 @@ def trend_of(figures: Sequence[float]) -> Trend | None:
         return None
     games = min(len(figures) // 2, MOST_RECENT_GAMES)
     earlier, recent = figures[-2 * games : -games], figures[-games:]
-    change = fmean(recent) - fmean(earlier)
-    noise = CLEAR_CHANGE * sqrt((pvariance(earlier) + pvariance(recent)) / (games - 1))
+    change = difference(earlier, recent)
     return Trend(
         games,
         round(fmean(earlier)),
         round(fmean(recent)),
-        "better" if change > noise else "worse" if change < -noise else "level",
+        "level" if not change.excludes_zero else "better" if change.mean > 0 else "worse",
     )

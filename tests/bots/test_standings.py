@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from games.bots.standings import Result, standings
-from games.bots.tournament import student
+from games.rules.intervals import student
 
 
 def duplicate(skills, deals, rng, noise=10):

@@ -15,9 +15,9 @@ from games.groups import rounds
 from games.groups.comparison import Measure, compare
 from games.groups.experiments import assign
 from games.groups.hosting import estimates_in
-from games.groups.intervals import difference, interval_of
 from games.groups.results import Row, exports, rows_of
 from games.rooms.web.screens import live_html
+from games.rules.intervals import difference, interval_of
 from games.study.reviews import review_of
 from tests.groups.test_groups import SETUP, download, group_of, play_out
 from tests.support.play import bid, run_out, seen_by, send

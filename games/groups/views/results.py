@@ -12,13 +12,13 @@ from games.archive.models import FinishedGame
 from games.groups import results
 from games.groups.debrief import sections
 from games.groups.hosting import hosting_of
-from games.groups.intervals import FEWEST_OBSERVATIONS
 from games.groups.models import Group, GroupTable
 from games.groups.organisers import home_of
 from games.groups.progress import progress
 from games.groups.standings import standings
 from games.groups.views.shared import host_view
 from games.rooms.game import game_named
+from games.rules.intervals import FEWEST_OBSERVATIONS
 from games.rules.spreadsheet import write_csv
 
 Sheet = Iterator[Sequence[object]]
