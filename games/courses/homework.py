@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django.db.models import Q, QuerySet
 
+from accounts.locking import lock_all
 from accounts.models import Player
 from games.archive.models import FinishedGame
 from games.courses.locking import locked
@@ -80,12 +81,13 @@ def describe(assignment: Assignment) -> str:
 def play(student: Student, assignment: Assignment, now: datetime) -> Room:
     """The room that the student left, just as they left it, or else a new one for what they still owe."""
     player = student.player
-    assert player
-    with locked(assignment.course):
+    with locked(assignment.course, assignment, student):
+        if player is None or student.player != player:
+            raise Refusal("entry_changed", "Your place in this course has just changed. Try again.")
         if not assignment.has_opened(now):
             raise Refusal("not_open", "This homework hasn't opened yet.")
         mark, _ = Mark.objects.get_or_create(student=student, assignment=assignment)
-        begun = _open_rooms(mark.sittings.all())
+        begun = open_rooms(mark.sittings.all())
         if room := begun.filter(seats__player=player).first():
             return seating.join(room.code, player)
         # A login can take a seat to an account that isn't this student. That must not be a way out of a deal.
@@ -116,7 +118,7 @@ def play(student: Student, assignment: Assignment, now: datetime) -> Room:
 
 
 def close_rooms(sittings: QuerySet[Sitting]) -> None:
-    for code in _open_rooms(sittings).order_by("code").values_list("code", flat=True):
+    for code in open_rooms(sittings).order_by("code").values_list("code", flat=True):
         lifecycle.close(code)
 
 
@@ -131,10 +133,12 @@ def sittings_in(course: Course) -> QuerySet[Sitting]:
 
 
 def delete(assignment: Assignment) -> None:
-    with locked(assignment.course):
-        close_rooms(Sitting.objects.filter(mark__assignment=assignment))
+    with locked(assignment.course, assignment):
+        sittings = Sitting.objects.filter(mark__assignment=assignment)
+        lock_all(open_rooms(sittings))
+        close_rooms(sittings)
         assignment.delete()
 
 
-def _open_rooms(sittings: QuerySet[Sitting]) -> QuerySet[Room]:
+def open_rooms(sittings: QuerySet[Sitting]) -> QuerySet[Room]:
     return Room.objects.filter(sitting__in=sittings).exclude(stage=Stage.ENDED)

@@ -1,7 +1,10 @@
 """A course's lessons, each of which is played as a group."""
 
+from contextlib import suppress
+
 from django.db.models import Q, QuerySet
 
+from accounts.locking import lock_all
 from accounts.models import Player
 from games.courses.locking import locked
 from games.courses.models import Course, Lesson
@@ -32,8 +35,9 @@ class CourseOrganiser(Organiser):
 
 def open_group(lesson: Lesson, teacher: Player) -> Group:
     """The lesson's group, which is made the first time."""
-    with locked(lesson.course):
-        lesson.refresh_from_db()
+    with locked(lesson.course, lesson):
+        if not lesson.course.is_taught_by(teacher):
+            raise Refusal("not_teacher", "You no longer teach this course.")
         if lesson.group is None:
             lesson.group = membership.create_group(teacher, False, **plans.setup_for(lesson.plan))
             lesson.save(update_fields=["group"])
@@ -55,22 +59,26 @@ def send_out(course: Course, player: Player) -> None:
 
 def change_host(course: Course, leaving: Player) -> None:
     """A teacher who has left the course must not keep its lessons."""
-    Group.objects.filter(lesson__course=course, host=leaving).update(host=course.owner())
+    hosted = Group.objects.filter(lesson__course=course, host=leaving)
+    lock_all(hosted)
+    hosted.update(host=course.owner())
 
 
 def finish_all(course: Course) -> None:
     for group in _open_groups(course):
-        rounds.finish(group)
+        # A co-teacher may have deleted the lesson meanwhile.
+        with suppress(Refusal):
+            rounds.finish(group)
 
 
 def delete(lesson: Lesson) -> None:
-    with locked(lesson.course):
+    with locked(lesson.course, lesson):
         delete_groups(Lesson.objects.filter(pk=lesson.pk))
         lesson.delete()
 
 
 def delete_groups(lessons: QuerySet[Lesson]) -> None:
-    for group in Group.objects.filter(lesson__in=lessons).order_by("pk"):
+    for group in lock_all(Group.objects.filter(lesson__in=lessons)):
         rounds.finish(group)
         group.delete()
 

@@ -1,7 +1,8 @@
 """Ties an entry in the roster to a player, and what a teacher can do when that goes wrong."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
@@ -67,6 +68,11 @@ def classmates(player: Player, scope: str) -> Q:
     """A guest's nickname must also differ from those of classmates who have an account."""
     course_id = scope.removeprefix(NAME_SCOPE)
     return Q(studying__course=course_id) if course_id != scope else Q(pk__in=[])
+
+
+def change(student: Student, details: Mapping[str, Any]) -> None:
+    with locked(student.course, student):
+        Student.objects.filter(pk=student.pk).update(**details)
 
 
 def reissue(student: Student) -> None:

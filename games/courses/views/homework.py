@@ -8,12 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from games.courses import homework, marking
+from games.courses import homework, marking, planning
 from games.courses.forms import AssignmentForm
 from games.courses.gradebook import gradebook, mean
-from games.courses.locking import locked
-from games.courses.models import MAX_ASSIGNMENTS, Assignment, Course, Student
-from games.courses.views.shared import posted, student_view, teacher_view
+from games.courses.models import Assignment, Course, Student
+from games.courses.views.shared import errors_shown_in, posted, student_view, teacher_view
 from games.rooms.web.views import send_to_seat, wait_for_page
 from games.rules.refusal import Refusal
 
@@ -42,12 +41,10 @@ def edit(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 
 def _edit(request: HttpRequest, form: AssignmentForm, **context: object) -> HttpResponse:
     assignment, course = form.instance, form.instance.course
-    if form.is_bound:
-        with locked(course):
-            if course.assignments.exclude(pk=assignment.pk).count() >= MAX_ASSIGNMENTS:
-                form.add_error(None, f"A course can have {MAX_ASSIGNMENTS} assignments.")
-            if form.is_valid():
-                return redirect(form.save())
+    if form.is_valid():
+        with errors_shown_in(form):
+            planning.save_assignment(assignment, form.cleaned_data)
+            return redirect(assignment)
     part = homework.assignables.get(assignment.game)
     context |= {"course": course, "form": form, "advice": part.advice if part else TRAINER_ADVICE}
     return render(request, "courses/edit_homework.html", context)

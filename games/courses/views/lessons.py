@@ -9,12 +9,11 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from accounts.visitors import ensure_player
-from games.courses import lessons, marking
+from games.courses import lessons, marking, planning, rulings
 from games.courses.forms import LessonForm
 from games.courses.gradebook import gradebook
-from games.courses.locking import locked
-from games.courses.models import MAX_LESSONS, Course, Lesson, Mark, Student
-from games.courses.views.shared import posted, student_view, teacher_view
+from games.courses.models import Course, Lesson, Mark, Student
+from games.courses.views.shared import errors_shown_in, posted, student_view, teacher_view
 from games.groups.plans import all_plans, plan_named
 
 
@@ -32,14 +31,10 @@ def edit(request: HttpRequest, course: Course, pk: int | None = None) -> HttpRes
         when = timezone.localtime(last.starts_at) + timedelta(days=7) if last else timezone.localtime()
         planned = Lesson(course=course, starts_at=when, plan=_next_plan(course))
     form = LessonForm(posted(request), planned)
-    if form.is_bound:
-        with locked(course):
-            if course.lessons.exclude(pk=planned.pk).count() >= MAX_LESSONS:
-                form.add_error(None, f"A course can have {MAX_LESSONS} lessons.")
-            if form.is_valid():
-                # Only the form's own fields, in case a co-teacher has just opened the lesson.
-                planned.save(update_fields=list(form.fields) if pk else None)
-                return redirect(planned)
+    if form.is_valid():
+        with errors_shown_in(form):
+            planning.save_lesson(planned, form.cleaned_data)
+            return redirect(planned)
     return render(request, "courses/edit_lesson.html", {"course": course, "form": form})
 
 
@@ -71,13 +66,10 @@ def open_lesson(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
 @teacher_view
 @require_POST
 def attendance(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    with locked(course):
-        found = get_object_or_404(course.lessons, pk=pk)
-        before = dict(found.marks.values_list("student", "ruling"))
-        for student in course.students.order_by("pk"):
-            ruling = request.POST.get(f"student-{student.pk}")
-            if ruling in ("", *Mark.Ruling.values) and ruling != before.get(student.pk, ""):
-                student.marks.update_or_create(lesson=found, defaults={"ruling": ruling})
+    found = get_object_or_404(course.lessons, pk=pk)
+    rulings.set_attendance(
+        found, {name.removeprefix("student-"): each for name, each in request.POST.dict().items()}
+    )
     messages.success(request, "Attendance saved.")
     return redirect(found)
 

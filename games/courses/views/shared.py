@@ -1,11 +1,14 @@
 """Who may open a course's pages. Every view under /courses/<key>/ is wrapped by one of these."""
 
 from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from http import HTTPStatus
 from typing import Any
 
 from asgiref.sync import sync_to_async
+from django.core.exceptions import ValidationError
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -57,6 +60,15 @@ def _run(request: HttpRequest, course: Course, view: Callable[[], HttpResponseBa
 def posted(request: HttpRequest) -> Any:
     """What to bind a form to."""
     return request.POST if request.method == "POST" else None
+
+
+@contextmanager
+def errors_shown_in(form: BaseForm) -> Iterator[None]:
+    """An action's ValidationError ends the block and goes on the form, which keeps what was typed."""
+    try:
+        yield
+    except ValidationError as error:
+        form.add_error(None, error)
 
 
 def csv_file(course: Course, name: str, text: str) -> HttpResponse:

@@ -1,5 +1,6 @@
 """One student's marks and games, for their teacher and for themselves."""
 
+from copy import copy
 from typing import Any
 
 from django.contrib import messages
@@ -12,11 +13,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from games.archive.models import FinishedGame, Visibility
-from games.courses import marking
+from games.courses import marking, rulings
 from games.courses.forms import ExceptionForm, StudentForm
 from games.courses.gradebook import gradebook
-from games.courses.locking import locked
-from games.courses.models import Course, Mark, Student
+from games.courses.models import Course, Student
 from games.courses.roster import entries
 from games.courses.views.shared import posted, student_view, teacher_view
 from games.rooms.web.invites import invite_to
@@ -47,10 +47,9 @@ def _games_page(request: HttpRequest, student: Student) -> Page[Any]:
 def student(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     entry = get_object_or_404(course.students, pk=pk)
     # The form has a copy of its own, since it writes even invalid values to its instance.
-    form = StudentForm(posted(request), instance=course.students.get(pk=pk))
+    form = StudentForm(posted(request), instance=copy(entry))
     if form.is_valid():
-        with locked(course):
-            course.students.filter(pk=pk).update(**form.cleaned_data)
+        entries.change(entry, form.cleaned_data)
         messages.success(request, "Saved.")
         return redirect(entry)
     is_grading = not marking.catch_up(course, entry)
@@ -78,16 +77,10 @@ def my_games(request: HttpRequest, student: Student) -> HttpResponse:
 @teacher_view
 @require_POST
 def exception(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
-    form = ExceptionForm(course, request.POST)
-    with locked(course):
-        entry = get_object_or_404(course.students, pk=pk)
-        if not form.is_valid():
-            raise Refusal("bad_exception", "Choose the homework, and give a whole date and time or none.")
-        ruling = Mark.Ruling.EXCUSED if form.cleaned_data["excused"] else ""
-        entry.marks.update_or_create(
-            assignment=form.cleaned_data["assignment"],
-            defaults={"ruling": ruling, "extended_to": form.cleaned_data["extended_to"]},
-        )
+    entry, form = get_object_or_404(course.students, pk=pk), ExceptionForm(course, request.POST)
+    if not form.is_valid():
+        raise Refusal("bad_exception", "Choose the homework, and give a whole date and time or none.")
+    rulings.set_exception(entry, **form.cleaned_data)
     messages.success(request, "Saved.")
     return redirect(entry)
 
