@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from accounts.models import EMAIL_TAKEN, LONGEST_NAME, User
 from accounts.names import clean_name
 from accounts.players import register
+from accounts.time_zones import TimeZoneField, zone_names
 from accounts.visitors import current_player
 
 PASSWORD_HINT = "At least 8 characters, and not a common one."
@@ -29,6 +30,14 @@ class NameForm(forms.Form):
 
 class AgentForm(forms.Form):
     name = name_field(label="Agent's name", help_text="Always shown with an “agent” label.")
+
+
+class TimeZoneForm(forms.Form):
+    time_zone = TimeZoneField(
+        choices=lambda: {"": "The same as my device", **zone_names()},
+        required=False,
+        help_text="Times are shown in it, and your daily streak goes by it.",
+    )
 
 
 class OwnerForm(forms.Form):

@@ -1,4 +1,5 @@
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import AbstractUser
 from django.core.exceptions import ValidationError
@@ -72,6 +73,9 @@ class Player(models.Model):
     anonymised_at = models.DateTimeField(null=True, blank=True, editable=False)
     # Rises whenever this player's open sockets must prove again who they are.
     access_epoch = models.PositiveIntegerField(default=0, editable=False)
+    # That of their latest browser, unless they chose one. Empty until a browser has said.
+    time_zone = models.CharField(max_length=64, blank=True, db_default="", default="", editable=False)
+    chose_time_zone = models.BooleanField(default=False, db_default=False, editable=False)
 
     def __str__(self) -> str:
         return self.name
@@ -82,6 +86,10 @@ class Player(models.Model):
     @property
     def is_guest(self) -> bool:
         return self.kind == self.Kind.PERSON and self.user_id is None and self.signed_up_at is None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or "UTC")
 
     @property
     def name_scope(self) -> str:

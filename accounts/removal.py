@@ -33,6 +33,7 @@ def anonymise(player: Player) -> None:
         member.name, member.name_key = f"Former {noun} {member.pk}", f"former:{member.pk}"
         member.anonymised_at = timezone.now()
         member.user = member.owner = None
+        member.time_zone, member.chose_time_zone = "", False
         member.save()
         AgentToken.objects.filter(agent=member).delete()
         member.barred_names.all().delete()

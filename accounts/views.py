@@ -9,10 +9,11 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.debug import sensitive_post_parameters
 
-from accounts.forms import ChangeEmailForm, DeleteAccountForm, NameForm
+from accounts.forms import ChangeEmailForm, DeleteAccountForm, NameForm, TimeZoneForm
 from accounts.models import User
 from accounts.nicknames import free_nickname
 from accounts.players import rename
+from accounts.time_zones import choose_zone
 from accounts.visitors import current_player, ensure_player
 from games.rules.refusal import Refusal
 
@@ -40,6 +41,18 @@ def account_settings(request: HttpRequest) -> HttpResponse:
     else:
         form = NameForm(initial={"name": cast(User, request.user).player.name})
     return render(request, "accounts/settings.html", {"form": form})
+
+
+@login_required
+def change_time_zone(request: HttpRequest) -> HttpResponse:
+    player = cast(User, request.user).player
+    initial = {"time_zone": player.time_zone if player.chose_time_zone else ""}
+    form = TimeZoneForm(request.POST if request.method == "POST" else None, initial=initial)
+    if form.is_valid():
+        choose_zone(player, form.cleaned_data["time_zone"])
+        messages.success(request, "Your time zone is saved.")
+        return redirect("accounts:settings")
+    return render(request, "accounts/change_time_zone.html", {"form": form})
 
 
 @login_required

@@ -54,6 +54,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.time_zones.TimeZoneMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -74,6 +75,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "config.formatting",
+                "config.times",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
                 "games.rooms.web.macros",

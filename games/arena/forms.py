@@ -6,6 +6,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from accounts.models import Player
+from accounts.time_zones import TimeZoneField, zone_names
 from games.arena.models import MAX_DEALS, UNFINISHED, Access, Competition
 from games.arena.parts import duplicates
 from games.courses.models import Course
@@ -17,16 +18,25 @@ JUST_PAST = timedelta(minutes=5)
 
 class CompetitionForm(forms.ModelForm[Competition]):
     game = forms.ChoiceField(widget=forms.RadioSelect)
-    # The browser's minutes ahead of UTC at the start, filled in by a script. Without it, the start is in UTC.
-    utc_offset = forms.IntegerField(required=False, min_value=-900, max_value=900, widget=forms.HiddenInput)
+    time_zone = TimeZoneField(label="Time zone of the start", required=False)
 
     class Meta:
         model = Competition
-        fields = ["title", "game", "access", "course", "starts_at", "deals", "clock_seconds", "repeat_hours"]
+        fields = [
+            "title",
+            "game",
+            "access",
+            "course",
+            "starts_at",
+            "time_zone",
+            "deals",
+            "clock_seconds",
+            "repeat_hours",
+        ]
         labels = {
             "access": "Who may enter",
             "course": "Keep it to a course",
-            "starts_at": "Start (UTC)",
+            "starts_at": "Start",
             "clock_seconds": "Time for a move",
         }
         help_texts = {
@@ -48,6 +58,7 @@ class CompetitionForm(forms.ModelForm[Competition]):
         fields: dict[str, Any] = self.fields
         fields["game"].choices = games = [(game.key, game.title) for game, _ in duplicates.all()]
         self.initial.update(game=games[0][0], starts_at=timezone.now() + timedelta(hours=1))
+        self.initial["time_zone"] = timezone.get_current_timezone_name()
         fields["deals"].widget.attrs |= {"min": 1, "max": MAX_DEALS}
         fields["course"].queryset = Course.objects.filter(teachers__player=holder, archived_at=None)
         fields["course"].to_field_name = "key"
@@ -57,13 +68,17 @@ class CompetitionForm(forms.ModelForm[Competition]):
         if not is_staff:
             del fields["repeat_hours"]
 
+    def full_clean(self) -> None:
+        zone = self["time_zone"].data
+        with timezone.override(zone if zone in zone_names() else timezone.get_current_timezone()):
+            super().full_clean()
+
     def clean_starts_at(self) -> datetime:
-        offset = timedelta(minutes=self.fields["utc_offset"].clean(self["utc_offset"].data) or 0)
-        typed: datetime = self.cleaned_data["starts_at"]
+        start: datetime = self.cleaned_data["starts_at"]
         now = timezone.now()
-        if not now + offset - JUST_PAST <= typed <= now + FURTHEST_START:
+        if not now - JUST_PAST <= start <= now + FURTHEST_START:
             raise forms.ValidationError("Choose a time between now and a year from now.")
-        return typed - offset
+        return start
 
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("course"):

@@ -39,7 +39,8 @@ def tomorrow(**terms):
 
 @time_machine.travel(NOON)
 def test_a_member_holds_one_at_their_own_local_time_and_only_staff_make_it_recur(db):
-    ana, form = member(), {**FORM, "starts_at": "2030-01-05T09:30", "utc_offset": -300, "repeat_hours": 24}
+    ana = member()
+    form = {**FORM, "starts_at": "2030-01-05T09:30", "time_zone": "America/New_York", "repeat_hours": 24}
     assert "login" in browser().post("/competitions/new/", form).url
     page = browser(ana).post("/competitions/new/", form, follow=True).text
     made = Competition.objects.get()
@@ -56,8 +57,8 @@ def test_a_member_holds_one_at_their_own_local_time_and_only_staff_make_it_recur
     "bad",
     [
         {"starts_at": "2030-01-05T11:00"},
-        {"starts_at": "0001-01-01T00:00", "utc_offset": 600},
-        {"utc_offset": "9" * 30},
+        {"starts_at": "0001-01-01T00:00", "time_zone": "Australia/Sydney"},
+        {"time_zone": "../etc/passwd"},
         {"deals": 1001},
         {"game": "chess"},
         {"clock_seconds": 600},

@@ -3,6 +3,7 @@ from itertools import pairwise
 from statistics import fmean
 
 import pytest
+import time_machine
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
@@ -24,6 +25,7 @@ pytestmark = pytest.mark.django_db
 FORM = {"title": "Week 1", "count": 2, "bots": ["novice", "master"], "due_at": "2030-07-01T23:59"}
 
 
+@time_machine.travel(datetime(2030, 6, 1, tzinfo=UTC))
 def test_a_due_date_is_in_the_courses_time_zone():
     classroom = Classroom(["Ada Lovelace"], time_zone="America/New_York")
     classroom.post("homework/new/", **FORM)

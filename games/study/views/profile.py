@@ -6,7 +6,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils import dateformat
+from django.utils import dateformat, timezone
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
@@ -122,6 +122,7 @@ def _pools(player: Player) -> list[dict[str, Any]]:
 
 def _when(moments: Sequence[datetime]) -> list[str]:
     """Times, days or months: whichever tells these moments apart."""
+    moments = [timezone.localtime(moment) for moment in moments]
     first, last = moments[0], moments[-1]
     pattern = "H:i" if first.date() == last.date() else "j M" if (last - first).days < 365 else "M Y"
     return [dateformat.format(moment, pattern) for moment in moments]

@@ -153,9 +153,10 @@ def test_a_link_to_another_site_is_refused_and_never_followed(site, ada):
 
 def test_a_holder_sets_one_up_on_a_phone_and_sees_an_agent_arrive(site, ada, browse):
     page = browse(375, user=ada.player.owner, timezone_id="Asia/Kolkata")
+    page.goto("/competitions/")
     page.goto("/competitions/new/")
     page.get_by_label("Title").fill("Phone cup")
-    page.get_by_label("Start, in your own time zone").wait_for()
+    assert page.get_by_label("Time zone of the start").input_value() in ("Asia/Kolkata", "Asia/Calcutta")
     assert_accessible(page)
     page.get_by_role("button", name="Open it for entries").click()
     page.get_by_role("button", name="Enter", exact=True).click()
