@@ -16,7 +16,7 @@ HERE = Path(__file__).parent
 def _registries_put_back(settings):
     engines = deepcopy(settings.TEMPLATES)
     for engine in engines:
-        engine["DIRS"] += [HERE / "templates", HERE / "oddone" / "templates"]
+        engine["DIRS"] += [HERE / "oddone" / "templates"]
     settings.TEMPLATES = engines
     _forget_the_api_documents()
     with patch.dict(registry._games), patch.dict(CHECKERS):

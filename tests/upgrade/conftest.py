@@ -1,10 +1,12 @@
-"""Every test in this folder runs on a site that the release wrote and today's migrations upgraded.
+"""Every test in this folder runs on a site that a release wrote and today's migrations upgraded.
 
-The upgrade is done once for the run. Each test is rolled back, so none may ask for `transactional_db` or a
-server. The clock stands just after the data was saved, with its games still in play.
+A file's tests get the first release's site, unless it sets `RELEASE = second_release`.
+Each upgrade is done once for the run. Each test is rolled back, so none may ask for `transactional_db`
+or a server. The clock stands just after the data was saved, with its games still in play.
 """
 
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 from django.contrib.contenttypes.models import ContentType
@@ -30,27 +32,29 @@ def _default_database(name):
         switch(usual)
 
 
-@pytest.fixture(scope="session")
-def _upgraded_database(django_db_setup, django_db_blocker):
+@cache
+def _upgraded_database(saved):
     # The name of a file in SQLite. Either kind goes with the run's temporary folder.
-    name = f"{connection.settings_dict['NAME']}_upgraded"
-    with django_db_blocker.unblock():
-        if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute(f"CREATE DATABASE {connection.ops.quote_name(name)}")
-        with _default_database(name):
-            release.load()
-            with travel(release.SAVED_AT):
-                call_command("migrate", verbosity=0)
+    name = f"{connection.settings_dict['NAME']}_{saved.commit}"
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"CREATE DATABASE {connection.ops.quote_name(name)}")
+    with _default_database(name):
+        saved.load()
+        with travel(saved.SAVED_AT):
+            call_command("migrate", verbosity=0)
     return name
 
 
 @pytest.fixture(scope="module")
-def _on_the_upgraded_database(_upgraded_database):
-    with _default_database(_upgraded_database):
-        yield
+def _saved_site(request, django_db_setup, django_db_blocker):
+    saved = getattr(request.module, "RELEASE", release)
+    with django_db_blocker.unblock():
+        name = _upgraded_database(saved)
+    with _default_database(name):
+        yield saved
 
 
 @pytest.fixture(autouse=True)
-def _upgraded_site(_on_the_upgraded_database, db, time_machine):
-    time_machine.move_to(release.SAVED_AT)
+def _upgraded_site(_saved_site, db, time_machine):
+    time_machine.move_to(_saved_site.SAVED_AT)

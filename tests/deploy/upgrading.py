@@ -4,11 +4,11 @@ import hashlib
 from datetime import timedelta
 
 from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from django.db.models import F
 from django.utils import timezone
 
-from accounts.models import AgentToken
-from games.rooms.models import Pulse, Room
 from tests.upgrade import release
 
 TOKEN = "burncard_issued-before-the-upgrade"
@@ -18,6 +18,9 @@ CLOCK_SECONDS = 3600
 def load_the_release_and_prepare():
     """As if its server had been stopped half an hour ago, so every deadline has passed."""
     release.load()
+    saved_at_migrations = [tuple(node) for node in release.DATA["migrations"]]
+    apps = MigrationLoader(connection).project_state(saved_at_migrations).apps
+    Pulse, Room, AgentToken = map(apps.get_model, ["rooms.Pulse", "rooms.Room", "accounts.AgentToken"])
     stopped_at = timezone.now() - timedelta(minutes=30)
     Pulse.objects.create(source="web", at=stopped_at)
     times = {name: F(name) + (stopped_at - release.SAVED_AT) for name in ("opened_at", "closes_at", "due_at")}

@@ -1,9 +1,9 @@
-"""Plays a small site's history on the released code, and saves it as `release-40e3e62.json`.
+"""Plays a small site's history on the first release's code, and saves it as `release-40e3e62.json`.
 
 The tests need only that file. To write it again, run this script against a checkout of the release:
 
     git worktree add ../release 40e3e62
-    PYTHONPATH=../release .venv/bin/python tests/upgrade/write_release_data.py
+    PYTHONPATH=../release .venv/bin/python tests/upgrade/write_40e3e62.py
 
 Every import from the project below is therefore the release's, and may not exist today.
 """
