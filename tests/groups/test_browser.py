@@ -1,7 +1,11 @@
 from playwright.sync_api import expect
 
 from games.auction.models import Estimate, Lot
+from games.groups import rounds
 from games.groups.models import Group
+from games.groups.standings import Standing, Standings
+from games.groups.views import status
+from tests.groups.test_groups import group_of
 from tests.support.browser import assert_accessible
 from tests.support.play import make_due, member
 
@@ -46,7 +50,7 @@ def test_a_host_and_a_phone_play_a_round_to_the_podium(site, browse):
     expect(phone.locator(".verdict")).to_contain_text("You win at $5")
     assert [estimate.amount for estimate in Estimate.objects.all()] == [low, low]
     make_due(room)
-    expect(screen.locator(".group-tables")).to_contain_text("Finished")
+    expect(screen.locator(".between-rounds")).to_contain_text("Back Row")
 
     desk.get_by_role("link", name="See the group's standings").click()
     desk.get_by_role("button", name="Finish and show the podium").click()
@@ -54,3 +58,26 @@ def test_a_host_and_a_phone_play_a_round_to_the_podium(site, browse):
     desk.get_by_role("link", name="Debrief").click()
     expect(desk.locator(".scatter circle")).to_have_count(1)
     assert_accessible(desk)
+
+
+def test_the_projector_fits_a_whole_class_between_rounds(site, browse, client, monkeypatch):
+    group, screen = group_of(member(), 32, game="books"), browse(1280, 720)
+    rounds.start_round(group)
+    link = f"/screen/{group.screen_key}/"
+
+    def shown_of(count):
+        rows = [
+            Standing(n, n, f"A long nickname {n}", 0, 300 - n, -12, [1, 2, None]) for n in range(1, count + 1)
+        ]
+        monkeypatch.setattr(status, "standings", lambda _: Standings(rows, False, True, True))
+        # This process draws the page, since it has the made-up standings. The site serves its style sheets.
+        page = client.get(link).text.replace("every 2s", "none")
+        screen.route(f"**{link}", lambda route: route.fulfill(body=page, content_type="text/html"), times=1)
+        screen.goto(link)
+        assert screen.evaluate("document.documentElement.scrollHeight") <= 720
+        return screen.locator(".leaders li").count()
+
+    assert shown_of(32) == 24
+    rounds.end_round(group)
+    # Each is the most that one size of type holds.
+    assert [shown_of(count) for count in (6, 14, 30, 52, 200)] == [6, 14, 30, 52, 100]
