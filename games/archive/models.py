@@ -97,6 +97,8 @@ class FinishedSeat(models.Model):
     score = models.BigIntegerField()
     # Null if the seat wasn't placed. A lot places only its winner.
     place = models.PositiveSmallIntegerField(null=True, blank=True)
+    # False if the game doesn't count for the player, who wasn't at it. See `rooms.participation`.
+    took_part = models.BooleanField(default=True, db_default=True)
 
     class Meta:
         ordering = ["seat"]

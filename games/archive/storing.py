@@ -19,6 +19,7 @@ class SeatResult(NamedTuple):
     player_id: int
     score: int
     place: int | None = None
+    took_part: bool = True
 
 
 def store(

@@ -1,5 +1,7 @@
 """The Auction's part in the archive of finished games."""
 
+from collections.abc import Container
+
 from accounts.models import Player
 from games.archive import access
 from games.archive.models import FinishedGameQuerySet
@@ -13,10 +15,12 @@ from games.rules.auction.bidding import Auction, Bid, Result
 from games.rules.records import Record
 
 
-def archive_lot(room: Room, lot: Lot, finished: Auction) -> None:
+def archive_lot(room: Room, lot: Lot, finished: Auction, counts_for: Container[int]) -> None:
     assert lot.revealed_at
     seats = [
-        SeatResult(player_id, lot.profit, place=1) if player_id == lot.winner_id else SeatResult(player_id, 0)
+        SeatResult(player_id, lot.profit, place=1)
+        if player_id == lot.winner_id
+        else SeatResult(player_id, 0, took_part=player_id in counts_for)
         for player_id in lots.lineup(lot.pk)
     ]
     store(room, record.build(finished, names=[]), seats, lot.revealed_at, number=lot.number, pool=lot.pool)

@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 
 from accounts.models import Player
 from accounts.players import bot_player
-from games.auction import archiving, dealing, lots, scoring, series
+from games.auction import dealing, lots, scoring, series
 from games.auction.models import Lot
 from games.bots.auction import STRATEGIES
-from games.rooms import phases
+from games.rooms import phases, presence
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.modes import mode_of
 from games.rooms.seating import seat_player, unseat
@@ -27,7 +27,7 @@ DROPPED = (
 TOO_FEW_HERE = "No lot is dealt until two players are here."
 # Time to read why a lot was dropped.
 DROPPED_SECONDS = 8
-# How often a deserted table that cannot wait for ever looks to see if anyone is back.
+# How often a table that is short of players looks to see if anyone is back, while they may yet be.
 DESERTED_CHECK_SECONDS = 3
 
 
@@ -66,21 +66,26 @@ def deal_next(room: Room, now: datetime) -> None:
     mode = mode_of(room)
     if mode.has_stand_in:
         _arrange_stand_in(room, now)
-    seats = room.here()
+    seats = presence.with_pages(room, now)
     reason = room.interruption or TOO_FEW_HERE
     if can_deal(seats) or mode.is_duplicate:
         _open_street(room, dealing.deal(room, seats, number, now), now)
+    elif _may_be_reloading(room, seats) or mode.may_sit_out(room):
+        phases.interrupt(room, now, reason, DESERTED_CHECK_SECONDS)
     elif mode.waits_for_players:
         phases.interrupt(room, now, reason)
-    elif mode.may_sit_out(room):
-        phases.interrupt(room, now, reason, DESERTED_CHECK_SECONDS)
     else:
         phases.end(room, now)
 
 
+def _may_be_reloading(room: Room, with_pages: list[Seat]) -> bool:
+    """Whether someone has no page open, but is not yet gone. Nothing tells the room when they are back."""
+    return len(room.here()) > len(with_pages)
+
+
 def _arrange_stand_in(room: Room, now: datetime) -> None:
     """Nobody new can come to a group's table, so a bot keeps a lone player company until a rival is back."""
-    seats = room.here()
+    seats = presence.with_pages(room, now)
     bots = [seat for seat in seats if seat.strategy]
     if len(seats) == 1 and not bots:
         seat_player(room, bot_player(BOTS[STAND_IN]), STAND_IN)
@@ -111,7 +116,7 @@ def close_street(room: Room, now: datetime) -> None:
     lot = lots.live_in(room)
     before = lots.restore(lot)
     auction = bidding.close_street(before)
-    if room.stage == Stage.OPEN and lot.street == 1 and _has_too_few_players(room, lot, before):
+    if room.stage == Stage.OPEN and lot.street == 1 and _has_too_few_players(room, lot, before, now):
         _drop(room, lot, now)
     elif mode_of(room).hold(room, now, is_last=auction.result is not None):
         return
@@ -124,14 +129,13 @@ def close_street(room: Room, now: datetime) -> None:
         phases.lock(room, now + SERIES_CHECK)
     else:
         scoring.reveal(room, lot, auction, now)
-        archiving.archive_lot(room, lot, auction)
         phases.open_review(room, now, bidding.REVEAL_SECONDS + bidding.COOLDOWN_SECONDS)
 
 
-def _has_too_few_players(room: Room, lot: Lot, auction: bidding.Auction) -> bool:
+def _has_too_few_players(room: Room, lot: Lot, auction: bidding.Auction, now: datetime) -> bool:
     if not bidding.is_dropped(auction, stayed=()):
-        return False  # The bids alone are enough, which saves two queries.
-    stayed = {seat.player_id for seat in room.here() if seat.dealt_in}
+        return False  # The bids alone are enough, which saves a few queries.
+    stayed = {seat.player_id for seat in presence.with_pages(room, now) if seat.dealt_in}
     return bidding.is_dropped(
         auction, {seat for seat, player in enumerate(lots.lineup(lot.pk)) if player in stayed}
     )

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from games.auction import curated, flow, lots, screen
 from games.auction.estimates import Lesson, TypedEstimate, give_estimate, lesson_view, with_lesson
 from games.auction.models import Lot
-from games.rooms import phases
+from games.rooms import phases, presence
 from games.rooms.game import Game, Loaded
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.modes import mode_of
@@ -64,7 +64,7 @@ class AuctionGame(Game[Auction | Lesson]):
             flow.deal_when_able(room, now)
 
     def start(self, room: Room, now: datetime) -> None:
-        if not flow.can_deal(room.here()):
+        if not flow.can_deal(presence.with_pages(room, now)):
             raise Refusal("not_enough_players", "An auction needs two. Invite a friend, or add a bot.")
         flow.deal_next(room, now)
 

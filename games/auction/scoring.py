@@ -1,12 +1,14 @@
-"""Writes a lot's result, the room's totals and the ledger, in the step's one transaction."""
+"""Writes a lot's result, its record, the room's totals and the ledger, in the step's one transaction."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 from django.db.models import BigIntegerField, F, Value
 
 from accounts.models import Player
-from games.auction import lots
+from games.auction import archiving, lots
 from games.auction.models import Lot
+from games.rooms import participation
 from games.rooms.models import Room
 from games.rules.auction import scores
 from games.rules.auction.bidding import Auction
@@ -20,21 +22,23 @@ def reveal(room: Room, lot: Lot, finished: Auction, now: datetime) -> None:
     lot.closed_at, lot.revealed_at = lot.closed_at or now, now
     lot.true_value, lot.price, lot.profit = result.true_value, result.price, result.profit
     lot.winner_id = None if result.winner is None else lineup[result.winner]
-    lot.counted = enter_in_ledger(lot, finished)
+    counts_for = participation.players_of_round(room, lineup, lot.first_phase)
+    lot.counted = enter_in_ledger(lot, finished, counts_for)
     lot.save()
-    room.seats.filter(player_id__in=lineup).update(rounds=F("rounds") + 1)
+    archiving.archive_lot(room, lot, finished, counts_for)
+    room.seats.filter(player_id__in=counts_for).update(rounds=F("rounds") + 1)
     if lot.winner_id:
         # A plain number would be bound as 32 bits, which a wild bid overflows.
         profit = Value(lot.profit, BigIntegerField())
         room.seats.filter(player_id=lot.winner_id).update(total=F("total") + profit, wins=F("wins") + 1)
 
 
-def enter_in_ledger(lot: Lot, finished: Auction) -> bool:
+def enter_in_ledger(lot: Lot, finished: Auction, counts_for: Collection[int]) -> bool:
     """Harmless to repeat. False if the winner's result did not count. Sets `lot.score_note`, unsaved."""
     if not lot.pool:
         return True
     assert lot.revealed_at
-    scored = Player.objects.filter(pk__in=lots.lineup(lot.pk)).exclude(kind=Player.Kind.BOT)
+    scored = Player.objects.filter(pk__in=counts_for).exclude(kind=Player.Kind.BOT)
     player_ids = list(scored.values_list("pk", flat=True))
     winner_id = lot.winner_id if lot.winner_id in player_ids else None
     counted = enter_lot(

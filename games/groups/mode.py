@@ -2,13 +2,13 @@ from accounts.models import Player
 from games.groups import organisers
 from games.groups.models import Group, Member
 from games.rooms.models import Room, Stage
-from games.rooms.modes import GROUP, Organised
+from games.rooms.modes import Organised
 
 
 class GroupMode(Organised):
     """A table that a group dealt for one round."""
 
-    key = GROUP
+    key = "group"
     title = "Group"
     home_name = "group"
     has_stand_in = True

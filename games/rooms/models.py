@@ -59,6 +59,8 @@ class Room(models.Model):
 
     stage = models.CharField(max_length=8, choices=Stage, default=Stage.WAITING)
     phase = models.PositiveIntegerField(default=0)
+    # How many streets or windows have closed.
+    turns = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     version = models.PositiveIntegerField(default=0)
     opened_at = models.DateTimeField(default=timezone.now)
     closes_at = models.DateTimeField(null=True, blank=True)
@@ -123,6 +125,12 @@ class Seat(models.Model):
     touched_phase = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     # Whether it had yet to make any move when its last street or window closed.
     never_moved = models.BooleanField(default=False, db_default=False, editable=False)
+    # How many of the room's `turns` it was dealt into and not away for.
+    turns_present = models.PositiveIntegerField(default=0, db_default=0, editable=False)
+    # A phase of the last round that was sent to the player's page. See `participation`.
+    shown_phase = models.PositiveIntegerField(default=0, db_default=0, editable=False)
+    # When the player last asked for the room's page, or their page last connected.
+    page_opened_at = models.DateTimeField(null=True, editable=False)
     # Set while the player should have a page open, and they can't be gone before this time. See `presence`.
     expected_until = models.DateTimeField(null=True, editable=False)
     gone_at = models.DateTimeField(null=True, editable=False)
@@ -185,6 +193,8 @@ class WebProcess(models.Model):
     pending = models.JSONField(default=dict)
     # By room code, the ids of the players who are connected to it.
     players = models.JSONField(default=dict)
+    # By room code and then player id, when each page that closed in the last few seconds did, in ISO format.
+    closed_pages = models.JSONField(default=dict, db_default={})
 
     def __str__(self) -> str:
         return self.id

@@ -14,8 +14,6 @@ from games.rooms.formats import format_of
 from games.rooms.models import Audience, Kind, Pace, Room, Seat
 from games.rules.room import RoomView
 
-GROUP = "group"
-
 
 class Mode:
     """By default a room admits nobody new, lets anyone with its link watch, and counts for no board."""
@@ -182,5 +180,4 @@ def duplicate_keys() -> set[str]:
 
 
 def mode_of(room: Room | RoomView[Any]) -> Mode:
-    """Rooms made before modes had names are told apart by their kind and their link to a group."""
-    return _modes[room.mode or (GROUP if room.group_url else room.kind)]
+    return _modes[room.mode or room.kind]

@@ -31,11 +31,12 @@ _WITHOUT_FLUSH = {"postgresql": " AND set_config('synchronous_commit', 'off', tr
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """What a web process says of itself. `WebProcess` explains the first three fields."""
+    """What a web process says of itself. `WebProcess` explains the first four fields."""
 
     heard_through: datetime
     pending: Mapping[str, datetime] = field(default_factory=dict)
     players: Mapping[str, Collection[int]] = field(default_factory=dict)
+    closed_pages: Mapping[str, Mapping[str, datetime]] = field(default_factory=dict)
     # Set if the process has just been frozen, and so could not read its sockets.
     frozen_since: datetime | None = None
 
@@ -84,6 +85,7 @@ def note_web_is_up(now: datetime, report: Report | None = None, process_id: str 
         heard_through=report.heard_through,
         pending=_as_json(report.pending),
         players={code: list(ids) for code, ids in report.players.items()},
+        closed_pages={code: _as_json(times) for code, times in report.closed_pages.items()},
     )
     mine.save()
     silent = [process for process in others.values() if deadlines.is_silent(process, [mine])]
@@ -93,8 +95,8 @@ def note_web_is_up(now: datetime, report: Report | None = None, process_id: str 
             _release_rooms(process, alive, now)
 
 
-def _as_json(pending: Mapping[str, datetime]) -> dict[str, str]:
-    return {code: arrived_at.isoformat() for code, arrived_at in pending.items()}
+def _as_json(times: Mapping[str, datetime]) -> dict[str, str]:
+    return {key: time.isoformat() for key, time in times.items()}
 
 
 def _release_rooms(silent: WebProcess, alive: list[WebProcess], now: datetime) -> None:

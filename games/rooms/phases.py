@@ -4,12 +4,22 @@ from datetime import datetime, timedelta
 
 from games.rooms.models import Pace, Room, Seat, Stage
 from games.rooms.modes import mode_of
-from games.rooms.statements import fetch_instances
+from games.rooms.statements import execute, fetch_instances
 
 # A first game's clock is held, but even that may not run forever unattended.
 HELD_CLOCK = timedelta(minutes=15)
 # The clock of a mode that holds each deal. It outlasts any course.
 HELD_DEAL = timedelta(days=365)
+
+# A seat was present for a turn if it acted, or if its person touched the page and has not gone.
+_NOTE_ABSENCES = """
+    UPDATE rooms_seat SET
+        never_moved = (acted_phase = 0),
+        missed_phase = CASE WHEN acted_phase < %s AND touched_phase < %s THEN %s END,
+        turns_present = turns_present
+            + CASE WHEN acted_phase >= %s OR (touched_phase >= %s AND gone_at IS NULL) THEN 1 ELSE 0 END
+    WHERE room_id = %s AND dealt_in AND strategy = ''
+"""
 
 
 def open_for_actions(room: Room, now: datetime, lock_delay: timedelta = timedelta()) -> None:
@@ -77,13 +87,8 @@ def in_play(room: Room) -> list[Seat]:
 
 def note_absences(room: Room) -> None:
     """Call as a street or window closes."""
-    for seat in in_play(room):
-        if seat.strategy:
-            continue
-        missed_phase = room.phase if max(seat.acted_phase, seat.touched_phase) < room.phase else None
-        if (missed_phase, seat.acted_phase == 0) != (seat.missed_phase, seat.never_moved):
-            seat.missed_phase, seat.never_moved = missed_phase, seat.acted_phase == 0
-            seat.save(update_fields=["missed_phase", "never_moved"])
+    room.turns += 1
+    execute(_NOTE_ABSENCES, *[room.phase] * 5, room.code)
 
 
 def end_if_all_ready(room: Room, now: datetime) -> None:

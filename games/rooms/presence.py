@@ -1,7 +1,7 @@
 """Who is here, away or gone, as "Here and away" in the rules defines them.
 
-Each web process already reports every second who is connected to it (see `outages`), and a `Lookout` reads
-those reports. So a heartbeat costs no write: a seat's row changes only when its person comes or goes.
+Each web process already reports every second who is connected to it (see `outages`), and a `PresenceMonitor`
+reads those reports. So a heartbeat costs no write: a seat's row changes when its person comes or goes.
 
 A seat is looked for only once a page is expected for it, which the web pages and the browser's socket see to.
 Agents, bots, and people whom a program plays through `actions.act`, are therefore never gone.
@@ -10,7 +10,8 @@ Agents, bots, and people whom a program plays through `actions.act`, are therefo
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.db.models.fields.json import KeyTransform
 from django.utils import timezone
 
 from accounts.models import Player
@@ -22,6 +23,8 @@ from games.rooms.modes import mode_of
 from games.rooms.seating import unseat
 
 GONE_AFTER = timedelta(seconds=15)
+# A person is dealt in only if they had a page open this lately.
+HAD_PAGE_WITHIN = timedelta(seconds=3)
 PUBLIC_SEAT_KEPT = timedelta(minutes=2)
 # How long a page that has been asked for may take to connect.
 TIME_TO_CONNECT = GONE_AFTER
@@ -34,11 +37,53 @@ PAGE_STARTS_GAME = "page_starts_game"
 
 
 def expect_pages(seats: QuerySet[Seat], within: timedelta | None = None) -> None:
-    """From now on these seats' people are gone if they have no page open. They have `within` to open one."""
+    """From now on these seats' people are gone if they have no page open.
+
+    They have `within` to open one. Without it, their pages are opening now.
+    """
+    now = timezone.now()
     people = seats.filter(seated=True, gone_at=None, player__kind=Player.Kind.PERSON)
     people.exclude(room__stage=Stage.ENDED).update(
-        expected_until=timezone.now() + (within or TIME_TO_CONNECT)
+        expected_until=now + (within or TIME_TO_CONNECT),
+        page_opened_at=F("page_opened_at") if within else now,
     )
+
+
+def with_pages(room: Room, now: datetime) -> list[Seat]:
+    """The seats that are here, less those whose people have had no page open for `HAD_PAGE_WITHIN`."""
+    seats, since = room.here(), now - HAD_PAGE_WITHIN
+    unsure = {
+        seat.player_id for seat in seats if seat.expected_until and (seat.page_opened_at or since) <= since
+    }
+    missing = _without_pages(room.code, unsure, since) if unsure else set()
+    return [seat for seat in seats if seat.player_id not in missing]
+
+
+def _without_pages(code: str, player_ids: set[int], since: datetime) -> set[int]:
+    """Until a web process has reported, nobody is known to be missing."""
+    reports = list(
+        WebProcess.objects.values_list(
+            "at", KeyTransform(code, "players"), KeyTransform(code, "closed_pages")
+        )
+    )
+    if not reports:
+        return set()
+    # Reports are compared with each other, since a stalled database holds them all up.
+    too_old = max(at for at, _, _ in reports) - HAD_PAGE_WITHIN
+    had_pages: set[int] = set()
+    for at, connected, closed in reports:
+        if at > too_old:
+            had_pages.update(connected or ())
+            had_pages.update(
+                int(pk) for pk, time in (closed or {}).items() if datetime.fromisoformat(time) >= since
+            )
+    return player_ids - had_pages
+
+
+def round_shown(code: str, player_ids: Collection[int], phase: int) -> None:
+    """These players' pages have been sent the round that is in play in this phase."""
+    with locked(code, sealed=True) as room:
+        room.seats.filter(player__in=player_ids, shown_phase__lt=phase).update(shown_phase=phase)
 
 
 def wait_for_page(code: str) -> None:
@@ -83,7 +128,7 @@ def welcome_back(room: Room, seat: Seat, now: datetime) -> None:
         game_named(room.game).seats_changed(room, now)
 
 
-class Lookout:
+class PresenceMonitor:
     """Finds the people who have gone. Each web process runs one, and two that agree do no harm.
 
     It looks at what has changed since its last look, so people who simply stay cost next to nothing.

@@ -41,19 +41,21 @@ class Run:
     def rate(self, lot: Measured) -> None:
         game, entries = lot.game, self._entries[lot.game.pk]
         is_struck = any(entry.reverses_id for entry in entries)
+        took_part = [seat.seat for seat in game.seats.all() if seat.took_part]
         rated_seats = set() if is_struck else _seats_that_count(game.players, entries)
         weights = {}
-        for seat, other in combinations(range(len(game.players)), 2):
+        for seat, other in combinations(took_part, 2):
             weights[seat, other] = weights[other, seat] = self._meet(
                 lot, (seat, other), is_struck=is_struck, is_rated=bool(rated_seats & {seat, other})
             )
         earlier = [self.last_steps.get(player.pk) or RatingStep(number=0) for player in game.players]
         ratings = rating.after_a_lot(
-            [step.as_of(game.ended_at) for step in earlier],
-            lot.measure.margins,
-            lambda seat, other: weights[seat, other],
+            [earlier[seat].as_of(game.ended_at) for seat in took_part],
+            [lot.measure.margins[seat] for seat in took_part],
+            lambda one, other: weights[took_part[one], took_part[other]],
         )
-        for seat, (player, last, new) in enumerate(zip(game.players, earlier, ratings, strict=True)):
+        for seat, new in zip(took_part, ratings, strict=True):
+            player, last = game.players[seat], earlier[seat]
             step = RatingStep(
                 game=game,
                 player=player,

@@ -173,8 +173,9 @@ def test_someone_who_has_gone_is_not_dealt_in_and_keeps_their_seat(web):
 def test_closing_the_browser_before_a_public_lot_gives_the_rival_nothing(web):
     ana, ben = member(), member()
     room = public_table(web, ana, ben)
+    web.wait(8)
     web.close(room, ben)
-    web.wait(11)
+    web.wait(3)
     bid(room, ana, 100)
     web.wait(30)
     view = seen_by(room, ana)
@@ -252,13 +253,13 @@ def test_someone_who_stayed_a_long_time_is_still_noticed_when_they_go(web, table
     assert gone(room) == [ben.pk]
 
 
-def test_a_lookout_keeps_naming_a_missing_player_until_they_are_marked(web, table):
+def test_a_monitor_keeps_naming_a_missing_player_until_they_are_marked(web, table):
     room, _, ben = table
     web.wait(2 * presence.GONE_AFTER.seconds)
     web.close(room, ben, on="b")
-    lookout = web.lookouts["a"]
-    web.lookouts.clear()
+    monitor = web.monitors["a"]
+    web.monitors.clear()
     for _ in range(20):
         web.wait(1)
-        missing = lookout.look(timezone.now())
+        missing = monitor.look(timezone.now())
     assert missing == {room.code: [ben.pk]}

@@ -2,8 +2,10 @@
 
 from django.db.models import Q
 
+from games.archive.models import FinishedSeat
 from games.rooms.models import Seat
 from games.rooms.modes import mode_of
+from games.rooms.participation import TOOK_PART
 from tests.upgrade import release
 
 
@@ -21,3 +23,15 @@ def test_only_people_who_were_dealt_in_and_made_no_move_are_marked():
     marks = {(seat.acted_phase == 0, seat.never_moved) for seat in dealt_in}
     assert marks == {(True, True), (False, False)}
     assert not Seat.objects.filter(never_moved=True).exclude(strategy="").exists()
+
+
+def test_an_old_table_counts_for_everyone_but_the_people_who_never_moved():
+    verdicts = set()
+    for finished in FinishedSeat.objects.select_related("game", "player"):
+        seats = Seat.objects.filter(room=finished.game.room_id, player=finished.player)
+        seat = seats.get()
+        has_played = bool(seat.acted_phase or seat.strategy) or finished.player.kind != "person"
+        assert finished.took_part == (has_played or finished.game.game == "auction")
+        assert seats.filter(TOOK_PART).exists() == has_played
+        verdicts.add(finished.took_part)
+    assert verdicts == {True, False}

@@ -1,4 +1,4 @@
-"""Runs this process's `presence.Lookout`."""
+"""Runs this process's `presence.PresenceMonitor`."""
 
 import logging
 from functools import partial
@@ -16,12 +16,12 @@ ROOMS_AT_ONCE = 50
 
 class Absences:
     def __init__(self) -> None:
-        self._lookout = presence.Lookout()
+        self._monitor = presence.PresenceMonitor()
         self._under_way: set[str] = set()
 
     async def find(self) -> None:
         """Each room is marked in a task of its own, so that one stuck lock holds up no other room."""
-        missing = await in_database(lambda: self._lookout.look(timezone.now()))
+        missing = await in_database(lambda: self._monitor.look(timezone.now()))
         for code in list(missing.keys() - self._under_way)[:ROOMS_AT_ONCE]:
             self._under_way.add(code)
             spawn(self._mark(code, missing[code]))

@@ -16,6 +16,7 @@ from games.rooms import snapshots
 from games.rooms.live import pushes
 from games.rooms.live.allowance import Allowance
 from games.rooms.live.background import for_a_program, in_database, spawn
+from games.rooms.live.open_pages import OpenPages
 from games.rooms.models import Room
 from games.rooms.news import Push
 from games.rules.refusal import Refusal
@@ -53,6 +54,7 @@ class Hub:
     def __init__(self) -> None:
         self.rooms: defaultdict[str, set[Viewer]] = defaultdict(set)
         self.players: defaultdict[int, set[Viewer]] = defaultdict(set)
+        self.pages = OpenPages()
         # Per room with a refresh under way, the viewers who need another.
         self._stale: dict[str, set[Viewer]] = {}
         # Each room as it was last shown, until it changes or someone comes or goes.
@@ -77,6 +79,8 @@ class Hub:
         self._shown.pop(viewer.code, None)
         self._echoes.pop(viewer, None)
         self._owed.discard(viewer)
+        if viewer.player_id and not viewer.is_program:
+            self.pages.note_closed(viewer.code, viewer.player_id)
 
     @property
     def is_stalled(self) -> bool:
@@ -128,6 +132,10 @@ class Hub:
                 snapshot, frames = await in_database(partial(_render, code, shown, viewers))
                 if code in self._shown:  # Unless it was dropped meanwhile.
                     self._shown[code] = snapshot
+                still_open = viewers.intersection(self.rooms.get(code, ()))
+                self.pages.note_sent(
+                    snapshot, [v.player_id for v in still_open if v.player_id and not v.is_program]
+                )
                 for viewer, frame in frames.items():
                     viewer.version = snapshot.room.version
                     await viewer.show(frame)

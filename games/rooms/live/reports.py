@@ -36,7 +36,12 @@ async def keep_reporting() -> None:
         report = Report(arrivals.heard_through, arrivals.oldest_by_room())
         if arrivals.frozen_since or time.monotonic() >= full_report_due:
             full_report_due = time.monotonic() + FULL_REPORT_SECONDS
-            reported = replace(report, players=hub.players_by_room(), frozen_since=arrivals.frozen_since)
+            reported = replace(
+                report,
+                players=hub.players_by_room(),
+                closed_pages=hub.pages.closed_lately(),
+                frozen_since=arrivals.frozen_since,
+            )
             await _ask(partial(_report_in_full, reported))
             if reported.frozen_since:
                 arrivals.frozen_since = None

@@ -13,7 +13,7 @@ from games.rooms import lobby, presence, snapshots
 from games.rooms.formats import format_of
 from games.rooms.game import Game, all_games, game_named
 from games.rooms.lifecycle import rooms_of
-from games.rooms.models import Kind, Stage
+from games.rooms.models import Kind, Seat, Stage
 from games.rooms.modes import mode_of
 from games.rooms.watching import check_may_watch
 from games.rooms.web import screens
@@ -58,6 +58,10 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
         game_named(view.game).watched(code, player.pk)
     if player and view.me and view.me.seated:
         presence.expect_pages(player.seats.filter(room=code))
+    if view.me in view.players and view.me and game_named(view.game).has_rounds:
+        Seat.objects.filter(room=code, player=view.me.id, shown_phase__lt=view.phase).update(
+            shown_phase=view.phase
+        )
     awaited = None
     if player and mode_of(view).is_solo:
         awaited = rooms_of(player).filter(kind=Kind.PUBLIC, stage=Stage.WAITING).first()

@@ -43,6 +43,7 @@ def play_out(room: Room, lots: int = 0, scripts: Mapping[Player, Script] | None 
             if room.stage == Stage.OPEN:
                 for player, script in (scripts or {}).items():
                     _follow(room, player, script)
+                phases.note_absences(room)
             if format_of(game.key).deals_lots and room.stage == Stage.REVIEW and not (lots := lots - 1):
                 phases.end(room, room.due_at)
             else:

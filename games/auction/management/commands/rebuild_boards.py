@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.template.defaultfilters import pluralize
 
-from games.archive.models import GAMES_AT_A_TIME
+from games.archive.models import GAMES_AT_A_TIME, FinishedSeat
 from games.auction import lots, scoring
 from games.auction.models import Lot
 from leaderboards import ledger
@@ -41,5 +41,7 @@ class Command(BaseCommand):
 
 @transaction.atomic
 def _enter(lot: Lot) -> None:
-    counted = scoring.enter_in_ledger(lot, lots.restore_prefetched(lot))
+    absent = FinishedSeat.objects.filter(game=lot.pk, took_part=False).values_list("player", flat=True)
+    counts_for = set(lots.lineup(lot.pk)).difference(absent)
+    counted = scoring.enter_in_ledger(lot, lots.restore_prefetched(lot), counts_for)
     Lot.objects.filter(pk=lot.pk).update(counted=counted, score_note=lot.score_note)
