@@ -5,6 +5,7 @@ from statistics import fmean
 import pytest
 import time_machine
 from django.utils import timezone
+from django.utils.html import strip_tags
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -34,7 +35,7 @@ def test_a_due_date_is_in_the_courses_time_zone():
     page = phone.get(classroom.url).text
     assert "Mon 1 Jul, 23:59 EDT" in page
     assert "2 lots against Novice and Master" in page
-    assert "Week 1 is due on Mon 1 Jul, 23:59" in phone.get("/").text
+    assert "Week 1 is due on Mon 1 Jul, 23:59" in strip_tags(phone.get("/").text)
 
 
 @pytest.mark.parametrize(
