@@ -1,6 +1,7 @@
 """Reads stored marks as a gradebook. Every figure is out of 100, and none depends on how the cards fell."""
 
 from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -9,6 +10,7 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from games.courses.models import Assignment, Course, Lesson, Mark, Student
+from games.courses.roster.importing import name_words
 
 # Work that is due at 23:59 is on time for the whole of that minute.
 GRACE_SECONDS = 60
@@ -95,6 +97,12 @@ class Line:
     student: Student
     lessons: list[Attendance]
     homework: list[Work]
+    # What tells the student from a classmate of the same name, such as their ID. Empty if there is none.
+    distinction: str = ""
+
+    @property
+    def distinct_name(self) -> str:
+        return f"{self.student.name} ({self.distinction})" if self.distinction else self.student.name
 
     @property
     def own_lessons(self) -> list[Attendance]:
@@ -154,16 +162,36 @@ def gradebook(course: Course, now: datetime, student: Student | None = None) -> 
         row[:3]: _Stored(*row[3:])
         for row in marks.values_list("student", "lesson", "assignment", *_Stored._fields)
     }
-    held = _held(lessons)
+    held, distinctions = _held(lessons), _distinctions(students)
     lines = [
         Line(
             each,
             [_attendance(one, each, stored.get((each.pk, one.pk, None), _NOTHING), held) for one in lessons],
             [_work(one, stored.get((each.pk, None, one.pk), _NOTHING), now) for one in assignments],
+            distinctions.get(each, ""),
         )
         for each in sorted(students, key=lambda each: each.name.casefold())
     ]
     return Gradebook(lessons, assignments, lines)
+
+
+def _distinctions(students: list[Student]) -> dict[Student, str]:
+    """For each student who has a namesake, the first of their details that no namesake shares."""
+    by_name = defaultdict(list)
+    for student in students:
+        by_name[name_words(student.name)].append(student)
+    found = {}
+    for namesakes in (each for each in by_name.values() if len(each) > 1):
+        counts = Counter(detail.casefold() for student in namesakes for detail in set(_details(student)))
+        for student in namesakes:
+            own = (each for each in _details(student) if each and counts[each.casefold()] == 1)
+            found[student] = next(own, f"roster number {student.pk}")
+    return found
+
+
+def _details(student: Student) -> list[str]:
+    nickname = f"plays as {student.player.name}" if student.player else ""
+    return [student.school_id, student.email, student.login, nickname]
 
 
 def _held(lessons: list[Lesson]) -> set[int]:

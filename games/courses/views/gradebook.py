@@ -1,7 +1,8 @@
 """The gradebook, and the files that a teacher takes away."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from accounts.throttle import Throttle
@@ -9,13 +10,13 @@ from games.courses import marking, sheets
 from games.courses.decisions import codebook_csv, decisions_csv
 from games.courses.gradebook import gradebook
 from games.courses.models import Course
-from games.courses.roster.importing import likely_twins
 from games.courses.views.shared import csv_file, streamed_csv_file, teacher_view
 from games.rules.refusal import Refusal
 
 # A file is kept, so it waits longer than a page for every game to be graded.
 SECONDS_TO_GRADE = 20
 ORDERS = ("attendance", "completion", "accuracy")
+SYSTEMS = {"canvas": sheets.for_canvas, "moodle": sheets.for_moodle}
 
 decision_files = Throttle("course-decisions", most=10, minutes=60)
 
@@ -24,14 +25,13 @@ decision_files = Throttle("course-decisions", most=10, minutes=60)
 def page(request: HttpRequest, course: Course) -> HttpResponse:
     is_grading = not marking.catch_up(course)
     book = gradebook(course, timezone.now())
-    students = [line.student for line in book.lines]
+    selection = sheets.select(book)
     section, order = request.GET.get("section", ""), request.GET.get("order", "")
     if section:
         book.lines[:] = [line for line in book.lines if line.student.is_in(section)]
     if order in ORDERS:
         # Lowest first, since a teacher sorts to find who needs help.
         book.lines.sort(key=lambda line: getattr(line, order) or 0)
-    moodle_key = sheets.moodle_key(students)
     context = {
         "course": course,
         "tab": "gradebook",
@@ -42,9 +42,7 @@ def page(request: HttpRequest, course: Course) -> HttpResponse:
         "section": section,
         "orders": ORDERS,
         "order": order,
-        "twins": likely_twins(students),
-        "moodle_heading": sheets.MOODLE_KEYS[moodle_key],
-        "not_for_moodle": sum(not getattr(student, moodle_key) for student in students),
+        "selection": selection,
     }
     return render(request, "courses/gradebook.html", context)
 
@@ -52,11 +50,20 @@ def page(request: HttpRequest, course: Course) -> HttpResponse:
 @teacher_view
 def download(request: HttpRequest, course: Course) -> HttpResponse:
     system = request.GET.get("for", "spreadsheet")
-    if system not in sheets.WRITERS:
+    if system not in ("spreadsheet", *SYSTEMS):
         raise Http404
-    measures = [each for each in sheets.MEASURES if each in request.GET.getlist("measure", ["mark"])]
     _finish_marking(course)
-    text = sheets.WRITERS[system](gradebook(course, timezone.now()), measures)
+    book = gradebook(course, timezone.now())
+    measures = [each for each in sheets.MEASURES if each in request.GET.getlist("measure", ["mark"])]
+    columns = sheets.Columns(measures, with_totals="totals" in request.GET)
+    try:
+        text = SYSTEMS[system](book, columns) if system in SYSTEMS else sheets.for_a_spreadsheet(book)
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+        # The roster offers to merge each pair.
+        return redirect(
+            "courses:roster" if refusal.code == "listed_twice" else "courses:gradebook", course.key
+        )
     return csv_file(course, f"gradebook-{system}", text)
 
 
