@@ -87,11 +87,8 @@ def run() -> dict[str, dict[str, float]]:
         get(path)
         return {"ms": round((time.perf_counter() - start) * 1000)}
 
-    catching_up = once("/me/")
-    execute("ANALYZE")
     return {
         "the upgrade that archives the lots": archiving,
-        "profile, with no lot appraised yet": catching_up,
         "profile": measure(partial(get, "/me/")),
         "profile, oldest page": measure(partial(get, f"/me/?lots={LOTS}")),
         "all records": once("/me/records.zip"),

@@ -102,11 +102,11 @@ def time_pages() -> dict[str, dict[str, float]]:
 def lots_rated_a_second() -> float:
     """Lots of three strangers, who cost more than players who have just met."""
     from benchmarks.fair_play.players import play
+    from games.archive import follow_ups
     from games.archive.storing import SeatResult, store
     from games.bots.auction import steady
     from games.rooms.models import Room
     from games.rules.auction import record
-    from leaderboards.ratings.updating import catch_up
 
     room = Room.objects.create(game="auction", kind="public", clock_seconds=30, capacity=4)
     rng, start = Random(0), timezone.now() - timedelta(days=1)
@@ -115,7 +115,7 @@ def lots_rated_a_second() -> float:
         stored = record.build(play(number, [steady] * 3), names=[])
         store(room, stored, seats, start + timedelta(seconds=number), number=number, pool="ranked")
     started = time.perf_counter()
-    catch_up(seconds=inf)
+    follow_ups.work(inf, ["rating"])
     return LOTS / (time.perf_counter() - started)
 
 

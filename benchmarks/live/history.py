@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from benchmarks.live import crowd
 from benchmarks.live.player import choose_move
-from games.archive.models import FinishedGame, FinishedSeat
+from games.archive.models import FinishedGame, FinishedSeat, FollowUp
 from games.auction.models import Bid, Hand, Lot, Position
 from games.polyzoa.models import Clearing, Order, Participant, Table, Ticket, Window
 from games.rooms.actions import act
@@ -51,7 +51,7 @@ def copy_finished_games(games: int) -> None:
     copies = games // (LOTS_IN_A_ROOM + 2)
     rooms = list(Room.objects.filter(stage=Stage.ENDED).values_list("pk", flat=True))
     # A real site has long since rated and graded its history.
-    FinishedGame.objects.update(needs_rating=False, needs_grading=False)
+    FollowUp.objects.all().delete()
     paths: dict[type[Model], str] = {
         Room: "pk",
         **dict.fromkeys((Seat, Lot, Table, FinishedGame), "room"),

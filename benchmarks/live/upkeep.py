@@ -1,12 +1,10 @@
-"""After the fault drill: did the periodic jobs archive, rate and grade every game exactly once?"""
+"""After the fault drill: did the site archive, rate and grade every game exactly once?"""
 
 from collections import Counter
 from collections.abc import Iterator
 
-from django.db.models import Q
-
 from accounts.models import Player
-from games.archive.models import FinishedGame, FinishedSeat
+from games.archive.models import FinishedGame, FinishedSeat, FollowUp
 from games.auction.models import Hand, Lot
 from games.polyzoa import records
 from games.study.models import Review
@@ -15,7 +13,7 @@ from leaderboards.ratings import updating
 
 
 def is_done() -> bool:
-    return not FinishedGame.objects.filter(Q(needs_rating=True) | Q(needs_grading=True)).exists()
+    return not FollowUp.objects.exists()
 
 
 def faults() -> Iterator[str]:

@@ -16,8 +16,7 @@ PERIODIC_JOBS = {
     "games.polyzoa.incidents.send_alerts": 20,
     # Often enough that a rating's change shows while its lot is still being revealed.
     "games.archive.follow_ups.work": 1,
-    "leaderboards.ratings.updating.catch_up": 2,
-    "games.study.reviews.grade_recent_games": 1,
+    "leaderboards.ratings.updating.unlist_inactive_players": 600,
     "games.courses.marking.mark_recent_work": 10,
     "games.arena.director.direct": 1,
     "accounts.guests.clear_abandoned": 3600,

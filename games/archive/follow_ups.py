@@ -36,7 +36,8 @@ class Kind:
     # for it, so keep it short. The same game can be queued again, and must then give the same result.
     handle: Callable[[Any], None]
     # Asked in the commit that ends the game, so it should read only the game and `game.room`.
-    is_wanted: Callable[[FinishedGame], bool]
+    # Without it, only `add` queues this kind.
+    is_wanted: Callable[[FinishedGame], bool] = lambda game: False
     # Slow work goes here. It runs before that transaction, and again at each attempt.
     prepare: Callable[[FinishedGame], Any] = lambda game: game
 
@@ -44,8 +45,8 @@ class Kind:
 _kinds: dict[str, Kind] = {}
 
 
-def register(kind: Kind) -> None:
-    _kinds[kind.key] = kind
+def register(*kinds: Kind) -> None:
+    _kinds.update({kind.key: kind for kind in kinds})
 
 
 def add_for_new_game(game: FinishedGame) -> None:

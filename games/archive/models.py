@@ -1,8 +1,10 @@
 import json
+from datetime import datetime
 from functools import cached_property
+from typing import NamedTuple
 
 from django.db import models
-from django.db.models import Prefetch, Q
+from django.db.models import Count, Min, Prefetch, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -49,17 +51,7 @@ class FinishedGame(models.Model):
     # added on reading, so that renaming or deleting a player changes every record at once.
     record_json = models.TextField(editable=False)
 
-    # Periodic jobs find their work by these, and clear them in the transaction that does it.
-    needs_rating = models.BooleanField(default=True, editable=False)
-    needs_grading = models.BooleanField(default=True, editable=False)
-
     objects = FinishedGameQuerySet.as_manager()
-
-    class Meta:
-        indexes = [
-            models.Index(fields=["ended_at"], condition=Q(needs_rating=True), name="games_to_rate"),
-            models.Index(fields=["ended_at"], condition=Q(needs_grading=True), name="games_to_grade"),
-        ]
 
     def __str__(self) -> str:
         return f"{self.game} {self.pk}"
@@ -108,10 +100,21 @@ class FinishedSeat(models.Model):
         return f"Seat {self.seat + 1} of {self.game_id}"
 
 
+class Backlog(NamedTuple):
+    waiting: int
+    failing: int
+    oldest: datetime | None
+
+
 class FollowUpQuerySet(models.QuerySet["FollowUp"]):
     def failing(self) -> "FollowUpQuerySet":
         """An attempt that hung or was killed leaves no error, but is followed by a second."""
         return self.filter(~Q(error="") | Q(attempts__gt=1))
+
+    def backlog(self) -> Backlog:
+        return Backlog(
+            failing=self.failing().count(), **self.aggregate(waiting=Count("*"), oldest=Min("queued_at"))
+        )
 
 
 class FollowUp(models.Model):

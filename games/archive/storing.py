@@ -8,7 +8,6 @@ from typing import NamedTuple
 from games.archive import follow_ups
 from games.archive.models import FinishedGame, FinishedSeat, Visibility
 from games.rooms.models import Kind, Room
-from games.rooms.modes import mode_of
 from games.rules.records import Record
 
 # Set this in a room's `options` to keep its finished games from everyone until `access.release`.
@@ -42,8 +41,6 @@ def store(
         pool=pool,
         ended_at=ended_at,
         visibility=_visibility(room),
-        # A competition's games would crowd out people's. Each is graded if someone opens it.
-        needs_grading=not mode_of(room).is_duplicate,
         record_json=json.dumps({**record, "seats": []}, ensure_ascii=False, separators=(",", ":")),
     )
     FinishedSeat.objects.bulk_create(

@@ -19,7 +19,7 @@ class LotHistory(History):
     result_template = "auction/profile/result.html"
 
     def details(self, games: Sequence[FinishedGame]) -> Mapping[UUID, Lot]:
-        return Lot.objects.select_related("appraisal").in_bulk([game.pk for game in games])
+        return Lot.objects.in_bulk([game.pk for game in games])
 
     def heading(self, game: FinishedGame, details: Lot) -> str:
         return details.category
@@ -32,7 +32,7 @@ def summarise(visit: Visit) -> str:
         "is_me": visit.is_me,
         "career": career,
         "luck_chart": _luck_chart(career),
-        "lots_to_a_trend": FEWEST_GAMES_FOR_A_TREND - career.played,
+        "lots_to_a_trend": FEWEST_GAMES_FOR_A_TREND - career.played + career.ungraded,
     }
     return render_to_string("auction/profile/career.html", context) if career.played else ""
 

@@ -16,6 +16,7 @@ _JOB = {
     "accounts.player": "view change",
     "admin.logentry": "view",
     "archive.finishedgame": "view",
+    "archive.followup": "view change",
     "arena.competition": "view change",
     "arena.entry": "view",
     "courses.course": "view delete",

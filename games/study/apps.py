@@ -1,5 +1,3 @@
-from importlib import import_module
-
 from django.apps import AppConfig
 
 
@@ -7,4 +5,7 @@ class StudyConfig(AppConfig):
     name = "games.study"
 
     def ready(self) -> None:
-        import_module("games.study.receivers")
+        from games.archive import follow_ups
+        from games.study import receivers, reviews  # noqa: F401
+
+        follow_ups.register(reviews.GRADES, reviews.LATE_GRADES)

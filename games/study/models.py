@@ -9,21 +9,6 @@ from games.coach.grades import Curve, Decision
 from games.study.replay import COACH, link
 
 
-class Appraisal(models.Model):
-    """The parts of a winner's profit that the coach puts down to skill and to rivals' gifts, in cents.
-
-    Kept so that a profile needn't review every lot again. A deleted row is worked out afresh.
-    """
-
-    lot = models.OneToOneField("auction.Lot", models.CASCADE, primary_key=True, related_name="appraisal")
-    skill = models.BigIntegerField()
-    # Null in a row from version 0.1, whose skill may include a gift. A profile works such a row out again.
-    gift = models.BigIntegerField(null=True)
-
-    def __str__(self) -> str:
-        return f"Appraisal of lot {self.pk}"
-
-
 class Review(models.Model):
     """The graded decisions of one seat in a finished game. A deleted row is worked out afresh."""
 
@@ -42,6 +27,9 @@ class Review(models.Model):
     cost = models.BigIntegerField()
     habit_costs = models.JSONField(default=dict)
     decisions = models.JSONField(default=list)
+    # The parts of the seat's result that the coach puts down to skill and to rivals' gifts. The rest is luck.
+    skill = models.BigIntegerField(default=0)
+    gift = models.BigIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["finished", "seat"], name="one_review_per_seat")]

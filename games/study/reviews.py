@@ -1,28 +1,24 @@
 """Grades finished games and stores the result. Only the archive is read, so a live game is never graded."""
 
-import logging
-import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict
 
-from django.db import DatabaseError, transaction
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 
 from accounts.models import Player
-from games.archive.models import FinishedGame, FinishedSeat
-from games.coach.grades import Decision, accuracy
+from games.archive import follow_ups
+from games.archive.models import FinishedGame, FinishedGameQuerySet, FinishedSeat, FollowUp
+from games.coach.grades import Assessment, accuracy
+from games.rooms.models import Audience
 from games.rules.records import Discrepancy
 from games.study.grading import graders
 from games.study.models import Review
 
-logger = logging.getLogger(__name__)
+MOST_QUEUED_A_VISIT = 1000
 
-# The job runs each second, and starts no new game after this long. So however many games end at once, it
-# takes about a tenth of one process's time, and the rest wait their turn or are graded when opened.
-SECONDS_A_RUN = 0.08
-MOST_GAMES_A_RUN = 20
-
-_GRADED_FIELDS = ["version", "accuracy", "cost", "habit_costs", "decisions"]
+_GRADED_FIELDS = ["version", "accuracy", "cost", "habit_costs", "decisions", "skill", "gift"]
 
 
 def review_of(finished: FinishedGame, seat: int) -> Review | None:
@@ -32,9 +28,42 @@ def review_of(finished: FinishedGame, seat: int) -> Review | None:
 
 def reviews_of(finished: FinishedGame, seats: Iterable[int]) -> list[Review]:
     """These seats' reviews. Any that are missing, or that an older grader wrote, are graded and stored."""
+    reviews = _read_or_grade(finished, list(seats))
+    _store_new(reviews)
+    return reviews
+
+
+def queue_ungraded(player: Player, games: FinishedGameQuerySet) -> None:
+    """Queue those of a player's games that have no review from today's grader, the latest first."""
+    ungraded = Q(pk__in=[])
+    for game, grader in graders.all():
+        reviewed = player.reviews.filter(game=game.key, version=grader.version).values("finished")
+        ungraded |= Q(game=game.key) & ~Exists(reviewed.filter(finished=OuterRef("pk")))
+    queued = FollowUp.objects.filter(game=OuterRef("pk"), kind__in=[GRADES.key, LATE_GRADES.key])
+    wanted = games.filter(ungraded).exclude(Exists(queued)).order_by("-ended_at")
+    follow_ups.add(LATE_GRADES.key, wanted.values_list("pk", flat=True)[:MOST_QUEUED_A_VISIT])
+
+
+def is_among_people(finished: FinishedGame) -> bool:
+    return finished.room.audience == Audience.PEOPLE
+
+
+def seats_with_profiles(finished: FinishedGame) -> list[int]:
+    """Built-in bots and deleted players have no profile, so their seats are graded only if someone looks."""
+    return [
+        seat
+        for seat, player in enumerate(finished.players)
+        if player.kind != Player.Kind.BOT and not player.anonymised_at
+    ]
+
+
+def _grade_players(finished: FinishedGame) -> list[Review]:
+    return _read_or_grade(finished, seats_with_profiles(finished))
+
+
+def _read_or_grade(finished: FinishedGame, seats: list[int]) -> list[Review]:
     if (grader := graders.get(finished.game)) is None:
         return []
-    seats = list(seats)
     stored = Review.objects.filter(finished=finished.pk, seat__in=seats, version=grader.version)
     reviews = {review.seat: review for review in stored}
     if missing := [seat for seat in seats if seat not in reviews]:
@@ -42,44 +71,14 @@ def reviews_of(finished: FinishedGame, seats: Iterable[int]) -> list[Review]:
             game = grader.restore(finished.record)
         except Discrepancy:
             return []
-        graded = {
-            seat: _review(finished, seat, grader.grade(game, seat).decisions, grader.version)
-            for seat in missing
+        reviews |= {
+            seat: _review(finished, seat, grader.grade(game, seat), grader.version) for seat in missing
         }
-        _store(finished, graded)
-        reviews |= graded
     return [reviews[seat] for seat in seats]
 
 
-def grade_recent_games(seconds: float = SECONDS_A_RUN) -> None:
-    """The periodic job. It takes the newest games first, so that a backlog never holds up today's players."""
-    stop_at = time.monotonic() + seconds
-    waiting = FinishedGame.objects.filter(needs_grading=True).order_by("-ended_at")
-    for finished in waiting.with_players()[:MOST_GAMES_A_RUN]:
-        _grade_players(finished)
-        # Grading twice is harmless, so this needs no transaction with the reviews.
-        FinishedGame.objects.filter(pk=finished.pk).update(needs_grading=False)
-        if time.monotonic() >= stop_at:
-            return
-
-
-def _grade_players(finished: FinishedGame) -> None:
-    """Built-in bots and deleted players have no profile, so their seats are graded only if someone looks."""
-    seats = [
-        seat
-        for seat, player in enumerate(finished.players)
-        if player.kind != Player.Kind.BOT and not player.anonymised_at
-    ]
-    try:
-        reviews_of(finished, seats)
-    except DatabaseError:
-        raise
-    except Exception:
-        # One game that can't be graded must not block the queue for ever.
-        logger.exception("Game %s could not be graded", finished.pk)
-
-
-def _review(finished: FinishedGame, seat: int, decisions: Sequence[Decision], version: int) -> Review:
+def _review(finished: FinishedGame, seat: int, assessment: Assessment, version: int) -> Review:
+    decisions = assessment.decisions
     habit_costs: Counter[str] = Counter()
     for decision in decisions:
         if decision.habit:
@@ -94,18 +93,29 @@ def _review(finished: FinishedGame, seat: int, decisions: Sequence[Decision], ve
         cost=sum(decision.cost for decision in decisions),
         habit_costs=dict(habit_costs),
         decisions=[asdict(decision) for decision in decisions],
+        skill=assessment.skill,
+        gift=assessment.gift,
     )
 
 
-@transaction.atomic
-def _store(finished: FinishedGame, reviews: dict[int, Review]) -> None:
-    # Read afresh and locked, because a guest who logs in meanwhile takes their seats to their account.
-    seats = FinishedSeat.objects.select_for_update().filter(game=finished.pk, seat__in=reviews)
-    for seat in seats:
-        reviews[seat.seat].player_id = seat.player_id
-    Review.objects.bulk_create(
-        [reviews[seat.seat] for seat in seats],
-        update_conflicts=True,
-        unique_fields=["finished", "seat"],
-        update_fields=_GRADED_FIELDS,
-    )
+def _store_new(reviews: list[Review]) -> None:
+    """The reviews are of one game."""
+    if not (new := {review.seat: review for review in reviews if review.pk is None}):
+        return
+    with transaction.atomic():
+        # Read afresh and locked, because a guest who logs in meanwhile takes their seats to their account.
+        seats = FinishedSeat.objects.select_for_update().filter(game=reviews[0].finished_id, seat__in=new)
+        for seat in seats:
+            new[seat.seat].player_id = seat.player_id
+        Review.objects.bulk_create(
+            [new[seat.seat] for seat in seats],
+            update_conflicts=True,
+            unique_fields=["finished", "seat"],
+            update_fields=_GRADED_FIELDS,
+        )
+
+
+# Agents can play faster than their games can be graded, so theirs wait until someone looks.
+GRADES = follow_ups.Kind("grades", _store_new, is_wanted=is_among_people, prepare=_grade_players)
+# A kind of its own, so that a long history never holds up the games that have just ended.
+LATE_GRADES = follow_ups.Kind("late grades", _store_new, prepare=_grade_players)

@@ -1,63 +1,68 @@
-"""Turns the costliest decisions in a player's newly reviewed games into their mistakes to practise."""
+"""Turns the costliest decisions of a finished game into its players' mistakes to practise."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from datetime import datetime
-from functools import cache
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from accounts.models import Player
-from games.archive.models import Visibility
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from games.archive import follow_ups
+from games.archive.models import FinishedGame, FinishedSeat, Visibility
 from games.study.grading import graders
 from games.study.models import Review
-from games.training import catalogue, ratings
-from games.training.models import Mistake, Trainee
+from games.study.reviews import is_among_people, reviews_of, seats_with_profiles
+from games.training import catalogue
+from games.training.models import Attempt, Mistake, Trainee
 
 WORTH_PRACTISING = ("mistake", "blunder")
-# Each visit reads the newest reviews only, and keeps few of their mistakes, so that the queue stays short.
-REVIEWS_READ = 20
-KEPT_PER_VISIT = 5
 KEPT_PER_GAME = 2
+# Older mistakes make way for newer ones until they are tried, so that a long absence leaves no pile.
+MOST_UNTRIED = 10
 
 
-def collect(player: Player, now: datetime) -> None:
-    reviews = Review.objects.filter(player=player, pk__gt=ratings.trainee_of(player.pk).last_review_searched)
-    reviews = reviews.exclude(finished__visibility=Visibility.HIDDEN).exclude(
-        finished__in=Mistake.objects.filter(player=player).values("game")
-    )
-    if not (newest := list(reviews.order_by("-pk")[:REVIEWS_READ])):
-        return
-    found = list(islice(_costliest_first(newest, now), KEPT_PER_VISIT))
-    Mistake.objects.bulk_create(found, ignore_conflicts=True)
-    Trainee.objects.update_or_create(player=player, defaults={"last_review_searched": newest[0].pk})
+def _find(finished: FinishedGame) -> dict[int, list[Mistake]]:
+    """The mistakes of each seat that made any."""
+    grader, curriculum = graders.get(finished.game), catalogue.curricula.get(finished.game)
+    if not (grader and curriculum and curriculum.replay) or finished.visibility == Visibility.HIDDEN:
+        return {}
+    reviews = reviews_of(finished, seats_with_profiles(finished))
+    game = grader.restore(finished.record) if reviews else None
+    found = {review.seat: list(islice(_costliest_first(game, review), KEPT_PER_GAME)) for review in reviews}
+    return {seat: mistakes for seat, mistakes in found.items() if mistakes}
 
 
-def _costliest_first(reviews: Sequence[Review], now: datetime) -> Iterator[Mistake]:
-    @cache
-    def restored(review: Review) -> Any:
-        grader = graders.get(review.game)
-        assert grader
-        return grader.restore(review.finished.record)
-
-    errors = [
-        (review, each) for review in reviews for each in review.graded if each.grade in WORTH_PRACTISING
-    ]
-    kept: Counter[Review] = Counter()
-    for review, decision in sorted(errors, key=lambda error: -error[1].cost / error[1].yardstick):
-        curriculum = catalogue.curricula.get(review.game)
-        if curriculum is None or curriculum.replay is None or kept[review] == KEPT_PER_GAME:
-            continue
-        if replayed := curriculum.replay(restored(review), review.seat, decision):
+def _costliest_first(game: Any, review: Review) -> Iterator[Mistake]:
+    curriculum = catalogue.curricula.get(review.game)
+    assert curriculum and curriculum.replay
+    errors = [decision for decision in review.graded if decision.grade in WORTH_PRACTISING]
+    for decision in sorted(errors, key=lambda error: -error.cost / error.yardstick):
+        if replayed := curriculum.replay(game, review.seat, decision):
             kind, puzzle = replayed
-            kept[review] += 1
             yield Mistake(
-                player_id=review.player_id,
                 game_id=review.finished_id,
                 step=decision.step,
                 kind=kind.key,
                 puzzle=kind.dump(puzzle),
                 severity=decision.cost / decision.yardstick,
                 story=decision.sentence,
-                due_at=now,
+                due_at=timezone.now(),
             )
+
+
+def _store(found: dict[int, list[Mistake]]) -> None:
+    for seat, mistakes in found.items():
+        # Read afresh and locked, because a guest who logs in meanwhile takes their seats to their account.
+        player = FinishedSeat.objects.select_for_update().get(game=mistakes[0].game_id, seat=seat).player
+        if player.anonymised_at:
+            continue
+        for mistake in mistakes:
+            mistake.player = player
+        Mistake.objects.bulk_create(mistakes, ignore_conflicts=True)
+        # With this lock no attempt is being made of a mistake that is about to go.
+        Trainee.objects.select_for_update().filter(player=player).first()
+        untried = player.mistakes.exclude(Exists(Attempt.objects.filter(mistake=OuterRef("pk"))))
+        untried.filter(pk__in=untried.order_by("-game__ended_at", "pk").values("pk")[MOST_UNTRIED:]).delete()
+
+
+MISTAKES = follow_ups.Kind("mistakes", _store, is_wanted=is_among_people, prepare=_find)

@@ -21,13 +21,13 @@ def _markets(db):
     load_samples()
 
 
-def test_a_reveal_archives_its_lot_in_two_statements():
+def test_a_reveal_archives_its_lot_in_three_statements():
     ana, ben = member(), member()
     room = private_room(ana, ben)
     bid(room, ben, 10_000)
     with CaptureQueriesContext(connection) as made:
         run_out(room)
-    assert sum("archive_" in query["sql"] for query in made) == 2
+    assert sum("archive_" in query["sql"] for query in made) == 3
     lot, game = room.lots.get(), FinishedGame.objects.get()
     assert (game.pk, game.ended_at, game.players) == (lot.pk, lot.revealed_at, [ana, ben])
     assert list(game.seats.values_list("score", "place")) == [(0, None), (lot.profit, 1)]

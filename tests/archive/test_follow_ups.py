@@ -12,7 +12,8 @@ from games.archive import follow_ups
 from games.archive.follow_ups import Kind
 from games.archive.models import FinishedGame, FollowUp
 from games.markets.samples import load_samples
-from tests.study.games import public_lot
+from games.staff.permissions import staff_group
+from tests.study.games import public_lot, words
 from tests.support.play import member
 
 
@@ -129,3 +130,27 @@ def test_an_empty_queue_costs_one_read(django_assert_num_queries):
     register("two", count_up)
     with django_assert_num_queries(1):
         follow_ups.work()
+
+
+def test_staff_see_failing_work_and_can_have_it_tried_again_at_once(client):
+    faults = [ValueError("<b>No good</b>")]
+
+    def fail_once(game):
+        if faults:
+            raise faults.pop()
+
+    register("fragile", fail_once)
+    play()
+    follow_ups.work(inf)
+    user = member().user
+    user.is_staff = True
+    user.save()
+    user.groups.add(staff_group())
+    client.force_login(user)
+    assert "1 is failing" in words(client.get("/admin/"))
+    page = "/admin/archive/followup/?state=failing"
+    assert "ValueError: &lt;b&gt;No good" in client.get(page).text
+    client.post(page, {"action": "retry", "_selected_action": [FollowUp.objects.get().pk]})
+    follow_ups.work(inf)
+    assert not FollowUp.objects.exists()
+    assert "failing" not in words(client.get("/admin/"))

@@ -18,9 +18,9 @@ from games.rooms.models import Room, Stage
 from games.rules.verify import verify
 from leaderboards.models import Entry as LedgerEntry
 from leaderboards.ratings import reading
-from leaderboards.ratings.updating import catch_up
 from tests.api.agents import agent
 from tests.arena.competitions import announce, begin, play_deal, room_of, rooms_of, step, take_turn
+from tests.support.follow_ups import drain
 from tests.support.play import fresh, member, refused, run_out, seen_by
 from tests.support.racing import race
 
@@ -56,9 +56,9 @@ def test_each_agent_plays_a_lot_once_and_is_scored_against_its_own_seat():
     assert own < 0 and table[spender.name].score == own - fmean(peers)
     assert set(table) == {*(each.name for each in agents), "Novice", "Steady", "Sharp", "Master"}
 
-    catch_up()
+    drain()
     assert not LedgerEntry.objects.exists()
-    assert not FinishedGame.objects.filter(needs_grading=True).exists()
+    assert not FinishedGame.objects.exclude(reviews=None).exists()
     assert not reading.RatingList("agents", timezone.now()).lines_of(agents)
 
 

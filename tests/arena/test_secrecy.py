@@ -26,9 +26,9 @@ from games.dealer.models import Deal
 from games.rooms.live.background import in_database
 from games.rooms.memory import forget_all
 from games.rooms.models import Stage
-from games.study.reviews import grade_recent_games
 from tests.api.agents import GAMES, PATIENCE, agent
 from tests.arena.competitions import announce, room_of, rooms_of, step, take_turn
+from tests.support.follow_ups import drain
 from tests.support.play import fresh, seen_by
 
 pytestmark = [pytest.mark.usefixtures("arena"), pytest.mark.slow]
@@ -64,7 +64,7 @@ class Scene:
     def pages(self):
         forget_all()
         step(self.competition)
-        grade_recent_games()
+        drain()
         home = self.competition.get_absolute_url()
         paths = [home + part for part in ("", "live/?status=running", "replays/", "tables/1/", "tables/2/")]
         paths += [room.get_absolute_url() for room in (self.ahead, self.behind)]

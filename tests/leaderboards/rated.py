@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import timedelta
-from math import inf
 from uuid import uuid4
 
 from django.utils import timezone
@@ -13,8 +12,8 @@ from games.rules.auction import record, scores
 from leaderboards.ledger import enter_lot
 from leaderboards.models import Meeting, Rating, RatingStep
 from leaderboards.ratings import counts
-from leaderboards.ratings.updating import catch_up
 from tests.rules.auction.lots import played
+from tests.support.follow_ups import drain
 
 
 def finish(winner, *rivals, price=270_00, at=None, pool="ranked", contested=True):
@@ -38,14 +37,14 @@ def finish(winner, *rivals, price=270_00, at=None, pool="ranked", contested=True
 
 
 def points(*players):
-    catch_up(seconds=inf)
+    drain("rating", "rating replay")
     found = dict(Rating.objects.values_list("player", "points"))
     return [found.get(player.pk) for player in players]
 
 
 def everything():
     """All that the job has written, once it has caught up."""
-    catch_up(seconds=inf)
+    drain("rating", "rating replay")
 
     def rows(model, *order):
         return [{**row, "id": None} for row in model.objects.order_by(*order).values()]

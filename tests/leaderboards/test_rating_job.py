@@ -4,9 +4,11 @@ from random import Random
 
 import pytest
 from django.core.management import call_command
+from django.db.models import F
 
 from accounts.agents import new_agent
-from games.archive.models import FinishedGame
+from games.archive import follow_ups
+from games.archive.models import FollowUp
 from leaderboards import ledger
 from leaderboards.models import Meeting, Rating, RatingCount, RatingStep
 from leaderboards.ratings import steps, updating
@@ -41,6 +43,10 @@ def season(people, lots=14):
     ]
 
 
+def do_one(kind):
+    follow_ups._attempt(follow_ups._claim(kind))
+
+
 def from_scratch():
     for model in (Rating, RatingStep, Meeting):
         model.objects.all().delete()
@@ -54,7 +60,7 @@ def test_a_good_price_takes_points_from_the_rival_once(people):
     mine, theirs = points(ana, bea)
     assert mine - 1500 == 1500 - theirs > 0
     assert points(ana, bea) == [mine, theirs]
-    assert not FinishedGame.objects.filter(needs_rating=True).exists()
+    assert not FollowUp.objects.filter(kind="rating").exists()
 
 
 def test_each_lot_builds_on_the_pairs_last_meeting(people):
@@ -69,7 +75,7 @@ def test_each_lot_builds_on_the_pairs_last_meeting(people):
 def test_practice_lots_move_nothing(people):
     finish(*people[:2], pool="practice")
     assert points(*people[:2]) == [None, None]
-    assert not FinishedGame.objects.filter(needs_rating=True).exists()
+    assert not FollowUp.objects.filter(kind="rating").exists()
 
 
 def test_a_job_that_dies_part_way_loses_nothing_and_repeats_nothing(people, small_batches, monkeypatch):
@@ -86,6 +92,7 @@ def test_a_job_that_dies_part_way_loses_nothing_and_repeats_nothing(people, smal
         for _ in range(4):
             with pytest.raises(SystemExit):
                 everything()
+            FollowUp.objects.update(due_at=F("queued_at"), attempts=0)
     assert everything() == from_scratch()
 
 
@@ -110,10 +117,11 @@ def test_new_lots_are_rated_at_once_during_a_replay(people, small_batches):
     games = season(people)
     everything()
     ledger.strike_lot(games[0].pk, "Rigged")
-    for _ in range(2):
-        updating.catch_up(seconds=0)
+    for kind in ("rating", "rating replay"):
+        do_one(kind)
     latest = finish(*people[:2], at=NOON + timedelta(days=1))
-    updating.catch_up(seconds=0)
+    do_one("rating")
+    assert FollowUp.objects.filter(kind="rating replay").exists()
     assert str(Rating.objects.get(player=people[0]).last_game_id) == latest.pk
     assert everything() == from_scratch()
 
@@ -158,7 +166,7 @@ def test_a_player_is_listed_once_established_and_while_active(people, time_machi
 
     assert (listed(1), listed(31)) == ([ana], [])
     time_machine.move_to(NOON + timedelta(days=31))
-    points()
+    updating.unlist_inactive_players()
     assert not Rating.objects.exclude(listed_until=None).exists()
     assert not RatingCount.objects.exclude(players=0).exists()
     [later] = RatingList("ranked", NOON + timedelta(days=200)).lines_of([ana])

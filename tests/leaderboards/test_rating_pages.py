@@ -61,13 +61,16 @@ def test_the_boards_link_to_how_they_work(client):
     assert "of which $50 counts" in words(client.get("/leaderboards/how/"))
 
 
-def test_a_public_room_shows_ratings_and_their_change_during_the_reveal(client):
+def test_a_public_room_shows_ratings_and_their_change_during_the_reveal(
+    client, django_capture_on_commit_callbacks
+):
     ana, bea = member(), member()
     room = public_room(ana, bea)
     assert seen_by(room, ana).me.rating == RatingView(1500, provisional=True)
     play_lot(room, {ana: 5000_00})
     version = fresh(room).version
-    [mine] = points(ana)
+    with django_capture_on_commit_callbacks(execute=True):
+        [mine] = points(ana)
     assert fresh(room).version == version + 1
     assert seen_by(room, ana).me.rating == RatingView(mine, provisional=True, change=mine - 1500)
     assert f"{mine}? −{1500 - mine}" in words(client.get(room.get_absolute_url()))

@@ -7,9 +7,9 @@ from games.rooms import lifecycle
 from games.rooms.models import Stage
 from games.rooms.participation import TOOK_PART
 from leaderboards.models import Entry, Meeting, Rating
-from leaderboards.ratings.updating import catch_up
 from tests.polyzoa.tables import agent, order, play_out
 from tests.rooms.test_presence import dealt, public_table
+from tests.support.follow_ups import drain
 from tests.support.play import bid, fresh, guest, member, private_room, run_out, seen_by, send
 from tests.support.presence import web  # noqa: F401
 
@@ -66,7 +66,7 @@ def test_a_lot_counts_once_the_card_has_been_sent(web, closes_after, counts):
     bid(room, ana, 2 * low)
     bid(room, ben, low)
     run_out(room)
-    catch_up()
+    drain("rating")
     assert took_part() == [True, True, counts]
     expected = {ana.pk, ben.pk} | ({cho.pk} if counts else set())
     assert set(Entry.objects.values_list("player", flat=True)) == expected

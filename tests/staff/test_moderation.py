@@ -1,5 +1,4 @@
 from datetime import timedelta
-from math import inf
 
 import pytest
 from django.contrib import admin
@@ -16,9 +15,9 @@ from games.markets.models import Market, TastelessSubject
 from games.markets.samples import load_samples
 from games.rooms import lifecycle
 from leaderboards.models import Entry, Total
-from leaderboards.ratings.updating import catch_up
 from tests.arena.competitions import announce
 from tests.staff.scenes import CURATED, curators_lot, logged, run_action, upload, void_table
+from tests.support.follow_ups import drain
 from tests.support.play import bid, guest, member, public_room, run_out, seen_by
 
 LOTS, PLAYERS, USERS = "/admin/auction/lot/", "/admin/accounts/player/", "/admin/accounts/user/"
@@ -36,7 +35,7 @@ def play(winner, rival, *, cheap, contested=0):
 
 
 def pairs(days_later=0):
-    catch_up(seconds=inf)
+    drain("rating", "rating replay")
     found = boosting.likely_pairs(timezone.now() + timedelta(days=days_later))
     return [(pair.first, pair.second, pair.evidence.sign, pair.lots_together) for pair in found]
 

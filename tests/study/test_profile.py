@@ -8,9 +8,9 @@ from games.auction import lots
 from games.auction.career import Outcome, add_up
 from games.coach.auction_review import review
 from games.rules.money import dollars
-from games.study.models import Appraisal
 from games.study.views import profile
 from tests.study.games import books_table, play_lot, private_lot, public_lot, words
+from tests.support.follow_ups import drain
 from tests.support.play import guest, member, private_room, run_out
 
 
@@ -47,15 +47,17 @@ def test_a_long_career_is_thinned_and_still_ends_on_its_total():
     assert running[-1] == (5001, 5001, 10_002)
 
 
-def test_a_win_is_appraised_at_its_reveal_or_else_on_the_profile(
-    client, markets, django_capture_on_commit_callbacks
-):
+def test_a_win_counts_as_neither_skill_nor_luck_until_it_is_graded(client, markets):
     ana = member()
-    with django_capture_on_commit_callbacks(execute=True):
-        first = private_lot(ana, guest())
-    skills = [review(lots.restore(lot), 0).skill for lot in (first, private_lot(ana, guest()))]
-    assert list(Appraisal.objects.values_list("skill", flat=True)) == skills[:1]
+    first = private_lot(ana, guest())
+    drain("grades")
+    second = private_lot(ana, guest())
+    skills = [review(lots.restore(lot), 0).skill for lot in (first, second)]
     client.force_login(ana.user)
+    career = client.get("/me/").context["career"]
+    assert (career.ungraded, career.skill, career.profit) == (1, skills[0], first.profit + second.profit)
+    assert career.skill + career.gift + career.luck == first.profit
+    drain("grades")
     assert client.get("/me/").context["career"].skill == sum(skills)
 
 
@@ -130,6 +132,7 @@ def test_an_unknown_player_is_not_found(client, db, player_id):
 def test_a_lot_that_the_rival_passed_on_shows_as_a_gift_and_not_as_skill(client):
     ana = member()
     lot = public_lot(ana, member(), amount=1)
+    drain("grades")
     reply = client.get(ana.get_absolute_url())
     career = reply.context["career"]
     assert (career.skill, career.gift + career.luck) == (0, lot.profit)

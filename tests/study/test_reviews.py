@@ -3,9 +3,11 @@ from dataclasses import replace
 import pytest
 
 from accounts.access import guest_logged_in
+from accounts.agents import new_agent
 from accounts.models import Player
 from accounts.removal import anonymise
-from games.archive.models import FinishedGame
+from games.archive import follow_ups
+from games.archive.models import FinishedGame, FollowUp
 from games.auction.archiving import as_recorded
 from games.bots.auction_grader import grade_lot
 from games.coach.grades import Curve, accuracy
@@ -15,12 +17,12 @@ from games.rules.money import dollars
 from games.study.curves import draw_curve
 from games.study.grading import graders
 from games.study.models import Review
-from games.study.reviews import grade_recent_games, review_of
+from games.study.reviews import review_of
 from tests.study.games import books_table, example, play_lot, private_lot, public_lot, words
+from tests.support.follow_ups import drain
 from tests.support.play import bid, guest, member, private_room, run_out, seen_by
 
 pytestmark = pytest.mark.usefixtures("markets")
-A_LONG_TIME = 600
 
 
 @pytest.fixture
@@ -40,9 +42,9 @@ def finished(game):
 def test_a_lot_is_graded_by_the_job_and_not_by_its_reveal(ana, ben):
     lot = public_lot(ana, ben)
     assert not Review.objects.exists()
-    grade_recent_games(A_LONG_TIME)
+    drain("grades")
     game = finished(lot)
-    assert not game.needs_grading
+    assert not game.follow_ups.filter(kind="grades").exists()
     for seat, player in enumerate([ana, ben]):
         review, decisions = player.reviews.get(), grade_lot(as_recorded(game.record), seat)
         assert (review.seat, review.game, review.version) == (seat, "auction", graders.get("auction").version)
@@ -53,34 +55,49 @@ def test_a_lot_is_graded_by_the_job_and_not_by_its_reveal(ana, ben):
 def test_nothing_is_graded_or_shown_while_a_lot_is_live(client, ana, ben):
     room = private_room(ana, ben)
     play_lot(room, {ana: 200_00, ben: 200_00})
-    grade_recent_games(A_LONG_TIME)
+    drain("grades")
     client.force_login(ana.user)
     assert client.get(f"/games/{seen_by(room, ana).table.id}/").status_code == 404
     assert "accuracy" not in words(client.get("/me/"))
     assert not Review.objects.exists()
 
 
-def test_a_run_that_is_out_of_time_grades_only_the_newest_game(ana, ben):
-    _, newer = private_lot(ana, ben), private_lot(ana, ben)
-    grade_recent_games(0)
-    assert set(Review.objects.values_list("finished", flat=True)) == {newer.pk}
+def test_an_agents_games_are_graded_only_once_someone_opens_its_profile(client, ana, ben):
+    agents = [new_agent(owner.user, f"{owner.name} bot")[0] for owner in (ana, ben)]
+    public_lot(*agents)
+    drain()
+    assert not Review.objects.exists()
+    for _ in range(2):
+        assert "This leaves out 1 win that the coach" in words(client.get(agents[0].get_absolute_url()))
+    assert FollowUp.objects.count() == 1
+    drain()
+    assert "This leaves out" not in words(client.get(agents[0].get_absolute_url()))
+    assert (Review.objects.count(), FollowUp.objects.count()) == (2, 0)
+
+
+def test_a_profile_has_an_older_graders_reviews_graded_again(client, ana, ben):
+    public_lot(ana, ben)
+    drain()
+    Review.objects.update(version=0)
+    client.get(ana.get_absolute_url())
+    drain()
+    assert not Review.objects.filter(version=0).exists()
 
 
 def test_the_job_leaves_out_built_in_bots(ana):
     room = lifecycle.practise("auction", ana)
     bid(room, ana, MAX_BID)
     run_out(room)
-    grade_recent_games(A_LONG_TIME)
+    drain("grades")
     assert [review.player for review in Review.objects.all()] == [ana]
 
 
-def test_a_game_that_cannot_be_graded_does_not_block_the_others(ana, ben, caplog):
-    sound, broken = private_lot(ana, ben), private_lot(ana, ben)
+def test_a_game_that_cannot_be_graded_does_not_block_the_others(ana, ben):
+    broken, sound = private_lot(ana, ben), private_lot(ana, ben)
     FinishedGame.objects.filter(pk=broken.pk).update(record_json="{}")
-    grade_recent_games(A_LONG_TIME)
+    follow_ups.work(600, ["grades"])
     assert set(Review.objects.values_list("finished", flat=True)) == {sound.pk}
-    assert not FinishedGame.objects.filter(needs_grading=True).exists()
-    assert f"Game {broken.pk} could not be graded" in caplog.text
+    assert FollowUp.objects.failing().get().game_id == broken.pk
 
 
 def test_a_review_is_stored_once_and_graded_again_only_by_a_newer_grader(ana, ben, monkeypatch):
@@ -122,7 +139,7 @@ def test_tables_are_reviewed_in_the_same_words(client, replay, ana, ben):
     assert "% accuracy" in text
     assert "The costliest decisions" in text
     books_table(ana, ben)
-    grade_recent_games(A_LONG_TIME)
+    drain("grades")
     assert [(each.subject, each.grade) for each in ana.reviews.get().graded] == [
         ("blue", "mistake"),
         ("red", "blunder"),
@@ -140,7 +157,7 @@ def test_a_profile_names_the_costliest_habit_with_examples_and_its_trend(client,
         # Ben bids so high that the lot ends at once. Ana's bid is far too high at first, and sound later.
         play_lot(room, {ana: table.high * 2 if number < 10 else table.low * 5 // 4, ben: table.high * 9})
         run_out(room)
-    grade_recent_games(A_LONG_TIME)
+    drain("grades")
     client.force_login(ana.user)
     reply = client.get("/me/")
     text = words(reply)
@@ -154,7 +171,7 @@ def test_a_profile_names_the_costliest_habit_with_examples_and_its_trend(client,
 
 def test_a_private_games_grades_are_kept_from_outsiders(client, ana, ben):
     private_lot(ana, ben)
-    grade_recent_games(A_LONG_TIME)
+    drain("grades")
     assert "accuracy" not in words(client.get(ana.get_absolute_url()))
     client.force_login(ben.user)
     assert "accuracy" in words(client.get(ana.get_absolute_url()))
@@ -163,7 +180,7 @@ def test_a_private_games_grades_are_kept_from_outsiders(client, ana, ben):
 def test_reviews_follow_a_guest_who_logs_in_and_go_with_a_deleted_account(ana, ben):
     visitor = guest()
     apart, together = private_lot(visitor, ben), private_lot(visitor, ana)
-    grade_recent_games(A_LONG_TIME)
+    drain("grades")
     guest_logged_in.send(Player, guest=visitor, player=ana)
     assert set(ana.reviews.values_list("finished", "seat")) == {(apart.pk, 0), (together.pk, 1)}
     anonymise(ana)

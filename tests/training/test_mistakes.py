@@ -14,20 +14,25 @@ from games.rooms import lifecycle
 from games.rules.tickets import record
 from games.study.grading import graders
 from games.study.models import Review
-from games.study.reviews import grade_recent_games
-from games.training import catalogue
+from games.training import catalogue, collecting
 from games.training.models import Mistake
 from tests.study.games import example, private_lot
+from tests.support.follow_ups import drain
 from tests.support.play import member, private_room, run_out, send
 from tests.training.helpers import open_attempt, play, visitor
 
 
 @pytest.fixture
-def overbidder(db):
+def ungraded_overbidder(db):
     player = member()
     private_lot(player, member(), amount=5_000_00)
-    grade_recent_games()
     return player
+
+
+@pytest.fixture
+def overbidder(ungraded_overbidder):
+    drain()
+    return ungraded_overbidder
 
 
 def test_a_costly_bid_comes_back_spaced_out_until_it_is_learned(overbidder):
@@ -37,11 +42,11 @@ def test_a_costly_bid_comes_back_spaced_out_until_it_is_learned(overbidder):
         for is_right, wait in [(True, 24 * 60), (False, 10), (True, 24 * 60), (True, 3 * 24 * 60)]:
             assert "What do you bid on the Peek?" in client.post("/train/mistakes/").text
             assert "Nothing is due" in play(client, is_right)
-            assert Mistake.objects.get().due_at == timezone.now() + timedelta(minutes=wait)
+            assert overbidder.mistakes.get().due_at == timezone.now() + timedelta(minutes=wait)
             clock.shift(timedelta(minutes=wait))
         client.post("/train/mistakes/")
         play(client, True)
-    assert Mistake.objects.get().due_at is None
+    assert overbidder.mistakes.get().due_at is None
 
 
 def test_the_puzzle_shows_only_what_the_seat_had_seen(overbidder):
@@ -50,15 +55,25 @@ def test_the_puzzle_shows_only_what_the_seat_had_seen(overbidder):
 
 
 @pytest.mark.parametrize("secret", ["curated", "shared", "hidden"])
-def test_a_lot_that_may_be_dealt_again_or_is_hidden_never_becomes_a_puzzle(overbidder, secret):
+def test_a_lot_that_may_be_dealt_again_or_is_hidden_never_becomes_a_puzzle(ungraded_overbidder, secret):
     if secret == "curated":
         Lot.objects.update(curated=CuratedLot.objects.create(low=100, high=300))
     elif secret == "shared":
         Lot.objects.update(series=Series.objects.create())
     else:
         FinishedGame.objects.update(visibility=Visibility.HIDDEN)
-    assert "Nothing is due" in visitor(overbidder).post("/train/mistakes/").text
+    drain()
+    assert "Nothing is due" in visitor(ungraded_overbidder).post("/train/mistakes/").text
     assert not Mistake.objects.exists()
+
+
+def test_newer_mistakes_replace_only_those_that_were_never_tried(overbidder, monkeypatch):
+    monkeypatch.setattr(collecting, "MOST_UNTRIED", 1)
+    tried = overbidder.mistakes.get().game_id
+    visitor(overbidder).post("/train/mistakes/")
+    _, latest = (private_lot(overbidder, member(), amount=5_000_00) for _ in range(2))
+    drain()
+    assert set(overbidder.mistakes.values_list("game", flat=True)) == {tried, latest.pk}
 
 
 def test_overpaying_at_books_asks_what_that_book_was_worth(db):
@@ -68,7 +83,7 @@ def test_overpaying_at_books_asks_what_that_book_was_worth(db):
     run_out(room)
     lifecycle.close(room.code)
     run_out(room, 3)
-    grade_recent_games()
+    drain()
     assert "What is NO on Blue worth?" in visitor(player).post("/train/mistakes/").text
     assert open_attempt().judge(79).correct
 

@@ -41,7 +41,7 @@ def _upgraded_database(saved):
             cursor.execute(f"CREATE DATABASE {connection.ops.quote_name(name)}")
     with _default_database(name):
         saved.load()
-        with travel(saved.SAVED_AT):
+        with travel(saved.SAVED_AT, tick=False):
             call_command("migrate", verbosity=0)
     return name
 

@@ -1,25 +1,23 @@
-from math import inf
-
 import pytest
 from django.db import IntegrityError, connection, transaction
 
-from games.archive.models import FinishedGame
+from games.archive.models import FinishedGame, FollowUp
 from games.auction import lots
 from games.coach.auction_review import review
 from leaderboards import ledger
 from leaderboards.models import PUBLIC_POOLS, Entry, Rating
-from leaderboards.ratings.updating import catch_up
+from tests.support.follow_ups import drain
 from tests.upgrade import release
 
 
 def test_the_history_gives_the_first_ratings_by_itself():
-    catch_up(seconds=inf)
+    drain("rating", "rating replay")
     public = FinishedGame.objects.filter(pool__in=PUBLIC_POOLS)
     assert set(Rating.objects.values_list("player", "pool")) == set(
         public.values_list("seats__player", "pool")
     )
     assert release.player("ana").rating.lots > 0
-    assert not FinishedGame.objects.filter(needs_rating=True).exists()
+    assert not FollowUp.objects.filter(kind="rating").exists()
 
 
 def test_entries_already_in_the_ledger_stand_and_still_cannot_be_changed():
@@ -38,6 +36,7 @@ def test_entries_already_in_the_ledger_stand_and_still_cannot_be_changed():
 def test_gifts_in_old_lots_are_no_longer_called_skill(client):
     ana = release.player("ana")
     client.force_login(ana.user)
+    drain("late grades")
     career = client.get("/me/").context["career"]
     finished = [lots.restore(lot) for lot in ana.lots_won.all()]
     reviews = [review(each, each.result.winner) for each in finished]

@@ -1,8 +1,8 @@
 from django.utils.html import strip_tags
 
-from games.archive.models import FinishedGame
+from games.archive.models import FinishedGame, FollowUp
 from games.study.models import Review
-from games.study.reviews import grade_recent_games
+from tests.support.follow_ups import drain
 from tests.upgrade import release
 
 
@@ -14,9 +14,7 @@ def test_a_released_game_is_graded_when_it_is_opened(client):
     assert [review.finished for review in ana.reviews.all()] == [game]
 
 
-def test_the_job_works_through_every_released_game(caplog):
-    for _ in FinishedGame.objects.all():
-        grade_recent_games()
-    assert not FinishedGame.objects.filter(needs_grading=True).exists()
+def test_the_job_works_through_every_released_game():
+    drain()
+    assert not FollowUp.objects.exists()
     assert set(Review.objects.values_list("game", flat=True)) == {"auction", "books", "tickets"}
-    assert "could not be graded" not in caplog.text

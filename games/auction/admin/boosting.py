@@ -15,7 +15,6 @@ from games.staff.admin.reports import Report
 from games.staff.models import Boosting
 from leaderboards import ledger
 from leaderboards.admin import may_strike
-from leaderboards.ratings.updating import catch_up
 
 _EFFECT = (
     "Both players' results in these lots get reversing entries in the ledger, and the lots no longer move "
@@ -28,7 +27,6 @@ class BoostingAdmin(Report):
     template = "admin/auction/boosting.html"
 
     def figures(self) -> dict[str, Any]:
-        catch_up()
         return {"pairs": boosting.likely_pairs(timezone.now()), "days": boosting.DAYS}
 
     def get_urls(self) -> list[URLPattern]:

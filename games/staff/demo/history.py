@@ -6,9 +6,10 @@ from math import inf
 
 from django.db import transaction
 
+from games.archive import follow_ups
 from games.staff.demo import arena, cast, training
 from games.staff.demo.parts import demos
-from leaderboards.ratings.updating import catch_up
+from leaderboards.ratings.updating import RATING, REPLAY
 
 DAYS = 61
 
@@ -25,4 +26,5 @@ def play_history(now: datetime, days: int = DAYS) -> None:
         demo.add_staff_work(now)
     training.train(now)
     arena.hold_competitions(now)
-    catch_up(seconds=inf)
+    # Grading takes longer, so the server does that once it has started.
+    follow_ups.work(inf, [RATING.key, REPLAY.key])

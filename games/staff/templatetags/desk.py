@@ -7,6 +7,7 @@ from django.db.models.options import Options
 from django.http import HttpRequest
 from django.utils import timezone
 
+from games.archive.models import FollowUp
 from games.markets.admin.feed import feed_context
 from games.staff import telemetry
 from games.staff.log import staff_name, subject_name
@@ -22,6 +23,7 @@ _OTHER = "Other"
 _TASKS = {
     "Oversight": {
         "staff.Telemetry": ("Telemetry", "Play, the house and the clock"),
+        "archive.FollowUp": ("Work after games", "Ratings, grades and marks still to do"),
         "admin.LogEntry": ("Staff log", "Who did what, and why"),
     },
     "Moderation": {
@@ -100,6 +102,7 @@ def desk_state(request: HttpRequest) -> dict[str, Any]:
         "rooms": sum(game.playing for game in games),
         "players": sum(game.people + game.agents for game in games),
         "clock": telemetry.clock_now(now),
+        "follow_ups": FollowUp.objects.backlog(),
         "log": LogEntry.objects.select_related("user__player").order_by("-pk")[:LINES_ON_THE_DESK],
     }
 

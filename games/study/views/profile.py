@@ -19,6 +19,7 @@ from games.rooms.web import charts
 from games.study.grading import graders
 from games.study.profile import CHART_POINTS, History, Visit, histories, money_chart, summaries
 from games.study.progress import progress_of
+from games.study.reviews import queue_ungraded
 from leaderboards import boards
 from leaderboards.history import career_profit
 from leaderboards.models import Pool
@@ -50,6 +51,7 @@ def player(request: HttpRequest, player_id: int) -> HttpResponse:
 def _profile(request: HttpRequest, player: Player, visitor: Player | None) -> HttpResponse:
     """A private game adds to no list or figure that an outsider sees."""
     games = visible_to(visitor).filter(pk__in=FinishedSeat.objects.filter(player=player).values("game"))
+    queue_ungraded(player, games)
     is_me = player == visitor
     context = {
         "player": player,
@@ -83,15 +85,15 @@ def _lists(request: HttpRequest, player: Player, games: FinishedGameQuerySet) ->
         if not (page := paginator.get_page(request.GET.get(history.key))):
             continue
         details = history.details(page)
-        reviews = player.reviews.filter(finished__in=[game.pk for game in page])
-        accuracies = dict(reviews.values_list("finished", "accuracy"))
+        graded = player.reviews.filter(finished__in=[game.pk for game in page]).defer("decisions")
+        reviews = {review.finished_id: review for review in graded}
         entries = [
             {
                 "game": game,
                 "mine": game.seats.all()[game.players.index(player)],
                 "heading": history.heading(game, details.get(game.pk)),
                 "details": details.get(game.pk),
-                "accuracy": accuracies.get(game.pk),
+                "review": reviews.get(game.pk),
             }
             for game in page
         ]

@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 
 from accounts.visitors import current_player
 from games.rooms.game import all_games
-from games.training import attempts, collecting, exercises, lessons, ratings
+from games.training import attempts, exercises, lessons, ratings
 from games.training.modes import daily, mistakes, sprint
 
 # A theme's bar is full at the top rating, and it is called strong or weak only after this many puzzles.
@@ -18,8 +18,6 @@ ENOUGH_TO_COMPARE = 5
 @never_cache
 def front(request: HttpRequest) -> HttpResponse:
     player, now = current_player(request), timezone.now()
-    if player:
-        collecting.collect(player, now)
     trainee = ratings.trainee_of(player.pk if player else None)
     themes = list(ratings.theme_ratings(trainee).values())
     compared = sorted((each for each in themes if each.attempts >= ENOUGH_TO_COMPARE), key=lambda t: t.rating)

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from accounts.visitors import current_player, ensure_player
 from games.rooms.web.invites import invite_to
-from games.training import attempts, catalogue, collecting
+from games.training import attempts, catalogue
 from games.training.models import Attempt, Run
 from games.training.modes import MODES, mode_of
 from games.training.modes.base import Mode
@@ -48,8 +48,6 @@ def daily(request: HttpRequest) -> HttpResponse:
 
 @stage_view
 def my_mistakes(request: HttpRequest) -> HttpResponse:
-    if player := current_player(request):
-        collecting.collect(player, timezone.now())
     return _open(request, Mistakes())
 
 

@@ -2,7 +2,6 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from math import inf
 
 import httpx
 import pytest
@@ -11,8 +10,8 @@ from django.core.management import call_command
 from games.client import play
 from games.rooms.models import Room
 from games.rules.verify import verify
-from leaderboards.ratings.updating import catch_up
 from tests.api.agents import GAMES, ROOT, agent, example
+from tests.support.follow_ups import drain
 
 pytestmark = pytest.mark.one_database
 
@@ -56,7 +55,7 @@ def test_a_public_room_of_agents_can_be_watched_from_the_lobby_and_feeds_their_b
         theirs = threads.submit(play, second, "auction", example("auction"), games=2, public=True)
         mine = play(first, "auction", watched, games=2, public=True, transport="http")
         board, lots = first.leaderboard("agents"), first.finished_games("auction").games
-        catch_up(seconds=inf)
+        drain("rating", "rating replay")
         ratings = first.ratings()
         assert (
             first.leaderboard("ranked").standings == first.leaderboard("practice", "career").standings == ()
