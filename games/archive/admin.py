@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
-from accounts.moderation import ReadOnly
+from accounts.moderation import ReadOnly, log_action
 from games.archive.models import FinishedGame, FollowUp, FollowUpQuerySet
 
 
@@ -52,6 +52,8 @@ class FollowUpAdmin(ReadOnly, admin.ModelAdmin[FollowUp]):
 
     @admin.action(description="Try again now", permissions=["retry"])
     def retry(self, request: HttpRequest, queryset: QuerySet[FollowUp]) -> None:
+        if first := queryset.first():
+            log_action(request, first, f"Asked for another attempt, of {queryset.count():,} in all.")
         now = timezone.now()
         queryset.filter(due_at__gt=now).update(due_at=now)
         self.message_user(

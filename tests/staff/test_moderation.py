@@ -8,6 +8,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from games.archive.models import FollowUp
 from games.auction import boosting
 from games.auction.models import CuratedLot, Lot
 from games.courses.models import Course
@@ -54,6 +55,7 @@ def test_the_boosting_list_leads_to_the_lots_and_one_action_strikes_them(desk):
     play(ann, bob, cheap=5, contested=1)
     play(ann, member(), cheap=0, contested=1)
     lots, strike = f"{LOTS}?pair={ann.pk}-{bob.pk}", f"/admin/staff/boosting/{ann.pk}-{bob.pk}/strike/"
+    drain("rating")
     report = desk.get("/admin/staff/boosting/").text
     assert lots in report and strike in report
     assert len(desk.get(lots).context["cl"].result_list) == 6
@@ -102,6 +104,7 @@ def test_every_action_on_offer_writes_to_the_log(admin_client, rf, admin_user):
         Entry.objects.filter(lot_id=Lot.objects.get(number=2).pk).first(),
         CuratedLot.objects.get(),
         Market.objects.first(),
+        FollowUp.objects.first(),
         TastelessSubject.objects.create(phrase="quicksand"),
         Group.objects.create(name="Helpers"),
         lifecycle.practise("auction", guest()),
