@@ -10,12 +10,14 @@ from itertools import cycle, islice
 from statistics import fmean
 
 from games.bots.auction import novice, sharp, steady
-from games.bots.auction_offline import bid_out
 from games.coach.auction_review import review
 from games.coach.calibration import calibrate
+from games.offline.built_in import AUCTION
+from games.offline.match import Match
 from games.rules.auction.bidding import MAX_SEATS, MIN_SEATS, Auction
 from games.rules.auction.lot import Lot, Position
 from games.rules.auction.quality import Quality, measure
+from games.rules.game import DealtGame
 
 HELD_AT_LEAST, HELD_AT_MOST = 0.77, 0.83
 BOTS = (novice, steady, sharp)
@@ -32,7 +34,8 @@ def play(index: int, lot: Lot) -> Auction:
     """Tables of every size in turn, with the bots taking turns to sit first."""
     first, extra = divmod(index % (len(BOTS) * SIZES), SIZES)
     strategies = list(islice(cycle(BOTS), first, first + MIN_SEATS + extra))
-    return bid_out(Auction(str(index), "", "", lot, len(strategies)), strategies, [])
+    auction = Auction(str(index), "", "", lot, len(strategies))
+    return Match(AUCTION, DealtGame(auction), strict=True).play_out(strategies).state
 
 
 def show_quality(quality: Quality) -> None:

@@ -4,18 +4,15 @@ The last line is one JSON object. Each figure is the median of five runs of the 
 """
 
 import json
-import os
 import time
 from collections.abc import Callable
 from random import Random
 from statistics import median
 
-import django
-
-from games.bots.polyzoa_offline import deal
+from games.offline.simulation.running import Simulation, run, set_up
 from games.rules.books import play as books
+from games.rules.books.game import BooksRules
 from games.rules.books.orders import PlaceOrder
-from games.rules.polyzoa.breakers import BOOKS_LIMITS
 from games.rules.polyzoa.deck import HITS
 
 RUNS = 5
@@ -34,19 +31,16 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 def games_a_second(game: str, games: int) -> float:
     """The loop that `simulate GAME --jobs 1` runs, with its usual bots."""
-    # The sample catalogue is read through a model, which can't be imported until Django is set up.
-    from games.bots.simulation.running import Plan, entrants, run
-
-    plan = Plan(game, games)
-    seated = entrants(plan)
-    return games / cpu_seconds(lambda: list(run(plan, seated, jobs=1)))
+    plan = Simulation(game, games)
+    contest = set_up(plan)
+    return games / cpu_seconds(lambda: list(run(plan, contest, jobs=1)))
 
 
 def full_window_milliseconds() -> float:
     """Clearing and settling 400 orders: 8 seats, each on both sides of all 25 books, at crossing prices."""
     rng = Random(0)
-    dealt = deal(rng, books.MAX_SEATS, BOOKS_LIMITS)
-    table = books.start(dealt.table)
+    dealt = BooksRules().deal(books.MAX_SEATS, rng)
+    table = dealt.state
     for seat in range(books.MAX_SEATS):
         for book in HITS:
             yes = rng.randint(1, 40)
@@ -59,8 +53,6 @@ def full_window_milliseconds() -> float:
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    django.setup()
     figures = {f"{game}_games_per_second": games_a_second(game, count) for game, count in GAMES_A_RUN.items()}
     figures["full_books_window_ms"] = full_window_milliseconds()
     print(json.dumps({name: round(figure, 1) for name, figure in figures.items()}))

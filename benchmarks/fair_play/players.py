@@ -6,10 +6,13 @@ from functools import cache
 from random import Random
 
 from games.bots.auction import Strategy, novice, steady
-from games.bots.auction_offline import bid_out, deal
 from games.markets.samples import sample_quotes
+from games.offline.built_in import AUCTION
+from games.offline.match import Match
 from games.rules.auction.bidding import LAST_STREET, Auction, PlaceBid
+from games.rules.auction.game import deal_lot
 from games.rules.auction.view import AuctionView
+from games.rules.game import DealtGame
 
 PASSES = 0.2
 
@@ -62,8 +65,9 @@ TIMID: dict[str, Strategy] = {
 @cache
 def lot_number(number: int) -> Auction:
     """Making a lot costs more than playing it, so each is made once."""
-    return deal(sample_quotes(), 2, Random(number))
+    return deal_lot(sample_quotes(), 2, Random(number))
 
 
 def play(number: int, strategies: Sequence[Strategy]) -> Auction:
-    return bid_out(replace(lot_number(number), seats=len(strategies)), strategies, [])
+    lot = replace(lot_number(number), seats=len(strategies))
+    return Match(AUCTION, DealtGame(lot), strict=True).play_out(strategies).state

@@ -8,9 +8,11 @@ from random import Random
 import django
 
 from games.bots.auction import Strategy
-from games.bots.auction_offline import bid_out, deal
-from games.bots.offline import Fault
+from games.offline.built_in import AUCTION
+from games.offline.match import Match
 from games.rules.auction.bidding import MAX_SEATS, MIN_SEATS, Auction
+from games.rules.auction.game import deal_lot
+from games.rules.game import DealtGame
 from games.rules.intervals import interval_of
 
 SIZES = range(MIN_SEATS, MAX_SEATS + 1)
@@ -22,16 +24,12 @@ def deal_lots(count: int, seed: str) -> list[Auction]:
     from games.markets.samples import sample_quotes
 
     catalogue, rng = sample_quotes(), Random(seed)
-    return [deal(catalogue, MIN_SEATS, rng) for _ in range(count)]
+    return [deal_lot(catalogue, MIN_SEATS, rng) for _ in range(count)]
 
 
 def play(lot: Auction, table: Sequence[Strategy]) -> Auction:
     """The lot, finished. Seat 0 bids first, and so takes any tie."""
-    faults: list[Fault] = []
-    auction = bid_out(replace(lot, seats=len(table)), table, faults)
-    if faults:
-        raise RuntimeError(faults)
-    return auction
+    return Match(AUCTION, DealtGame(replace(lot, seats=len(table))), strict=True).play_out(table).state
 
 
 def profit(auction: Auction, seat: int = 0) -> int:

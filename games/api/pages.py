@@ -43,8 +43,8 @@ def guide(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def client_wheel(request: HttpRequest, version: str = wheel.VERSION) -> HttpResponse:
-    return HttpResponse(wheel.build(version), content_type="application/octet-stream")
+def client_wheel(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(wheel.build(), content_type="application/octet-stream")
 
 
 async def openapi_file(request: HttpRequest) -> HttpResponse:

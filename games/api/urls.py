@@ -13,11 +13,7 @@ _routes: list[Any] = api.urls[0][:-1]
 app_name = "api"
 urlpatterns = [
     path("agents/", pages.guide, name="guide"),
-    path(f"agents/{wheel.file_name(wheel.VERSION)}", pages.client_wheel, name="client"),
-    *(
-        path(f"agents/{wheel.file_name(version)}", pages.client_wheel, {"version": version})
-        for version in wheel.EARLIER_VERSIONS
-    ),
+    path(f"agents/{wheel.FILE_NAME}", pages.client_wheel, name="client"),
     path("api/v1/openapi.json", guarded(require_safe(pages.openapi_file)), name="openapi"),
     *(path(f"api/v1/{route.pattern}", guarded(route.callback)) for route in _routes),
     re_path(r"^api/", guarded(not_found)),

@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.models import Player
 from games.arena import entries
 from games.arena.models import Competition
-from games.bots.standings import Result, standings
+from games.offline.ranking import Result, standings
 
 SHORTEST_GAP = timedelta(seconds=2)
 # Every pair of players is compared on every deal. This many comparisons buy a second between updates.

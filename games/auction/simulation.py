@@ -1,6 +1,6 @@
 """The Auction in `manage.py simulate` and `manage.py league`."""
 
-from games.bots.simulation.built_in import built_in_games
+from games.offline.built_in import AUCTION
 from games.study.management.simulations import simulations
 
-simulations.register("auction", built_in_games()["auction"])
+simulations.register("auction", AUCTION)

@@ -34,8 +34,6 @@ else:
     def __getattr__(name: str) -> object:
         if name in _LIVE_PLAY:
             return getattr(import_module(f"{__name__}.{_LIVE_PLAY[name]}"), name)
-        if name in ("http", "links", "playing", "retrying", "turns", "wire"):
-            return import_module(f"{__name__}.{name}")
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

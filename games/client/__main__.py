@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import get_args
 from urllib.parse import urlsplit
 
-from games.bots.simulation import command as simulate_command
 from games.client import competing
 from games.client.http import Client
 from games.client.playing import Outcome, Transport, outcomes
@@ -22,6 +21,7 @@ from games.client.retrying import Unreachable
 from games.client.strategy_files import NoStrategy, load_strategy
 from games.client.turns import Strategy
 from games.client.wire import Competition, GameKey
+from games.offline.simulation import command as simulate_command
 from games.rules.money import dollars, tokens
 from games.rules.refusal import Refusal
 

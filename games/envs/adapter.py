@@ -27,6 +27,6 @@ def as_strategy(game: str, policy: Callable[[Vector], ArrayLike] | Model) -> Cal
             raise ValueError(f"This policy plays {game}, not {view.game}.")
         seen = encoding.observe(view)
         action = policy.predict(seen, deterministic=True)[0] if isinstance(policy, Model) else policy(seen)
-        return encoding.commands(view, action)
+        return encoding.playing(action)(view)
 
     return strategy

@@ -39,13 +39,14 @@ class Encoding:
     def observe(self, view: object) -> Vector:
         return np.fromiter(self.features(view), np.float32).clip(-1, 1)
 
-    def commands(self, view: object, action: ArrayLike) -> list[Any]:
+    def playing(self, action: ArrayLike) -> Callable[[Any], list[Any]]:
+        """The strategy that takes this action. A malformed one raises ValueError at once."""
         numbers = np.asarray(action, dtype=np.float64).ravel()
         if numbers.size != self.action_size:
             raise ValueError(f"An action in this game has size {self.action_size}, not {numbers.size}.")
         if np.isnan(numbers).any():
             raise ValueError("An action can't hold NaN or None.")
-        return self.decode(view, numbers.clip(-1, 1).tolist())
+        return lambda view: self.decode(view, numbers.clip(-1, 1).tolist())
 
 
 def table_features(view: TableView, sage: int | None = None) -> Iterator[float]:

@@ -6,16 +6,16 @@ from typing import Any, Literal, get_args
 
 from numpy.typing import ArrayLike
 
-from games.bots.simulation.built_in import built_in_games
-from games.bots.tournament import Strategy
 from games.envs.catalogue import learnable
 from games.envs.encoding import Vector
+from games.offline.game import Strategy, always_pass
+from games.offline.match import Match
 
 Reward = Literal["profit", "skill"]
 
 
 def check_settings(game: str, seats: int, reward: Reward) -> None:
-    allowed = built_in_games()[game].seats
+    allowed = learnable(game).game.rules.seats
     if seats not in allowed:
         raise ValueError(f"This game seats {allowed[0]} to {allowed[-1]} players, not {seats!r}.")
     if reward not in get_args(Reward):
@@ -28,25 +28,25 @@ class Episode:
     def __init__(
         self, game: str, seats: int, bots: Mapping[int, Strategy], reward: Reward, rng: Random
     ) -> None:
-        self._game, self._seats, self._bots = learnable(game), seats, bots
-        self.match = self._game.deal(seats, rng)
-        self._gain = self.match.skill if reward == "skill" else self.match.profit
+        self._learnable, self._seats, self._bots, self._reward = learnable(game), seats, bots, reward
+        offline = self._learnable.game
+        # Strict, or a learner would train against a broken opponent without anyone noticing.
+        self.match = Match(offline, offline.rules.deal(seats, rng), strict=True)
         self._rewarded = {seat: 0.0 for seat in range(seats) if seat not in bots}
 
     def observe(self, seat: int) -> Vector:
-        return self._game.encoding.observe(self.match.view(seat))
+        return self._learnable.encoding.observe(self.match.view(seat))
 
     def info(self, seat: int) -> dict[str, Any]:
-        rivals = tuple(self.match.profit(other) for other in range(self._seats) if other != seat)
-        return {"seat": seat, "profit": self.match.profit(seat), "rival_profits": rivals}
+        profits = list(self.match.scores[: self._seats])
+        return {"seat": seat, "profit": profits.pop(seat), "rival_profits": tuple(profits)}
 
     def step(self, actions: Mapping[int, ArrayLike]) -> dict[int, float]:
         """Each learner's reward. A bad action raises before anything has changed."""
-        self.match.step([self._commands(seat, actions) for seat in range(self._seats)])
-        before, self._rewarded = self._rewarded, {seat: self._gain(seat) for seat in self._rewarded}
-        return {seat: (gain - before[seat]) / self._game.per_reward for seat, gain in self._rewarded.items()}
-
-    def _commands(self, seat: int, actions: Mapping[int, ArrayLike]) -> Any:
-        if seat in self._bots:
-            return self._bots[seat](self.match.view(seat))
-        return self._game.encoding.commands(self.match.view(seat), actions[seat]) if seat in actions else []
+        encoding, per_reward = self._learnable.encoding, self._learnable.per_reward
+        learners = {seat: encoding.playing(action) for seat, action in actions.items()}
+        seated = {**learners, **self._bots}
+        self.match.play_turn([seated.get(seat, always_pass) for seat in range(self._seats)])
+        gains = self.match.skills if self._reward == "skill" else self.match.scores
+        before, self._rewarded = self._rewarded, {seat: gains[seat] for seat in self._rewarded}
+        return {seat: (gain - before[seat]) / per_reward for seat, gain in self._rewarded.items()}

@@ -10,10 +10,10 @@ from gymnasium.spaces import Box
 from numpy.typing import ArrayLike
 from pettingzoo import ParallelEnv
 
-from games.bots.simulation.game import USUAL_SEATS
 from games.envs.catalogue import learnable
 from games.envs.encoding import Vector
 from games.envs.episode import Episode, Reward, check_settings
+from games.offline.game import USUAL_SEATS
 
 Infos = dict[str, dict[str, Any]]
 
@@ -27,7 +27,7 @@ class ParallelGame(ParallelEnv):  # type: ignore[misc]
         self.metadata = {"name": f"burncard_{game}_v0", "render_modes": []}
         self._game, self._reward = game, reward
         self._seats = {f"player_{seat}": seat for seat in range(seats)}
-        self._rng = Random()
+        self._seeded_rng: Random | None = None
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
         self.observation_spaces = {agent: encoding.observation_space() for agent in self._seats}
@@ -43,8 +43,10 @@ class ParallelGame(ParallelEnv):  # type: ignore[misc]
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Vector], Infos]:
         if seed is not None:
-            self._rng = Random(index(seed))
-        self.episode = Episode(self._game, len(self._seats), {}, self._reward, self._rng)
+            self._seeded_rng = Random(index(seed))
+        # With no seed, no generator is kept, since copies of this environment would share its games.
+        rng = self._seeded_rng or Random()
+        self.episode = Episode(self._game, len(self._seats), {}, self._reward, rng)
         self.agents = list(self._seats)
         return self._observations(), self._infos()
 
@@ -57,7 +59,7 @@ class ParallelGame(ParallelEnv):  # type: ignore[misc]
         if unknown := [agent for agent in actions if agent not in self._seats]:
             raise ValueError(f"There is no agent {unknown[0]!r}. The agents are {', '.join(self._seats)}.")
         rewards = self.episode.step({self._seats[agent]: action for agent, action in actions.items()})
-        if ended := self.episode.match.ended:
+        if ended := self.episode.match.is_over:
             self.agents = []
         return (
             self._observations(),

@@ -8,12 +8,13 @@ import gymnasium
 from gymnasium.envs.registration import EnvSpec
 from gymnasium.error import ResetNeeded
 
-from games.bots.simulation.built_in import built_in_games
-from games.bots.simulation.game import USUAL_SEATS
-from games.bots.tournament import Strategy
 from games.envs.catalogue import learnable
 from games.envs.encoding import Vector
 from games.envs.episode import Episode, Reward, check_settings
+from games.offline.game import USUAL_SEATS, Strategy
+
+# What Gymnasium gives as the seed once a user has set `np_random` to a generator of their own.
+OWN_GENERATOR = -1
 
 Opponents = Sequence[str | Strategy]
 
@@ -24,11 +25,12 @@ class SingleGame(gymnasium.Env[Any, Any]):
         if isinstance(opponents, str):
             raise ValueError(f"Give the opponents as a list, such as [{opponents!r}].")
         if opponents is None:
-            opponents = built_in_games()[game].usual[1 - USUAL_SEATS :]
+            opponents = learnable(game).game.usual[1 - USUAL_SEATS :]
         self._opponents = [_strategy(game, opponent) for opponent in opponents]
         check_settings(game, len(opponents) + 1, reward)
         self._game, self._reward = game, reward
         self.episode: Episode | None = None
+        self._is_seeded = False
         self.observation_space, self.action_space = encoding.observation_space(), encoding.action_space()
         # With a spec, `gymnasium.make(env.spec)` builds another like this one.
         settings = {"game": game, "opponents": list(opponents), "reward": reward}
@@ -39,7 +41,9 @@ class SingleGame(gymnasium.Env[Any, Any]):
     ) -> tuple[Vector, dict[str, Any]]:
         """Seats are drawn afresh for each game, because the lowest seat takes a tie."""
         super().reset(seed=seed)
-        rng = Random(self.np_random.bytes(16))
+        self._is_seeded |= seed is not None or self.np_random_seed == OWN_GENERATOR
+        # With no seed, Gymnasium's generator isn't used, since copies of this environment would share it.
+        rng = Random(self.np_random.bytes(16)) if self._is_seeded else Random()
         seats = len(self._opponents) + 1
         self._seat, *others = rng.sample(range(seats), seats)
         bots = dict(zip(others, self._opponents, strict=True))
@@ -48,10 +52,10 @@ class SingleGame(gymnasium.Env[Any, Any]):
 
     def step(self, action: Vector) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
         episode = self.episode
-        if not episode or episode.match.ended:
+        if not episode or episode.match.is_over:
             raise ResetNeeded("No game is in progress. Call reset() first.")
         reward = episode.step({self._seat: action})[self._seat]
-        return episode.observe(self._seat), reward, episode.match.ended, False, episode.info(self._seat)
+        return episode.observe(self._seat), reward, episode.match.is_over, False, episode.info(self._seat)
 
 
 def single_env(game: str, *, opponents: Opponents | None = None, reward: Reward = "profit") -> SingleGame:
@@ -60,7 +64,7 @@ def single_env(game: str, *, opponents: Opponents | None = None, reward: Reward 
 
 
 def _strategy(game: str, opponent: str | Strategy) -> Strategy:
-    bots = built_in_games()[game].bots
+    bots = learnable(game).game.bots
     if callable(opponent):
         return opponent
     if opponent not in bots:

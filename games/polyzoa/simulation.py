@@ -1,7 +1,7 @@
 """Books and Tickets in `manage.py simulate` and `manage.py league`."""
 
-from games.bots.simulation.built_in import built_in_games
+from games.offline.built_in import BOOKS, TICKETS
 from games.study.management.simulations import simulations
 
-simulations.register("books", built_in_games()["books"])
-simulations.register("tickets", built_in_games()["tickets"])
+simulations.register("books", BOOKS)
+simulations.register("tickets", TICKETS)

@@ -4,21 +4,20 @@ from statistics import fmean
 import pytest
 
 from games.bots.auction import novice, sharp, steady
-from games.bots.auction_offline import bid_out, deal
 from games.bots.valuation import believe
 from games.markets.samples import sample_quotes
 from games.rules.auction.bidding import PlaceBid
+from games.rules.auction.game import deal_lot
 from games.rules.auction.view import view
 from tests.rules.auction.lots import dealt, lot_of, played
+from tests.support.offline import bid_out
 
 STANDARD = [novice, steady, sharp]
 
 
 def play_many(strategies, count):
-    catalogue, rng, faults = sample_quotes(), Random(3), []
-    auctions = [bid_out(deal(catalogue, len(strategies), rng), strategies, faults) for _ in range(count)]
-    assert faults == []
-    return auctions
+    catalogue, rng = sample_quotes(), Random(3)
+    return [bid_out(deal_lot(catalogue, len(strategies), rng), strategies) for _ in range(count)]
 
 
 def mean_profit(auctions, seat):

@@ -12,13 +12,13 @@ from benchmarks.master.exploit import luck_free
 from benchmarks.master.self_play import RiverGame, bids_for
 from games.bots.auction import STRATEGIES, sharp, steady
 from games.bots.auction_grader import analyse
-from games.bots.auction_offline import bid_out
 from games.bots.master import Board, master
 from games.bots.master_plan import CARDS, HALF_WIDTHS, PLANS, SCALE, SHARED
 from games.bots.valuation import believe
 from games.rules.auction.bidding import MAX_BID, PlaceBid
 from games.rules.auction.view import view, view_on
 from tests.rules.auction.lots import ODD_LOTS, dealt, lot_of, played
+from tests.support.offline import bid_out
 
 SIZES = (2, 3, 4)
 
@@ -128,8 +128,7 @@ def test_master_outplays_sharp_at_a_table_of_masters(lots):
 @pytest.mark.parametrize("seats", SIZES)
 def test_any_curated_lot_gets_legal_bids_within_its_range(lot, seats):
     for rival in (master, steady):
-        auction = bid_out(dealt(seats, lot), [master, *[rival] * (seats - 1)], faults := [])
-        assert faults == []
+        auction = bid_out(dealt(seats, lot), [master, *[rival] * (seats - 1)])
         assert all(bids[0].amount <= max(lot.high, 0) for bids in auction.closed)
 
 

@@ -6,15 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.bots.auction import novice, sharp, steady
-from games.bots.auction_offline import bid_out, deal
 from games.bots.margin import expected_value
 from games.bots.master import master
 from games.coach.auction_review import Luck, review
 from games.coach.calibration import calibrate
 from games.markets.samples import sample_quotes
 from games.rules.auction.bidding import MAX_BID
+from games.rules.auction.game import deal_lot
 from games.rules.auction.scores import price_floor
 from tests.rules.auction.lots import dealt, lot_of, played
+from tests.support.offline import bid_out
 
 LEVEL = {0: 230_00, 1: 230_00, 2: 230_00}
 KIND_BURN = lot_of(*[40_00] * 5, 105_00, 105_00)
@@ -24,7 +25,7 @@ UNKIND_BURN = lot_of(*[40_00] * 5, -5_00, -5_00)
 @pytest.fixture(scope="module")
 def auctions():
     catalogue, rng = sample_quotes(), Random(1)
-    return [bid_out(deal(catalogue, 3, rng), [novice, steady, sharp], []) for _ in range(2000)]
+    return [bid_out(deal_lot(catalogue, 3, rng), [novice, steady, sharp]) for _ in range(2000)]
 
 
 def test_the_interval_holds_four_in_five_and_the_estimate_beats_the_midpoint(auctions):
@@ -131,8 +132,7 @@ def test_any_curated_lot_gets_figures_inside_its_range(values, below, above, sea
     for street in coached.streets:
         assert lot.low <= street.low <= street.estimate <= street.high <= lot.high
         assert not street.bid or lot.low <= street.worth_if_won <= lot.high
-    bid_out(dealt(3, lot), [novice, steady, sharp], faults := [])
-    assert faults == []
+    assert bid_out(dealt(3, lot), [novice, steady, sharp]).result
 
 
 @pytest.mark.parametrize(("auction", "seat"), [(dealt(), 0), (played({0: 1}), 3)])
@@ -143,7 +143,7 @@ def test_only_a_seat_in_a_finished_lot_is_reviewed(auction, seat):
 
 def test_the_coach_does_not_read_masters_early_bids_as_a_plain_rivals():
     catalogue, rng = sample_quotes(), Random(2)
-    lots = [bid_out(deal(catalogue, 4, rng), [master] * 4, []) for _ in range(300)]
+    lots = [bid_out(deal_lot(catalogue, 4, rng), [master] * 4) for _ in range(300)]
     errors = [
         review(each, each.result.winner).streets[-1].worth_if_won - expected_value(each) for each in lots
     ]

@@ -8,7 +8,6 @@ from benchmarks.master import honesty
 from benchmarks.master.deals import deal_lots, interval, play
 from games.bots.auction import STRATEGIES, steady
 from games.bots.auction_grader import analyse, grade_lot
-from games.bots.auction_offline import bid_out
 from games.bots.master import Board, master
 from games.coach.auction_advice import HABITS
 from games.coach.grades import Decision, accuracy, grade_of
@@ -16,6 +15,7 @@ from games.rules.auction.bidding import MAX_BID
 from games.rules.auction.view import view, view_on
 from games.rules.money import dollars
 from tests.rules.auction.lots import ODD_LOTS, dealt, lot_of, played
+from tests.support.offline import bid_out
 
 # The range is $180–$420, so a typical card is worth about $43.
 GOOD_CARD = lot_of(90_00, *[40_00] * 6)
@@ -151,7 +151,7 @@ def test_predicted_costs_are_what_the_better_bid_really_gains(lots):
 @pytest.mark.parametrize("lot", ODD_LOTS)
 def test_any_curated_lot_can_be_graded(lot):
     for table in ([steady, master], [steady, steady, master]):
-        auction = bid_out(dealt(len(table), lot), table, [])
+        auction = bid_out(dealt(len(table), lot), table)
         assert 0 <= accuracy(grade_lot(auction, 0)) <= 100
 
 

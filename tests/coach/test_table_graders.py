@@ -1,11 +1,11 @@
-from random import Random
 from statistics import fmean
 
 import pytest
 
-from games.bots import books, books_offline, tickets, tickets_offline
+from games.bots import books, tickets
 from games.coach import books_grader, tickets_grader
 from games.coach.grades import accuracy
+from games.offline.built_in import BOOKS, TICKETS
 from games.rules.books import play as books_rules
 from games.rules.books import record as books_record
 from games.rules.books.orders import PlaceOrder
@@ -14,6 +14,7 @@ from games.rules.tickets import record as tickets_record
 from games.rules.tickets.board import price
 from games.rules.tickets.breakdown import breakdown
 from tests.rules.polyzoa.tables import example, example_names, table_after
+from tests.support.offline import record_of
 
 # After these, "Is the next card blue?" has 4 hits in 17. At a line of 300, YES has an edge of −1/17.
 TWO_REDS = ("red-lion", "red-man")
@@ -61,7 +62,7 @@ def test_every_question_and_cash_out_gets_a_grade(name):
 
 def test_the_card_that_comes_changes_no_tickets_grade():
     state = tickets_rules.start(table_after(seats=1))
-    for command in tickets.sage(tickets_offline.view(state, 0)):
+    for command in tickets.sage(TICKETS.rules.view(state, 0)):
         state = tickets_rules.apply(state, 0, command)
     locked = tickets_rules.lock(state)
     first, second = (
@@ -71,8 +72,7 @@ def test_the_card_that_comes_changes_no_tickets_grade():
 
 
 def test_sage_is_more_accurate_than_chance():
-    played = tickets_offline.play([tickets.at_random], ["Random"], Random(1))
-    table = tickets_record.replay(played.record()).end
+    table = tickets_record.replay(record_of(TICKETS, [tickets.at_random], 1)).end
     chance, sage = (accuracy(tickets_grader.grade_table(table, seat)) for seat in (0, 1))
     assert chance < 60 < 80 < sage
 
@@ -110,10 +110,7 @@ def test_a_window_with_no_trade_to_be_had_has_nothing_to_grade():
 
 
 def test_a_maker_is_more_accurate_than_a_taker():
-    tables = [
-        books_record.restore(books_offline.play([books.taker, books.maker], "ab", Random(seed)).record())
-        for seed in range(3)
-    ]
+    tables = [books_record.restore(record_of(BOOKS, [books.taker, books.maker], seed)) for seed in range(3)]
     taker, maker = (
         fmean(accuracy(books_grader.grade_table(each, seat)) for each in tables) for seat in (0, 1)
     )

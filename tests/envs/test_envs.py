@@ -1,9 +1,9 @@
+import copy
 import pickle
 import runpy
 import subprocess
 import sys
 from dataclasses import replace
-from random import Random
 
 import numpy as np
 import pytest
@@ -11,12 +11,11 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
-from games.bots import auction_offline
-from games.bots.samples import sample_quotes
-from games.bots.simulation.built_in import built_in_games
 from games.client.strategy_files import load_strategy
 from games.envs import as_strategy, parallel_env, single_env
+from games.offline.built_in import built_in_games
 from tests.api.agents import GAMES, ROOT
+from tests.support.offline import play_game
 
 every_game = pytest.mark.parametrize("game", GAMES)
 
@@ -50,7 +49,7 @@ for game in {GAMES}:
 @every_game
 @pytest.mark.parametrize("reward", ["profit", "skill"])
 def test_any_action_is_legal_and_the_rewards_add_up(game, reward):
-    rng, seats = np.random.default_rng(0), built_in_games()[game].seats
+    rng, seats = np.random.default_rng(0), built_in_games()[game].rules.seats
     for count in (seats[0], seats[0], seats[-1]):
         env = parallel_env(game, seats=count, reward=reward)
         env.reset(seed=rng.integers(1000))
@@ -59,7 +58,7 @@ def test_any_action_is_legal_and_the_rewards_add_up(game, reward):
             observations, rewards, _, _, infos = env.step(random_actions(env, rng))
             assert all(env.observation_space(agent).contains(seen) for agent, seen in observations.items())
             total += rewards["player_0"]
-        gain = infos["player_0"]["profit"] if reward == "profit" else env.episode.match.skill(0)
+        gain = infos["player_0"]["profit"] if reward == "profit" else env.episode.match.skills[0]
         assert total * (100_00 if game == "auction" else 1000) == pytest.approx(gain)
 
 
@@ -104,11 +103,7 @@ def test_the_adapter_plays_as_the_environment_does(game):
     while against_itself.agents:
         actions = {agent: weights @ seen for agent, seen in observations.items()}
         observations, *_, infos = against_itself.step(actions)
-    if game == "auction":
-        lot = auction_offline.deal(sample_quotes(), 2, Random(5))
-        scores = auction_offline.profits(auction_offline.bid_out(lot, [strategy] * 2, []))
-    else:
-        scores = built_in_games()[game].play([strategy] * 2, "ab", Random(5)).scores[:2]
+    scores = play_game(built_in_games()[game], [strategy] * 2, 5).scores[:2]
     assert scores == tuple(info["profit"] for info in infos.values()) != (0, 0)
 
 
@@ -135,6 +130,54 @@ def test_the_adapter_takes_a_model_with_predict():
     assert [bid.amount for bid in as_strategy("auction", Model())(view)] == [view.high]
     with pytest.raises(ValueError, match="plays books, not auction"):
         as_strategy("books", Model())(view)
+
+
+def pickled(env):
+    return pickle.loads(pickle.dumps(env))
+
+
+@pytest.mark.parametrize("make", [single_env, parallel_env])
+@pytest.mark.parametrize("clone", [copy.deepcopy, pickled])
+def test_copies_deal_the_same_games_only_if_they_were_seeded(make, clone):
+    def lots_dealt_by_copies(env):
+        copies = [clone(env) for _ in range(3)]
+        for each in copies:
+            each.reset()
+        return len({each.episode.match.state.id for each in copies})
+
+    env = make("auction")
+    assert lots_dealt_by_copies(env) == 3
+    env.reset()
+    assert lots_dealt_by_copies(env) == 3
+    env.reset(seed=0)
+    assert lots_dealt_by_copies(env) == 1
+
+
+def test_a_generator_of_ones_own_decides_the_games():
+    envs = [single_env("auction") for _ in range(2)]
+    for env in envs:
+        env.np_random = np.random.default_rng(3)
+        env.reset()
+    assert envs[0].episode.match.state == envs[1].episode.match.state
+
+
+@every_game
+@pytest.mark.parametrize("clone", [copy.deepcopy, pickled])
+def test_a_copy_carries_on_the_game_in_play(game, clone):
+    single, parallel = single_env(game), parallel_env(game)
+    action = np.full(single.action_space.shape, 0.3)
+    for env, move in ((single, action), (parallel, dict.fromkeys(parallel.possible_agents, action))):
+        env.reset()
+        copied = clone(env)
+        assert repr(copied.step(move)) == repr(env.step(move))
+        assert clone(env).episode.match.state == env.episode.match.state
+
+
+def test_a_broken_opponent_raises_and_does_not_pass():
+    env = single_env("auction", opponents=[lambda view: 1 / 0])
+    env.reset(seed=0)
+    with pytest.raises(ZeroDivisionError):
+        env.step([0])
 
 
 def test_mistakes_get_a_clear_error():

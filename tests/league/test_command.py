@@ -51,7 +51,21 @@ def test_the_seed_alone_decides_the_result(league):
         league(dict(reversed(sources.items())), "--seats=2", "--jobs=2"),
         Path("league.html").read_text(),
     ) == first
-    assert league(sources, "--seats=2", "--seed=1")["standings"] != first[0]["standings"]
+    assert league(sources, "--seats=2", seed=1)["standings"] != first[0]["standings"]
+
+
+def test_a_league_draws_its_seed_and_reports_it(league):
+    sources = {"low": entry(share=0.5), "high": entry(share=0.6)}
+    first, second = (league(sources, seed=None) for _ in range(2))
+    assert first["seed"] != second["seed"] and first["standings"] != second["standings"]
+    assert f"seed {second['seed']}" in Path("league.html").read_text()
+    assert league(sources, seed=first["seed"]) == first
+
+
+def test_the_entrants_report_has_nothing_that_an_entry_printed(league):
+    result = league({"chatty": entry("print('my share is 0.55')"), "quiet": entry()})
+    assert "my share" in by_name(result)["chatty"]["output"]
+    assert "my share" not in Path("league.html").read_text() + Path("league.csv").read_text()
 
 
 def test_names_and_output_stay_text_in_the_reports(league, browse):
@@ -67,7 +81,7 @@ def test_names_and_output_stay_text_in_the_reports(league, browse):
     for summary in page.locator("summary").all():
         summary.click()
     assert page.locator("img, script, link").count() == 0
-    for text in (tag, formula, "<script>alert(1)</script>", "ValueError on line 5: <img src=y>"):
+    for text in (tag, formula, "ValueError on line 5: <img src=y>"):
         assert text in page.inner_text("main")
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     assert_accessible(page)

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
-from games.league.conduct import MOST_KINDS_OF_FAULT, Conduct
-from games.league.entry import Entry
-from games.league.limits import Limits
+from games.offline.league.conduct import MOST_KINDS_OF_FAULT, Conduct
+from games.offline.league.isolated import IsolatedStrategy
+from games.offline.league.limits import Limits
 from games.rules.auction.bidding import PlaceBid
 from tests.league.entries import by_name, entry, faults
 
@@ -88,7 +88,7 @@ def test_an_entry_that_hangs_is_ended_and_then_given_up(league):
 
 def test_an_entry_that_hangs_as_it_loads_is_given_up(tmp_path):
     (file := tmp_path / "slow.py").write_text("while True: pass")
-    slow = Entry(file, (PlaceBid,), 0, Limits(load_seconds=0.2))
+    slow = IsolatedStrategy(file, (PlaceBid,), 0, Limits(load_seconds=0.2))
     assert slow(None) == [] and slow.conduct.stopped == "failed to load: it took more than 0.2 s"
 
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from games.league.schedule import schedule
+from games.offline.schedule import schedule
 
 
 @pytest.mark.parametrize(("entries", "seats"), [(2, 2), (3, 1), (5, 4), (30, 4), (9, 8), (200, 4)])

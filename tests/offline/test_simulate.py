@@ -1,4 +1,5 @@
 import json
+import sys
 from io import StringIO
 
 import pytest
@@ -64,6 +65,35 @@ def test_a_users_strategy_sits_with_the_bots_and_its_faults_are_reported(mine):
     report = simulate("auction", "--games=40", "--strategy", mine)
     assert all(row(report, name) for name in ("novice", "steady", "sharp"))
     assert f"mine.py passed {row(report, 'mine.py')[-1]} × because it raised KeyError: 'oops'" in report
+
+
+VERSION = """
+import tuning
+from games.client import PlaceBid
+
+def strategy(view):
+    from extras.late import OFFSET
+    import tuning as again
+    assert again is tuning
+    return [PlaceBid(tuning.BID + OFFSET)]
+"""
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_each_file_gets_the_helper_modules_beside_it(tmp_path, monkeypatch, jobs):
+    for name, bid, offset in (("old", 500, 1), ("new", 900, 2)):
+        (tmp_path / name / "extras").mkdir(parents=True)
+        (tmp_path / name / f"{name}.py").write_text(VERSION)
+        (tmp_path / name / "tuning.py").write_text(f"BID = {bid}")
+        (tmp_path / name / "extras/late.py").write_text(f"OFFSET = {offset}")
+    # As when the client is run in one of their folders.
+    monkeypatch.syspath_prepend(tmp_path / "old")
+    files = [f"--strategy={tmp_path / name / name}.py" for name in ("old", "new")]
+    simulate("auction", "--games=6", f"--jobs={jobs}", *files, "--bot=steady", "--records", tmp_path / "out")
+    records = [json.loads(path.read_bytes()) for path in (tmp_path / "out").iterdir()]
+    bids = {(each["seats"][bid["seat"]], bid["amount"]) for each in records for bid in each["streets"][0]}
+    assert {bid for bid in bids if bid[0] != "steady"} == {("old.py", 501), ("new.py", 902)}
+    assert "tuning" not in sys.modules
 
 
 def test_named_bots_replace_the_usual_ones():

@@ -6,6 +6,7 @@ import sys
 import zipfile
 
 import pytest
+from installer.sources import WheelFile
 
 from games.api import wheel
 from tests.api.agents import GAMES, ROOT
@@ -31,6 +32,9 @@ def test_the_wheel_alone_simulates_against_the_bots(game, tmp_path):
     assert f"{game}_agent.py" in done.stdout and "passed" not in done.stdout
 
 
-def test_the_first_releases_address_still_serves_a_wheel_of_that_version(client, db):
-    served = zipfile.ZipFile(io.BytesIO(client.get("/agents/burncard_client-1.0-py3-none-any.whl").content))
-    assert b"Version: 1.0\n" in served.read("burncard_client-1.0.dist-info/METADATA").partition(b"Name")[2]
+def test_the_guides_address_serves_a_wheel_whose_record_is_right(client, db):
+    served = client.get("/agents/burncard_client-1.1-py3-none-any.whl").content
+    archive = zipfile.ZipFile(io.BytesIO(served))
+    archive.filename = wheel.FILE_NAME
+    WheelFile(archive).validate_record()
+    assert {member.date_time for member in archive.infolist()} == {(1980, 1, 1, 0, 0, 0)}

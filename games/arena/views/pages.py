@@ -22,7 +22,7 @@ from games.arena.seating import Place
 from games.arena.views.actions import agents_of
 from games.arena.views.shared import with_competition
 from games.arena.views.standings import rows_of
-from games.bots.tournament import FEWEST_DEALS_FOR_AN_INTERVAL
+from games.offline.ranking import FEWEST_DEALS_FOR_AN_INTERVAL
 from games.rooms.game import game_named
 from games.rooms.web import pages as room_pages
 from games.rooms.web.invites import invite_to

@@ -10,10 +10,10 @@ from random import Random
 from typing import Any
 
 from games.auction.screen import lot_context
-from games.bots import auction_offline
 from games.bots.auction import sharp, steady
 from games.markets.samples import sample_quotes
 from games.rules.auction.bidding import STREET_NAMES, Auction, close_street, place_bid
+from games.rules.auction.game import deal_lot
 from games.rules.auction.view import AuctionView, view
 from games.rules.money import Cents, dollars
 
@@ -21,7 +21,7 @@ _catalogue = cache(sample_quotes)
 
 
 def deal(seats: int, rng: Random) -> Auction:
-    return auction_offline.deal(_catalogue(), seats, rng)
+    return deal_lot(_catalogue(), seats, rng)
 
 
 def play_until(street: int, seats: int, rng: Random) -> AuctionView:

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from games.bots.auction_offline import deal
 from games.markets.samples import sample_quotes
+from games.rules.auction.game import deal_lot
 from games.rules.auction.making import Quote, TooFewMarkets, is_usable, make_lot
 from games.rules.auction.quality import measure
 
@@ -19,7 +19,7 @@ def quotes(events, earlier=30, current=45):
 @pytest.fixture(scope="module")
 def lots():
     catalogue, rng = sample_quotes(), Random(1)
-    return [deal(catalogue, 2, rng).lot for _ in range(2000)]
+    return [deal_lot(catalogue, 2, rng).lot for _ in range(2000)]
 
 
 def test_made_lots_meet_every_figure(lots):

@@ -5,15 +5,14 @@ from fractions import Fraction
 import pytest
 from pydantic import TypeAdapter
 
-from games.bots import books_offline
 from games.bots.books import STRATEGIES, chaser, taker
-from games.bots.polyzoa_offline import deal
+from games.offline.built_in import BOOKS
 from games.rules.books import analysis, play, record
 from games.rules.books.orders import CancelOrder, Order, PlaceOrder
 from games.rules.books.view import BooksView, view
-from games.rules.polyzoa.breakers import BOOKS_LIMITS
 from games.rules.polyzoa.deck import HITS
 from tests.rules.polyzoa.tables import all_but, example, example_names, refused, table_after
+from tests.support.offline import play_game
 
 
 def with_orders(*orders, table=None):
@@ -98,15 +97,15 @@ def test_closing_after_the_lock_drops_that_window():
 
 
 def test_a_player_who_is_told_the_next_card_trips_the_breaker():
-    deck = deal(random.Random(1), 1, BOOKS_LIMITS).deck
+    deck = BOOKS.rules.deal(1, random.Random(1)).deck
 
     def peeker(seen):
         sure = [book for book in seen.books if book.open and deck[len(seen.cards)] in HITS[book.book]]
         return [PlaceOrder(book.book, "yes", book.yes, 10) for book in sure]
 
-    played = books_offline.play([peeker], ["peeker"], random.Random(1))
-    assert (played.void, played.winners, played.faults) == (True, (), ())
-    trip = analysis.trip(record.restore(played.record()))
+    played = play_game(BOOKS, [peeker], 1)
+    assert (played.is_void, played.winners, played.faults) == (True, (), [])
+    trip = analysis.trip(record.restore(played.record(["peeker"])))
     assert (trip.breakers, trip.table_loss) == (("table",), played.scores[0])
     assert trip.chance < Fraction(1, 10_000)
 
@@ -137,18 +136,21 @@ def test_skill_adds_up_across_the_table(name):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_bots_play_legally_and_their_records_verify(seed):
     strategies = [*STRATEGIES.values()] * 2
-    played = books_offline.play(strategies, list("abcdef"), random.Random(seed))
-    assert played.faults == ()
-    assert tuple(stack - 10_000 for stack in record.restore(played.record()).table.stacks) == played.scores
+    played = play_game(BOOKS, strategies, seed)
+    assert played.faults == []
+    assert (
+        tuple(stack - 10_000 for stack in record.restore(played.record("abcdef")).table.stacks)
+        == played.scores
+    )
 
 
 def test_a_faulty_strategy_passes_and_the_deal_is_unchanged():
     def illegal(seen):
         return [PlaceOrder("blue", "yes", 2.5, 1)]
 
-    faulty, sound = (books_offline.play([one], ["a"], random.Random(3)) for one in (illegal, taker))
+    faulty, sound = (play_game(BOOKS, [one], 3) for one in (illegal, taker))
     assert (faulty.scores, len(faulty.faults)) == ((0,), 18)
-    assert faulty.record()["proof"] == sound.record()["proof"]
+    assert faulty.record("a")["proof"] == sound.record("a")["proof"]
 
 
 def test_the_chaser_sits_on_a_lead_and_chases_short_of_the_breaker():

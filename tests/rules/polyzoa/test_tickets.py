@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from games.bots import tickets_offline
 from games.bots.tickets import at_random, sage
+from games.offline.built_in import TICKETS
 from games.rules.polyzoa.breakers import TICKETS_LIMITS, Limits
 from games.rules.polyzoa.deck import HITS, only_wilds_left
 from games.rules.tickets import analysis, odds, play, record
@@ -19,6 +19,7 @@ from games.rules.tickets.ticket import STAKES, BuyTicket, CancelTicket, CashOut
 from games.rules.tickets.view import TicketsView, view
 from games.rules.tickets.wording import ask
 from tests.rules.polyzoa.tables import FACES, all_but, example, example_names, refused, seeded, table_after
+from tests.support.offline import play_game
 
 OX, BLUE_OR_RED, WILD_IN_3 = (("ox",), 1, 1), (("blue", "red"), 1, 1), (("wild",), 1, 3)
 
@@ -248,8 +249,8 @@ def test_the_breakdown_says_what_riding_would_have_paid_and_what_sage_took():
 
         return strategy
 
-    played = tickets_offline.play([trader(True), trader(False)], ["a", "b"], random.Random(5))
-    tickets = record.restore(played.record())
+    played = play_game(TICKETS, [trader(True), trader(False)], 5)
+    tickets = record.restore(played.record("ab"))
     seller, rider = breakdown(tickets, 0), breakdown(tickets, 1)
     paid = {one.ticket.window: one.ticket.returned for one in rider.tickets}
     assert len({sale.riding_would_pay > 0 for sale in seller.cash_outs}) == 2
@@ -271,6 +272,8 @@ def test_the_chance_of_a_trip_counts_the_cards_that_would_have_paid_as_much():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_bots_play_legally_and_their_records_verify(seed):
-    played = tickets_offline.play([at_random] * 4, list("abcd"), random.Random(seed))
-    assert (played.faults, played.record()["seats"][-1]) == ((), "Sage")
-    assert tuple(stack - 10_000 for stack in record.restore(played.record()).table.stacks) == played.scores
+    played = play_game(TICKETS, [at_random] * 4, seed)
+    assert (played.faults, played.record("abcd")["seats"][-1]) == ([], "Sage")
+    assert (
+        tuple(stack - 10_000 for stack in record.restore(played.record("abcd")).table.stacks) == played.scores
+    )

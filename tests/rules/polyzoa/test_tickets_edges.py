@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from games.bots import tickets_offline
+from games.offline.built_in import TICKETS
 from games.rules.polyzoa.breakers import TICKETS_LIMITS, Limits
 from games.rules.polyzoa.table import with_secret
 from games.rules.records import Discrepancy
@@ -14,6 +14,7 @@ from games.rules.tickets.breakdown import Odds, breakdown, explain
 from games.rules.tickets.ticket import BuyTicket, CashOut
 from games.rules.tickets.view import view
 from tests.rules.polyzoa.tables import FACES, SECRET, example, refused, table_after
+from tests.support.offline import record_of
 
 # On a full deck YES pays 150 on each, with chances of 8/19 and 409/969.
 BLUE_OR_RED, WILD_IN_3 = (("blue", "red"), 1, 1), (("wild",), 1, 3)
@@ -87,8 +88,8 @@ def test_skill_is_edge_times_stake_and_a_miss_is_a_positive_edge_not_taken():
 
 @pytest.mark.parametrize("players", [1, 4])
 def test_a_record_of_one_to_four_players_and_sage_verifies(players):
-    played = tickets_offline.play([lambda seen: []] * players, ["a"] * players, random.Random(0))
-    assert record.restore(played.record()).table.seats == players + 1
+    played = record_of(TICKETS, [lambda seen: []] * players, 0)
+    assert record.restore(played).table.seats == players + 1
 
 
 @pytest.mark.parametrize("seats", [1, 6])

@@ -3,9 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from games.bots.simulation.command import INTERRUPTED
-from games.league import command
-from games.league.plan import LeagueError
+from games.offline.league import command
+from games.offline.options import INTERRUPTED, RunError
 from games.study.management.simulations import simulated_games
 
 
@@ -20,7 +19,7 @@ class Command(BaseCommand):
         progress = options.get("stderr", sys.stderr) if options["verbosity"] else None
         try:
             command.league(options, simulated_games, options.get("stdout") or sys.stdout, progress)
-        except LeagueError as error:
+        except RunError as error:
             raise CommandError(error) from None
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=INTERRUPTED) from None

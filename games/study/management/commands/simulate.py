@@ -4,8 +4,8 @@ from typing import Any
 import django
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from games.bots.simulation import command
-from games.bots.simulation.lineup import SimulationError
+from games.offline.options import INTERRUPTED, RunError
+from games.offline.simulation import command
 from games.study.management.simulations import simulated_games
 
 
@@ -20,7 +20,7 @@ class Command(BaseCommand):
         progress = options.get("stderr", sys.stderr) if options["verbosity"] else None
         try:
             self.stdout.write(command.simulate(options, simulated_games, progress, django.setup))
-        except SimulationError as error:
+        except RunError as error:
             raise CommandError(error) from None
         except KeyboardInterrupt:
-            raise CommandError("Interrupted.", returncode=command.INTERRUPTED) from None
+            raise CommandError("Interrupted.", returncode=INTERRUPTED) from None

@@ -1,0 +1,1 @@
+"""Play with no server: one loop, one ranking, and the commands `simulate` and `league`."""
