@@ -1,4 +1,4 @@
-"""The host's charts, drawn from the same rows as the downloads.
+"""The host's charts, drawn from the downloads' rows, less those of people who weren't at their round.
 
 Each game registers a `Debrief` in its `debrief.py`.
 """
@@ -69,7 +69,7 @@ def sections(group: Group) -> list[tuple[str, dict[str, Any]]]:
     same_lot_rounds = {round_.number for round_ in rounds if round_.same_lots}
     for game, debrief in debriefs.all():
         export = exports.get(game.key)
-        rows = list(rows_of(group, game.key, export)) if export else []
+        rows = [row for row, counts in rows_of(group, game.key, export) if counts] if export else []
         if rows and (figures := debrief.figures(rows, same_lot_rounds)):
             found.append((debrief.template, figures))
             for round_ in rounds:

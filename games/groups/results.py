@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import Player
-from games.archive.models import FinishedGame, FinishedGameQuerySet
+from games.archive.models import FinishedGame, FinishedGameQuerySet, FinishedSeat
 from games.groups.models import Group, GroupTable
 from games.groups.organisers import hosted_by
 from games.rooms.concerns import Concern
+from games.rooms.models import Seat
+from games.rooms.participation import TOOK_PART
 
 
 class Origin(NamedTuple):
@@ -53,8 +55,18 @@ def finished_games(group: Group, game_key: str) -> FinishedGameQuerySet:
     return FinishedGame.objects.filter(room__group_table__round__group=group, game=game_key)
 
 
-def rows_of(group: Group, game_key: str, export: Export[GameRow]) -> Iterator[GameRow]:
-    games = finished_games(group, game_key).select_related("room__group_table__round").with_players()
+def counted_seats(games: QuerySet[FinishedGame]) -> QuerySet[FinishedSeat]:
+    """The seats that a group's games count for. Their players were at both the game and its whole round."""
+    missed = Seat.objects.filter(~TOOK_PART, room=OuterRef("game__room"), player=OuterRef("player"))
+    return FinishedSeat.objects.filter(~Exists(missed), game__in=games, took_part=True)
+
+
+def rows_of(group: Group, game_key: str, export: Export[GameRow]) -> Iterator[tuple[GameRow, bool]]:
+    """Each row, and whether its game counts for its player."""
+    games = finished_games(group, game_key)
+    counted = set(counted_seats(games).values_list("game", "player__name"))
+    games = games.select_related("room__group_table__round").with_players()
     for game in games.order_by("room__group_table__round__number", "room__group_table__number", "number"):
         table = game.room.group_table
-        yield from export.rows(Origin(table.round.number, table.number, str(game.pk)), game)
+        for row in export.rows(Origin(table.round.number, table.number, str(game.pk)), game):
+            yield row, (game.pk, row.player) in counted

@@ -2,23 +2,25 @@
 
 A group that has played only for money ranks by total profit. Otherwise each contest gives points for a
 player's place, since tokens are one table's score and never leave it. For a game that has a `Scorer`, a round
-is one contest for the whole group. Without one, each finished game is a contest.
+is one contest for the whole group. Without one, each finished game is a contest. A round counts
+only for those who were at it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
+from django.db.models import QuerySet
 
 from accounts.models import Player
-from games.archive.models import FinishedGameQuerySet, FinishedSeat
+from games.archive.models import FinishedGame, FinishedSeat
 from games.groups.models import Group, Member
-from games.groups.results import finished_games
+from games.groups.results import counted_seats, finished_games
 from games.groups.scores import Scores, scorers, scores_of
 from games.rooms.models import Seat
+from games.rooms.participation import TOOK_PART
 
 FIRST_PLACE_POINTS = 100
 
@@ -51,12 +53,6 @@ class Contest:
     profit: Mapping[int, int] | None = None
     skill: Mapping[int, int] | None = None
 
-    def among(self, player_ids: Container[int]) -> "Contest":
-        """Without anyone else, and with the places closed up."""
-        places = {pk: place for pk, place in self.places.items() if pk in player_ids}
-        ranked = sorted(places.values())
-        return replace(self, places={pk: ranked.index(place) + 1 for pk, place in places.items()})
-
 
 def _ranked(scores: Mapping[int, int | Fraction]) -> dict[int, int]:
     best_first = sorted(scores.values(), reverse=True)
@@ -65,15 +61,18 @@ def _ranked(scores: Mapping[int, int | Fraction]) -> dict[int, int]:
 
 def _contests(group: Group, game_key: str) -> Iterable[Contest]:
     games, scorer = finished_games(group, game_key), scorers.get(game_key)
+    seats = counted_seats(games) if group.ranks_by_skill else FinishedSeat.objects.filter(game__in=games)
     if scorer and group.ranks_by_skill:
-        return _each_round(games, scores_of(games, scorer), in_money=scorer.in_money)
+        scores = scores_of(games, scorer)
+        return _each_round(seats.filter(game__in=scores), scores, in_money=scorer.in_money)
     if scorer and scorer.in_money:
-        return _each_round(games, None, in_money=True)
-    return places_in_each_game(games)
+        return _each_round(seats, None, in_money=True)
+    placed = ({pk: place for pk, place in table.items() if place} for table in _places(seats))
+    return [Contest(places) for places in placed if places]
 
 
 def _each_round(
-    games: FinishedGameQuerySet, scores: Mapping[UUID, Scores] | None, *, in_money: bool
+    seats: QuerySet[FinishedSeat], scores: Mapping[UUID, Scores] | None, *, in_money: bool
 ) -> Iterator[Contest]:
     """Without `scores`, each seat's own result is used.
 
@@ -81,7 +80,6 @@ def _each_round(
     """
     totals: defaultdict[int, Counter[int]] = defaultdict(Counter)
     turns: defaultdict[int, Counter[int]] = defaultdict(Counter)
-    seats = FinishedSeat.objects.filter(game__in=games if scores is None else scores)
     for round_id, game_id, seat, player_id, result in seats.exclude(player__kind=Player.Kind.BOT).values_list(
         "game__room__group_table__round", "game", "seat", "player", "score"
     ):
@@ -100,25 +98,27 @@ def _each_round(
 def _table_places(group: Group) -> dict[int, list[int | None]]:
     """Each player's place at each table that was ranked by skill, in order. None where it gave no places."""
     keys = [game.key for game, scorer in scorers.all() if not scorer.in_money]
-    seats = FinishedSeat.objects.filter(game__room__group_table__round__group=group, game__game__in=keys)
     places = defaultdict(list)
-    for player_id, place in seats.order_by("game__ended_at").values_list("player", "place"):
-        places[player_id].append(place)
+    games = FinishedGame.objects.filter(room__group_table__round__group=group, game__in=keys)
+    for table in _places(counted_seats(games)):
+        for player_id, place in table.items():
+            places[player_id].append(place)
     return places
 
 
-def places_in_each_game(games: FinishedGameQuerySet) -> list[Contest]:
-    places: defaultdict[object, dict[int, int]] = defaultdict(dict)
-    seats = FinishedSeat.objects.filter(game__in=games)
-    for game_id, player_id, place in seats.values_list("game", "player", "place"):
-        if place:
-            places[game_id][player_id] = place
-    return [Contest(each) for each in places.values()]
+def _places(seats: QuerySet[FinishedSeat]) -> Iterator[dict[int, int | None]]:
+    """For each game in order, the places of these seats by player, closed up over any that are left out."""
+    by_game: defaultdict[UUID, dict[int, int | None]] = defaultdict(dict)
+    for game_id, player_id, place in seats.order_by("game__ended_at").values_list("game", "player", "place"):
+        by_game[game_id][player_id] = place
+    for places in by_game.values():
+        ranked = sorted(filter(None, places.values()))
+        yield {pk: place and ranked.index(place) + 1 for pk, place in places.items()}
 
 
 def _seat_totals_in_each_round(group: Group) -> Iterator[Contest]:
     """For a game of rounds that stores nothing in the archive, and keeps its scores on its seats."""
-    seats = Seat.objects.filter(room__group_table__round__group=group, rounds__gt=0, strategy="")
+    seats = Seat.objects.filter(TOOK_PART, room__group_table__round__group=group, rounds__gt=0, strategy="")
     rounds: defaultdict[int, dict[int, int]] = defaultdict(dict)
     rows = seats.filter(room__finished_games=None).values_list("room__group_table__round", "player", "total")
     for round_id, player_id, total in rows:
@@ -132,20 +132,12 @@ def points_for(place: int, among: int) -> Fraction:
     return Fraction(FIRST_PLACE_POINTS * (among - place), max(among - 1, 1))
 
 
-def _those_who_played(group: Group) -> set[int]:
-    """Someone who never made a move has no result, and so can't finish ahead of those who lost money."""
-    finished = FinishedSeat.objects.filter(game__room=OuterRef("room"), player=OuterRef("player"))
-    seats = Seat.objects.filter(Exists(finished), room__group_table__round__group=group, never_moved=False)
-    return set(seats.values_list("player", flat=True))
-
-
 def standings(group: Group) -> Standings:
     profit: Counter[int] = Counter()
     skill: Counter[int] = Counter()
     points: defaultdict[int, Fraction] = defaultdict(Fraction)
-    played = _those_who_played(group)
     contests = [
-        contest.among(played)
+        contest
         for game_key in set(group.rounds.values_list("game", flat=True))
         for contest in _contests(group, game_key)
     ]

@@ -115,9 +115,48 @@ def test_a_member_who_never_played_is_not_placed_above_one_who_lost(host, game):
         if seat.player == loser and room.phase == 1:
             order = {"type": "order", "book": "blue-lion", "side": "yes", "price": 20, "quantity": 10}
             send(room, loser, **({"type": "bid", "amount": 10**7} if game == "auction" else order))
+        elif seat.player == loser:
+            send(room, loser, type="here")
 
     play_out(group, overpay)
     assert [(row.place, row.player_id) for row in standings(group).rows] == [(1, loser.pk)]
+
+
+def test_a_closed_page_takes_no_place_in_a_round_that_it_missed(client, host):
+    group = group_of(host, 3, game="books")
+    careless, careful, leaver = group.players()
+
+    def trade(room, seat):
+        if seat.player == leaver and room.group_table.round.number == 2 and room.phase > 1:
+            return
+        quantity = {careless: 4, careful: 2, leaver: 1}[seat.player]
+        if room.phase == 1:
+            send(room, seat.player, type="order", book="blue-lion", side="yes", price=20, quantity=quantity)
+        else:
+            send(room, seat.player, type="here")
+
+    for _ in range(2):
+        rounds.start_round(group)
+        play_out(group, trade)
+    rows = [(row.player_id, row.points, len(row.table_places)) for row in standings(group).rows]
+    assert rows == [(careful.pk, 150, 2), (leaver.pk, 100, 1), (careless.pk, 0, 2)]
+    assert {row.table_places[-1] for row in standings(group).rows if row.player_id != leaver.pk} == {1, 2}
+    orders = download(client, group, "orders")
+    assert [(row["round"], row["player"]) for row in orders if row["took_part"] == "0"] == [
+        ("2", leaver.name)
+    ]
+
+
+def test_an_auction_round_counts_only_for_those_who_stayed_for_half_of_it(client, host):
+    group = group_of(host, 3, lots=3)
+    [room] = rounds.start_round(group).rooms()
+    leaver, *stayers = group.players()
+    bid(run_out(room), leaver, 10**7)
+    seating.leave(run_out(room).code, leaver)
+    play_out(group, lambda room, seat: bid(room, seat.player, 100 if seat.player == stayers[0] else 0))
+    assert {row.player_id for row in standings(group).rows} == {player.pk for player in stayers}
+    debrief = client.get(f"/groups/{group.code}/debrief/").text
+    assert f"{stayers[0].name} paid" in debrief and f"{leaver.name} paid" not in debrief
 
 
 def test_a_stand_ins_lots_are_marked_in_the_download_and_left_out_of_the_debrief(client, host):

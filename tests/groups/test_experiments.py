@@ -107,7 +107,7 @@ def test_tables_that_share_one_lot_are_too_little_data_and_a_wild_bid_is_capped(
     rounds.start_round(group)
     play_out(group, lambda room, seat: bid(room, seat.player, 10**10 * seat.number))
     assert "Too little data" in client.get(f"/groups/{group.code}/debrief/").text
-    bids = debrief.Bids(list(rows_of(group, "auction", exports.get("auction"))), [1])
+    bids = debrief.Bids([row for row, _ in rows_of(group, "auction", exports.get("auction"))], [1])
     assert bids.observe(bids.wins, debrief.actual_overpayment) == [100]
 
 

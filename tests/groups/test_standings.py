@@ -37,7 +37,11 @@ def test_a_table_that_stops_early_is_compared_by_skill_for_each_window():
     for room, player, quantity in zip((short, short, long, long), players, (1, 5, 2, 10), strict=True):
         buy_blue(room, player, quantity)
     lifecycle.close(run_out(short, 1).code)
-    lifecycle.close(run_out(long, 7).code)
+    for _ in range(7):
+        for player in players[2:]:
+            send(long, player, type="here")
+        run_out(long)
+    lifecycle.close(long.code)
     assert [(row.player_id, row.skill) for row in standings(group).rows] == [
         (players[2].pk, -6),
         (players[0].pk, -3),

@@ -76,9 +76,10 @@ def _export(group: Group, game_key: str, export: results.Export[Any]) -> Sheet:
     columns = [field.name for field in fields(export.row_type)]
     tables = GroupTable.objects.filter(round__group=group).values_list("round__number", "number", "condition")
     conditions = {(round_, table): condition for round_, table, condition in tables}
-    yield [*columns, "condition"]
-    for row in results.rows_of(group, game_key, export):
-        yield [*(getattr(row, column) for column in columns), conditions.get((row.round, row.table), "")]
+    yield [*columns, "took_part", "condition"]
+    for row, counts in results.rows_of(group, game_key, export):
+        condition = conditions.get((row.round, row.table), "")
+        yield [*(getattr(row, column) for column in columns), int(counts), condition]
 
 
 def _standings(group: Group) -> Sheet:
