@@ -15,5 +15,4 @@ WORKDIR /data
 VOLUME /data
 EXPOSE 8000
 # Links would otherwise name the container's own address, which nobody outside can reach.
-ENV BURNCARD_SITE_URL=http://localhost:8000
-CMD ["burncard", "serve", "--host", "0.0.0.0"]
+CMD ["sh", "-c", ": \"${BURNCARD_SITE_URL:?Set it to the address that players will open}\" && exec burncard serve --host 0.0.0.0"]

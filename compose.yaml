@@ -9,6 +9,7 @@ x-burncard: &burncard
   environment:
     DATABASE_URL: postgres://burncard:${POSTGRES_PASSWORD}@postgres:5432/burncard
     REDIS_URL: redis://redis:6379/0
+    BURNCARD_SITE_URL: ${BURNCARD_SITE_URL:?Put the site's address in .env, as BURNCARD_SITE_URL=https://play.example.com}
   volumes:
     - data:/data
   depends_on:

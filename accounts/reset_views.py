@@ -1,30 +1,37 @@
 """Asking for a reset link. Every address is sent a mail, so no answer shows which ones have accounts."""
 
 import logging
+from http import HTTPStatus
 from typing import Any
 
 from allauth.account import views as allauth
 from django.conf import settings
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from accounts.throttle import Throttle
 
 logger = logging.getLogger(__name__)
 
-
-class SaysWhetherMailWorks:
-    def get_context_data(self, **context: Any) -> Any:
-        prints_mail = settings.EMAIL_BACKEND == "django.core.mail.backends.console.EmailBackend"
-        return super().get_context_data(**context, has_mail_server=not prints_mail)  # type: ignore[misc]
+# Counted here, because allauth can't take back a try whose mail was never sent.
+mails_to_one_address = Throttle("reset-mail", most=3, minutes=5)
 
 
-class ResetView(SaysWhetherMailWorks, allauth.PasswordResetView):  # type: ignore[misc]
+class ResetView(allauth.PasswordResetView):  # type: ignore[misc]
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        # This backend would print the link where anyone who reads the log could use it.
+        if settings.EMAIL_BACKEND == "django.core.mail.backends.console.EmailBackend":
+            return render(request, "accounts/reset_without_mail.html")
+        return super().dispatch(request, *args, **kwargs)  # type: ignore[no-any-return]
+
     def form_valid(self, form: Any) -> HttpResponse:
+        address = form.cleaned_data["email"].lower()
+        if not mails_to_one_address.spend(address):
+            return render(self.request, "429.html", status=HTTPStatus.TOO_MANY_REQUESTS)
         try:
             return super().form_valid(form)  # type: ignore[no-any-return]
         except OSError:
+            mails_to_one_address.forget(address)
             logger.exception("The mail server did not take a message.")
             form.add_error(None, "We couldn't send you an email just now. Please try again later.")
             return self.form_invalid(form)  # type: ignore[no-any-return]
-
-
-class ResetDoneView(SaysWhetherMailWorks, allauth.PasswordResetDoneView):  # type: ignore[misc]
-    pass

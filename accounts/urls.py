@@ -10,7 +10,6 @@ urlpatterns = [
     # In place of allauth's page, which drops an unconfirmed address before the new one is confirmed.
     path("accounts/email/", views.change_email, name="email"),
     path("accounts/password/reset/", reset_views.ResetView.as_view()),
-    path("accounts/password/reset/done/", reset_views.ResetDoneView.as_view()),
     path("me/delete/", views.delete_account, name="delete"),
     path("me/agents/", agent_views.agents, name="agents"),
     path("me/agents/<int:agent_id>/token/", agent_views.reissue, name="reissue_token"),

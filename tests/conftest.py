@@ -35,7 +35,7 @@ def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
 @pytest.fixture(autouse=True)
 def _fresh_process_state():
     cache.clear()
-    throttle.limiter.cache_clear()
+    throttle.limiters.cache_clear()
     forget_all()
     timers.run_on(None)
     shortages.forget()

@@ -28,6 +28,8 @@ SITE_URL = text("BURNCARD_SITE_URL").strip().rstrip("/")
 _site = urlsplit(SITE_URL)
 if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
     raise ImproperlyConfigured(f"BURNCARD_SITE_URL must look like https://play.example.com, not {SITE_URL}.")
+# `serve` notes its address here, for commands that print a link.
+SERVED_ADDRESS_FILE = DATA_DIR / "address"
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *map(str.strip, env.list("ALLOWED_HOSTS", default=[]))]
 if _site.hostname:
@@ -39,8 +41,11 @@ SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if HTTPS else None
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
 SECURE_HSTS_SECONDS = env.int("BURNCARD_HSTS_SECONDS", 365 * 24 * 3600) if HTTPS else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = HTTPS and env.bool("BURNCARD_HSTS_SUBDOMAINS", True)
-SECURE_HSTS_PRELOAD = SECURE_HSTS_INCLUDE_SUBDOMAINS and env.bool("BURNCARD_HSTS_PRELOAD", True)
+SECURE_HSTS_INCLUDE_SUBDOMAINS = HTTPS and env.bool("BURNCARD_HSTS_SUBDOMAINS", False)
+SECURE_HSTS_PRELOAD = SECURE_HSTS_INCLUDE_SUBDOMAINS and env.bool("BURNCARD_HSTS_PRELOAD", False)
+# Django recommends both of those, but they bind other sites on the domain and take months to undo.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+STAFF_OVER_HTTP = env.bool("BURNCARD_STAFF_OVER_HTTP", False)
 # Browsers ignore this header on a plain-HTTP network address, and report it as an error.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
 

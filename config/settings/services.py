@@ -9,6 +9,13 @@ from config.settings.environment import DATA_DIR, DEMO, env, text
 DATABASE_URL = "" if DEMO else text("DATABASE_URL")
 REDIS_URL = "" if DEMO else text("REDIS_URL")
 EMBEDDED_DATABASE = DATA_DIR / "burncard.sqlite3"
+# Without it, a command that lacks DATABASE_URL would quietly back up or serve a stale SQLite file.
+USES_POSTGRESQL_FILE = DATA_DIR / "uses_postgresql"
+if not DATABASE_URL and USES_POSTGRESQL_FILE.exists():
+    raise ImproperlyConfigured(
+        f"The site in {DATA_DIR} keeps its data in PostgreSQL, but DATABASE_URL is not set. "
+        f"Set it or, to use this folder's SQLite file instead, delete {USES_POSTGRESQL_FILE}."
+    )
 
 _TIMEOUT_SECONDS = 5
 # The reports' thread keeps one connection. Pages and health checks share the rest.
@@ -62,7 +69,7 @@ CHANNEL_LAYERS = {
 
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "BACKEND": "config.cache.RedisOrMemoryCache",
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": "burncard",
         "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},

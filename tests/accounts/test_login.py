@@ -173,15 +173,15 @@ def reset_pages():
     return pages
 
 
-def test_the_reset_page_tells_everyone_the_same_truth(ana, settings, mailoutbox):
+def test_the_reset_page_tells_everyone_the_same_truth(ana, settings, mailoutbox, capsys):
     known, unknown = reset_pages()
     assert known == unknown and "on its way" in known
     assert ["/reset/key/" in mail.body for mail in mailoutbox] == [True, False]
 
     settings.EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
     known, unknown = reset_pages()
-    assert known == unknown and "No email was sent" in known
-    assert "can't send email" in Client().get("/accounts/password/reset/").text
+    assert known == unknown and "can't send email" in known
+    assert capsys.readouterr().out == ""
 
     with socket.socket() as nobody_listens:
         nobody_listens.bind(("127.0.0.1", 0))

@@ -26,6 +26,11 @@ def test_every_row_survives_the_move_and_a_restore(stack):
     stack.manage("move_to_postgres")
     with pytest.raises(StackError, match="already has players"):
         stack.manage("move_to_postgres")
+    del stack.env["DATABASE_URL"]
+    for command in ["backup", str(stack.folder / "stale")], ["serve", "--port=1"]:
+        with pytest.raises(StackError, match="keeps its data in PostgreSQL, but DATABASE_URL is not set"):
+            stack.manage(*command)
+    stack.env["DATABASE_URL"] = url
 
     backup, key = str(stack.folder / "backup"), shell(stack, "print(settings.SECRET_KEY)")
     stack.manage("backup", backup)

@@ -28,4 +28,5 @@ class Command(BaseCommand):
                 raise
         except OSError as error:
             raise CommandError(f"Can't write {file}: {error.strerror}.") from error
-        self.stdout.write(f"Saved {file}.")
+        if options["verbosity"]:
+            self.stdout.write(f"Saved {file}.")

@@ -26,6 +26,7 @@ class Command(BaseCommand):
             if User.objects.exists() or Player.objects.exists():
                 raise CommandError("The database at DATABASE_URL already has players. Nothing was copied.")
             rows = copy_everything()
+            settings.USES_POSTGRESQL_FILE.touch()
         self.stdout.write(f"Copied {rows:,} rows. {settings.EMBEDDED_DATABASE} is unchanged.")
 
 

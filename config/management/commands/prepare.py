@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from filelock import FileLock
 
+from config.backups.before_upgrade import back_up_if_migrations_are_pending
 from games.markets.samples import load_samples
 
 
@@ -24,6 +25,10 @@ class Command(BaseCommand):
             where = "the database at DATABASE_URL" if settings.DATABASE_URL else settings.DATA_DIR
             raise CommandError(f"Can't open {where}: {error}") from error
         with FileLock(settings.DATA_DIR / "prepare.lock"):
+            if connection.vendor == "postgresql":
+                settings.USES_POSTGRESQL_FILE.touch()
+            elif backup := back_up_if_migrations_are_pending():
+                self.stdout.write(f"Saved the database in {backup} before upgrading it.")
             call_command("migrate", interactive=False, verbosity=max(options["verbosity"] - 1, 0))
             load_samples()
             remove_outdated_static_files()

@@ -51,6 +51,7 @@ class Command(BaseCommand):
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *where.hosts]
         if not settings.HTTPS:
             settings.SITE_URL = settings.SITE_URL or where.shared_url
+        settings.SERVED_ADDRESS_FILE.write_text(where.shared_url or where.local_url)
 
         def ready() -> None:
             runtime.start()
