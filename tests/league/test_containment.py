@@ -75,6 +75,16 @@ def test_every_kind_of_bad_entry_is_reported_and_the_league_finishes(league, cap
     assert capfd.readouterr() == ("", "")
 
 
+def test_only_memory_that_is_used_counts_and_running_out_names_memory(league):
+    # As with PyTorch, which reserves more than it uses, and doesn't raise MemoryError when it is refused.
+    library = "import mmap\nheap = mmap.mmap(-1, 900 * 2**20, mmap.MAP_PRIVATE)\n"
+    fills = library + "for at in range(0, len(heap), 4096): heap[at] = 1"
+    sources = {"reserves": entry(on_load=library), "fills": entry(on_load=fills)}
+    lines = by_name(league(sources, "--memory-mb=100"))
+    assert lines["reserves"]["faults"] == []
+    assert lines["fills"]["stopped"].startswith("failed to load: it needed more than 100 MB of memory")
+
+
 def test_an_entry_that_hangs_is_ended_and_then_given_up(league):
     hangs = entry("while True: pass", on_load="open('pids', 'a').write(f'{os.getpid()} ')")
     line = by_name(league({"hangs": hangs, "empty": ""}, "--move-seconds=0.05"))["hangs"]

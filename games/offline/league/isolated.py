@@ -16,11 +16,11 @@ class IsolatedStrategy:
         self._crashes = self._crashes_in_a_row = 0
 
     def start(self) -> None:
-        self._process = Process(self.conduct.add_output)
+        self._process = Process(self.conduct.add_output, self._limits.memory_mb)
         # A new seed after each crash, or one that came by chance would come again at the same move.
         settings = self._file, self._commands, (self._seed + self._crashes) % 2**32, self._limits
         try:
-            fault = self._ask(settings, self._limits.load_seconds).get("fault")
+            fault = self._process.ask(settings, self._limits.load_seconds).get("fault")
         except Crash as crash:
             fault = crash
         if fault:
@@ -30,11 +30,11 @@ class IsolatedStrategy:
         self.conduct.turns += 1
         if not self._process and not self.conduct.stopped:
             self.start()
-        if self.conduct.stopped:
+        if self.conduct.stopped or not self._process:
             self.conduct.faults[self.conduct.stopped] += 1
             return []
         try:
-            commands = self._commands_in(self._ask(view, self._limits.move_seconds))
+            commands = self._commands_in(self._process.ask(view, self._limits.move_seconds))
         except Crash as crash:
             self._crashed(str(crash))
             return []
@@ -51,13 +51,6 @@ class IsolatedStrategy:
         if process := self._process:
             self._process = None
             process.close()
-
-    def _ask(self, message: object, seconds: float) -> dict[str, Any]:
-        assert self._process
-        answer = self._process.ask(message, seconds)
-        if "out_of_memory" in answer:
-            raise Crash(f"needed more than {self._limits.memory_mb:,} MB of memory")
-        return answer
 
     def _commands_in(self, answer: dict[str, Any]) -> list[Any]:
         if "fault" in answer:

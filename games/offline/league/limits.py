@@ -12,8 +12,4 @@ class Limits:
 
     move_seconds: float = 1
     load_seconds: float = 20
-    memory_mb: int = 512
-
-    @property
-    def memory_bytes(self) -> int:
-        return self.memory_mb * 1024 * 1024
+    memory_mb: int = 1024

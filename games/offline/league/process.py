@@ -16,9 +16,11 @@ from typing import Any
 import games
 from games.offline.league import pickling
 from games.offline.league.limits import MOST_OUTPUT_A_MOVE
+from games.offline.league.memory import MemoryGauge
 from games.offline.league.worker import LONGEST_ANSWER
 
 FILES_PER_PROCESS = 2
+SECONDS_BETWEEN_MEMORY_CHECKS = 0.02
 GARBLED = "sent the league something that isn't a move"
 # The rest of the environment may hold the site's secrets.
 INHERITED = ("HOME", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PATH", "TMPDIR")
@@ -29,8 +31,8 @@ class Crash(Exception):
 
 
 class Process:
-    def __init__(self, on_output: Callable[[bytes], None]) -> None:
-        self._on_output = on_output
+    def __init__(self, on_output: Callable[[bytes], None], memory_mb: int) -> None:
+        self._on_output, self._memory_mb = on_output, memory_mb
         self._socket, theirs = socket.socketpair()
         with theirs:
             # -P keeps an entry called random.py in the working folder from replacing Python's own.
@@ -45,6 +47,7 @@ class Process:
             )
         assert self._child.stdout
         self._output = self._child.stdout
+        self._memory = MemoryGauge(self._child.pid)
         self._poll = select.poll()
         self._poll.register(self._socket, select.POLLIN)
         self._poll.register(self._output, select.POLLIN)
@@ -62,6 +65,8 @@ class Process:
             raise Crash(GARBLED) from None
         if not isinstance(answer, dict):
             raise Crash(GARBLED)
+        if "out_of_memory" in answer:
+            raise self._out_of_memory()
         return answer
 
     def kill(self) -> None:
@@ -79,8 +84,13 @@ class Process:
         deadline = time.monotonic() + seconds
         line, printed = b"", 0
         while not line.endswith(b"\n"):
-            ready = dict(self._poll.poll(max(0, deadline - time.monotonic()) * 1000))
+            left = max(0, deadline - time.monotonic())
+            ready = dict(self._poll.poll(min(left, SECONDS_BETWEEN_MEMORY_CHECKS) * 1000))
+            if self._memory.read_mb() > self._memory_mb:
+                raise self._out_of_memory()
             if not ready:
+                if left:
+                    continue
                 raise TimeoutError
             # Output is read first, so that it counts against the move that printed it.
             if self._output.fileno() in ready:
@@ -95,6 +105,9 @@ class Process:
             elif len(line := line + more) > LONGEST_ANSWER:
                 raise Crash(GARBLED)
         return line
+
+    def _out_of_memory(self) -> Crash:
+        return Crash(f"needed more than {self._memory_mb:,} MB of memory, which --memory-mb can raise")
 
     def _how_it_ended(self, seconds: float) -> str:
         try:

@@ -26,6 +26,9 @@ LONGEST_ANSWER = 64 * 1024
 LONGEST_FAULT = 300
 # The league ends a process that overruns. This much later an alarm does, in case the league has been killed.
 ALARM_DELAY_SECONDS = 5
+# The league also ends a process that uses too much memory. The system's limit, for when the league isn't
+# looking, is this much higher: it counts memory that is only reserved, and breaks libraries in obscure ways.
+SPARE_MEMORY_MB = 4096
 
 
 class Worker:
@@ -80,7 +83,7 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         # macOS refuses some limits, and so does any system whose own limit is lower.
         with suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_DATA, (limits.memory_bytes, limits.memory_bytes))
+            resource.setrlimit(resource.RLIMIT_DATA, ((limits.memory_mb + SPARE_MEMORY_MB) * 2**20,) * 2)
         worker = Worker(file, commands, seed)
         answer = worker.answer(worker.load, limits.load_seconds)
         while True:
