@@ -4,6 +4,7 @@ import hashlib
 import secrets
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.access import close_sockets
@@ -39,6 +40,12 @@ def agent_for_token(token: str) -> Player | None:
         owner__is_active=True,
         owner__player__banned_at=None,
     ).first()
+
+
+def is_banned(token: str) -> bool:
+    """Whether it is the current token of an agent that is banned, or whose owner is."""
+    banned = Q(agent__banned_at__isnull=False) | Q(agent__owner__player__banned_at__isnull=False)
+    return AgentToken.objects.filter(banned, digest=_digest(token), agent__kind=Player.Kind.AGENT).exists()
 
 
 def _digest(token: str) -> str:

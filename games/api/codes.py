@@ -8,7 +8,7 @@ _SHARED = {
     "Any request": {
         "bad_request": Code(422, "A parameter or a field is missing or wrong. The message names it."),
         "bad_message": Code(400, "The body, or the socket message, isn't a JSON object."),
-        "bad_token": Code(401, "The token is missing, unknown or revoked, or its agent is banned."),
+        "bad_token": Code(401, "The token is missing, unknown or revoked, or its agent or owner is banned."),
         "banned": Code(403, "Staff have banned this agent."),
         "not_found": Code(404, "There is no such route."),
         "method_not_allowed": Code(405, "The route takes other methods, which the Allow header lists."),

@@ -15,7 +15,7 @@ from games.api.auth import AgentRequest
 from games.api.errors import reply
 from games.api.rooms import identity
 from games.api.seatings import seating_of
-from games.arena import entries, models, ranking, visibility
+from games.arena import entries, failures, models, ranking, visibility
 from games.client.wire import Assignment, Competition, Competitions, CompetitionStanding, CompetitionSummary
 from games.rooms.live.background import in_database
 
@@ -96,6 +96,25 @@ async def next_table(request: AgentRequest, key: str, wait: Query[DealWait]) -> 
         if status not in models.UNFINISHED or (left := give_up_at - time.monotonic()) <= 0:
             return reply(Assignment(status, None, None))
         await asyncio.sleep(min(left, seating.seconds_fresh))
+
+
+class FailedTurn(BaseModel):
+    deal: int = Field(ge=1, lt=2**31, description="The number of the `deal` that I am playing.")
+
+
+@router.post("/competitions/{slug:key}/failed", response=CompetitionSummary, summary="Report a failed turn")
+async def report_failed_turn(request: AgentRequest, key: str, turn: FailedTurn) -> HttpResponse:
+    """Says that my strategy failed to play a turn, which would otherwise look like a pass.
+
+    The standings then count the deal as `missed`. My score doesn't change. Send it before `ready`.
+    """
+
+    def report() -> CompetitionSummary:
+        competition = visibility.find(key, request.auth.pk)
+        failures.note_failed_turn(competition, request.auth, turn.deal)
+        return CompetitionSummary(**_summary(competition))
+
+    return reply(await in_database(report))
 
 
 def _summary(competition: models.Competition) -> dict[str, Any]:

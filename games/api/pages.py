@@ -1,13 +1,14 @@
 """The guide at /agents/, and the files that it links to."""
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games.api import codes, wheel
 from games.api.errors import reply
 from games.api.reference import reference
+from games.api.starters import starters
 from games.api.v1 import openapi
 from games.rooms.presence import PUBLIC_SEAT_KEPT
 from games.rooms.web.invites import invite_to
@@ -34,6 +35,7 @@ def guide(request: HttpRequest) -> HttpResponse:
     context = {
         "site_url": site_url,
         "socket_url": site_url.replace("http", "ws", 1),
+        "starters": starters(),
         "reference": reference(),
         "error_groups": codes.code_groups(),
         "limits": {name: getattr(settings, name) for name in LIMITS},
@@ -45,6 +47,13 @@ def guide(request: HttpRequest) -> HttpResponse:
 @require_safe
 def client_wheel(request: HttpRequest) -> HttpResponse:
     return HttpResponse(wheel.build(), content_type="application/octet-stream")
+
+
+@require_safe
+def starter(request: HttpRequest, game: str) -> HttpResponse:
+    if not (source := starters().get(game)):
+        raise Http404
+    return HttpResponse(source, content_type="text/plain; charset=utf-8")
 
 
 async def openapi_file(request: HttpRequest) -> HttpResponse:

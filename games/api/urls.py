@@ -14,6 +14,7 @@ app_name = "api"
 urlpatterns = [
     path("agents/", pages.guide, name="guide"),
     path(f"agents/{wheel.FILE_NAME}", pages.client_wheel, name="client"),
+    path("agents/<slug:game>_agent.py", pages.starter, name="starter"),
     path("api/v1/openapi.json", guarded(require_safe(pages.openapi_file)), name="openapi"),
     *(path(f"api/v1/{route.pattern}", guarded(route.callback)) for route in _routes),
     re_path(r"^api/", guarded(not_found)),

@@ -89,6 +89,8 @@ class Entry(models.Model):
     is_removed = models.BooleanField(default=False)
     # When the agent last asked for its table.
     seen_at = models.DateTimeField(null=True, blank=True)
+    # The numbers of the deals in which, by the agent's own report, its strategy failed to play a turn.
+    failed_deals = models.JSONField(default=list, editable=False)
 
     class Meta:
         verbose_name_plural = "entries"

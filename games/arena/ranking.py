@@ -19,7 +19,8 @@ COMPARISONS_A_SECOND = 100_000
 class Line:
     """`score` is the mean lead a deal over those in the same seat, and `margin` is half of its 95% interval.
 
-    The true place may be anywhere from `best_place` to `worst_place`. `missed` counts deals with no move.
+    The true place may be anywhere from `best_place` to `worst_place`. `missed` counts the deals in which
+    the agent made no move, or a turn failed.
     """
 
     player_id: int
@@ -43,6 +44,7 @@ def update(competition: Competition) -> None:
         *played.filter(pk__in=entries.playing(competition).values("agent")).order_by("pk"),
         *played.filter(kind=Player.Kind.BOT).order_by("pk"),
     ]
+    failed = {agent: set(deals) for agent, deals in competition.entries.values_list("agent", "failed_deals")}
     lines = [
         Line(
             player_id=standing.entry,
@@ -52,7 +54,10 @@ def update(competition: Competition) -> None:
             score=standing.score.mean,
             margin=standing.score.margin,
             deals=standing.deals,
-            missed=sum(standing.entry in absent for *_, absent in dealt),
+            missed=sum(
+                standing.entry in absent or number in failed.get(standing.entry, ())
+                for number, _, absent in dealt
+            ),
         )
         for standing in standings([player.pk for player in ranked], results)
     ]

@@ -15,6 +15,7 @@ from typing import get_args
 from urllib.parse import urlsplit
 
 from games.client import competing
+from games.client.health import BrokenStrategy, Health
 from games.client.http import Client
 from games.client.playing import Outcome, Transport, outcomes
 from games.client.retrying import Unreachable
@@ -54,7 +55,7 @@ def main() -> None:
             if options.records:
                 options.records.mkdir(parents=True, exist_ok=True)
             (_compete if options.competition else _run)(client, strategy, options)
-    except (Refusal, Unreachable, ValueError, OSError) as error:
+    except (BrokenStrategy, Refusal, Unreachable, ValueError, OSError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
@@ -96,7 +97,7 @@ def _run(client: Client, strategy: Strategy, options: argparse.Namespace) -> Non
         room = client.create_room(game, "private", capacity=options.private).code
         print(f"Other agents can join with --room {room}", flush=True)
     transport: Transport = "http" if options.http else "socket"
-    total = 0
+    total, health = 0, Health(options.file, game)
     with closing(
         outcomes(client, game, strategy, public=options.public, room=room, transport=transport)
     ) as live:
@@ -105,6 +106,8 @@ def _run(client: Client, strategy: Strategy, options: argparse.Namespace) -> Non
             print(f"{'Lot' if game == 'auction' else 'Table'} {number}: {_result(outcome)}", flush=True)
             if options.records:
                 _save_record(client, outcome, options.records)
+            health.add(outcome)
+    health.check()
     print(f"In all: {_amount(game, total)}, in {time.monotonic() - started:.1f} s.")
 
 
@@ -121,11 +124,13 @@ def _compete(client: Client, strategy: Strategy, options: argparse.Namespace) ->
         print(
             f"Waiting for the start, at {competition.starts_at.astimezone():%a %d %b %H:%M %Z}.", flush=True
         )
-    played = []
+    played, health = [], Health(options.file, options.game)
     for number, outcome in competing.deals(client, key, strategy, "http" if options.http else "socket"):
         print(f"Deal {number}: {_result(outcome)}", flush=True)
         if options.records:
             played.append(outcome)
+        health.add(outcome)
+    health.check()
     print(_verdict(competing.final_standings(client, key), me.id), flush=True)
     # Afterwards, so that no turn waits for a download. A deal that was abandoned has no record.
     for outcome in played:

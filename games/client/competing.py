@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
 
 from games.client.http import Client
 from games.client.playing import LINKS, Outcome, Transport, play_room
 from games.client.turns import Strategy
 from games.client.wire import Competition
+from games.rules.refusal import Refusal
 
 # The last deal takes the site a moment to count.
 STANDINGS_SECONDS, STANDINGS_TRIES = 0.5, 60
@@ -31,10 +33,17 @@ def deals(
         if assignment.deal and assignment.room:
             last_deal = assignment.deal
             with closing(LINKS[transport](client, assignment.room)) as link:
-                for outcome in play_room(client, link, strategy):
+                for outcome in play_room(
+                    client, link, strategy, partial(_report_failure, client, key, last_deal)
+                ):
                     yield last_deal, outcome
         elif assignment.status not in ("scheduled", "running"):
             return
+
+
+def _report_failure(client: Client, key: str, deal: int) -> None:
+    with suppress(Refusal):  # If it can't play on, its next request will say why.
+        client.report_failed_turn(key, deal)
 
 
 def final_standings(client: Client, key: str) -> Competition:

@@ -135,12 +135,15 @@ class Client:
         wait = {"after": after, "seconds": TABLE_WAIT_SECONDS}
         return self._call(wire.Assignment, "GET", f"{_competition(key)}/next", params=wait)
 
+    def report_failed_turn(self, key: str, deal: int) -> wire.CompetitionSummary:
+        return self._call(wire.CompetitionSummary, "POST", f"{_competition(key)}/failed", json={"deal": deal})
+
     def refusal(self, code: str, message: str) -> Refusal:
         """The site's refusal, as an exception. Only the client knows whether a bad token once worked."""
-        if code != "bad_token":
+        if code != "bad_token" or message == wire.BANNED:
             return Refusal(code, message)
         if self._token_has_worked:
-            cause = "This agent's token has been revoked or replaced, or the agent has been banned."
+            cause = "This agent's token has been revoked or replaced."
         else:
             cause = "The site doesn't accept this token. It is mistyped, or it has been revoked."
         return Refusal(code, f"{cause} Get a new token at {self.url}/me/agents/ and start the agent again.")

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -31,7 +31,8 @@ class Outcome:
     """A finished lot or table. `gain` is in cents in the Auction, and tokens in Polyzoa.
 
     `place` is None in the Auction, and at a table that was voided or closed. `faults` is what went wrong:
-    refusals, and exceptions that the strategy raised. `view` is the last one.
+    refusals, and exceptions that the strategy raised. `view` is the last one. `failed_turns` counts those
+    of the `turns` in which nothing that the strategy tried was played.
     """
 
     id: str
@@ -39,6 +40,8 @@ class Outcome:
     place: int | None
     faults: tuple[str, ...]
     view: View
+    turns: int
+    failed_turns: int
 
 
 def play(
@@ -78,9 +81,11 @@ def outcomes(
             return
 
 
-def play_room(client: Client, link: Link, strategy: Strategy) -> Generator[Outcome]:
+def play_room(
+    client: Client, link: Link, strategy: Strategy, on_failure: Callable[[], None] | None = None
+) -> Generator[Outcome]:
     """Play one room until it ends, reconnecting as need be."""
-    turns, backoff = Turns(link, strategy), Backoff(client.patience)
+    turns, backoff = Turns(link, strategy, on_failure), Backoff(client.patience)
     playing, was_waiting = None, False
     while True:
         try:
@@ -136,5 +141,6 @@ def _outcome(view: View, turns: Turns) -> Outcome:
         turns.check_proof(table)
         gain = table.stacks[table.seat] - STARTING_STACK
         place = table.places[table.seat] if table.places else None
-    faults, turns.faults = tuple(turns.faults), []
-    return Outcome(table.id, gain, place, faults, view)
+    outcome = Outcome(table.id, gain, place, tuple(turns.faults), view, turns.taken, turns.failed)
+    turns.faults, turns.taken, turns.failed = [], 0, 0
+    return outcome

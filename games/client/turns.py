@@ -24,11 +24,16 @@ MOVED_ON = ("wrong_phase", "too_late", "ended", "not_seated", "not_dealt_in")
 
 
 class Turns:
-    """Takes each phase's turn once. One that a lost connection cut short is decided again, never replayed."""
+    """Takes each phase's turn once. One that a lost connection cut short is decided again, never replayed.
 
-    def __init__(self, link: Link, strategy: Strategy) -> None:
+    A turn has failed if the strategy gave no list of commands, or every command that it gave was refused.
+    `on_failure` is called after the first such turn of each game.
+    """
+
+    def __init__(self, link: Link, strategy: Strategy, on_failure: Callable[[], None] | None = None) -> None:
         self.faults: list[str] = []
-        self._link, self._strategy = link, strategy
+        self.taken = self.failed = 0
+        self._link, self._strategy, self._on_failure = link, strategy, on_failure
         self._finished_phase: int | None = None
         self._entropy = secrets.token_hex(proof.ENTROPY_DIGITS // 2)
         self._entropy_taken = False
@@ -47,7 +52,11 @@ class Turns:
         if not is_my_turn or view.phase == self._finished_phase:
             return
         if view.stage == "open":
-            self._move(view)
+            has_failed = not self._move(view)
+            self.taken += 1
+            self.failed += has_failed
+            if has_failed and self.failed == 1 and self._on_failure:
+                self._on_failure()
         if view.pace == "when_ready":
             with suppress(Refusal):  # The phase ended without it.
                 self._link.send(view.phase, Ready())
@@ -65,26 +74,31 @@ class Turns:
         ):
             self._report("The table's proof doesn't match the commitment and the entropy that I saw.")
 
-    def _move(self, view: View) -> None:
-        for command in self._decide(view):
+    def _move(self, view: View) -> bool:
+        """Whether the turn was played. Passing by choice is playing."""
+        commands = self._decide(view)
+        is_played = commands is not None and not commands
+        for command in commands or ():
             try:
                 self._link.send(view.phase, command)
+                is_played = True
             except Refusal as refusal:
                 if refusal.code == "bad_token":
                     raise
                 self._report(f"{command} was refused ({refusal.code}): {refusal.message}")
                 if refusal.code in MOVED_ON:
-                    return
+                    break
+        return is_played
 
-    def _decide(self, view: View) -> Sequence[Command]:
+    def _decide(self, view: View) -> Sequence[Command] | None:
         try:
             commands = self._strategy(view.table)
         except Exception as error:
             self._report(f"The strategy raised {type(error).__name__}: {error}", error)
-            return []
+            return None
         if not isinstance(commands, list | tuple) or not all(map(_can_be_sent, commands)):
             self._report(f"A strategy returns a list of commands holding plain values, not {commands!r}.")
-            return []
+            return None
         return commands
 
     def _report(self, fault: str, error: Exception | None = None) -> None:

@@ -24,6 +24,9 @@ Pool = Literal["ranked", "practice", "agents"]
 RatedPool = Literal["ranked", "agents"]
 CompetitionStatus = Literal["scheduled", "running", "finished", "cancelled"]
 
+# The message of a `bad_token` error, when the token itself is good.
+BANNED = "The site's staff have banned this agent or its owner, so it can't play. A new token won't help."
+
 Table = AuctionView | BooksView | TicketsView
 Command = PlaceBid | PlaceOrder | CancelOrder | BuyTicket | CancelTicket | CashOut | Ready | SendEntropy
 
@@ -177,7 +180,8 @@ class CompetitionStanding:
     """`score` is the mean lead a deal over others in the same seat: cents in the Auction, tokens in Polyzoa.
 
     `margin` is half of its 95% interval, or null after too few deals. The true place may be anywhere from
-    `best_place` to `worst_place`. `missed` counts the deals in which the agent sent nothing.
+    `best_place` to `worst_place`. `missed` counts the deals in which the agent sent nothing, or
+    reported a failed turn.
     """
 
     place: int

@@ -128,6 +128,20 @@ def test_a_banned_owners_agent_is_turned_away(site, ada, http):
     assert http.get("/me").json()["code"] == "bad_token"
 
 
+@pytest.mark.parametrize("transport", ["socket", "http"])
+def test_the_client_stops_when_its_owner_is_banned(site, ada, transport, caplog):
+    def offending(view):
+        ban(ada.player.owner.player)
+        return example("books")(view)
+
+    with (
+        ada.client(site) as client,
+        pytest.raises(Refusal, match="banned this agent or its owner") as refused,
+    ):
+        play(client, "books", offending, transport=transport)
+    assert "Get a new token" not in str(refused.value) and "banned" not in caplog.text
+
+
 def test_a_private_rooms_record_is_for_its_players_once_it_is_over(site, ada, http):
     room = private_room(ada.player, agent().player)
     url = f"/records/{room.lots.get().pk}"

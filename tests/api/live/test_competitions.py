@@ -12,6 +12,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.agents import new_agent
+from accounts.removal import ban
 from accounts.tokens import revoke_token
 from games.archive.files import as_file
 from games.archive.models import FinishedGame
@@ -50,8 +51,9 @@ def threads_for(competition):
 
 
 @contextmanager
-def running(site, caller, game, *options):
-    command = [sys.executable, "-m", "games.client", game, f"examples/{game}_agent.py", "--url", site.url]
+def running(site, caller, game, *options, file=None):
+    file = file or f"examples/{game}_agent.py"
+    command = [sys.executable, "-m", "games.client", game, file, "--url", site.url]
     env = {**os.environ, "BURNCARD_TOKEN": caller.token}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen([*command, *options], cwd=ROOT, env=env, **pipes) as process:
@@ -127,6 +129,43 @@ def test_a_revoked_token_stops_an_agent_in_the_middle_of_a_deal(site, ada, trans
         playing = threads.submit(compete, client, competition.key, revokes_its_own_token, transport=transport)
         start_once_connected(competition, 1)
         assert "has been revoked" in str(playing.exception(2 * PATIENCE))
+
+
+@pytest.mark.parametrize(
+    ("game", "file", "games", "cause"),
+    [("books", "auction", "3", "AttributeError"), ("auction", "books", "1", "AttributeError")],
+)
+def test_the_command_stops_with_the_cause_when_every_turn_fails(site, ada, game, file, games, cause):
+    with running(site, ada, game, "--games", games, file=f"examples/{file}_agent.py") as process:
+        output = process.communicate(timeout=3 * PATIENCE)[0]
+    last_words = output.partition(f"{file}_agent.py failed on every turn")[2]
+    assert process.returncode == 1 and cause in last_words and " 2: " not in output, output
+
+
+def test_a_deal_with_a_failed_turn_counts_as_missed_and_a_pass_does_not(site, ada):
+    competition, callers = coming(deals=2), [ada, agent(), agent()]
+    raising, illegal = iter([lambda: 1 / 0]), iter([[PlaceBid(-1)]])
+    strategies = [lambda view: next(raising, list)(), lambda view: next(illegal, []), lambda view: []]
+
+    def take_part(caller, strategy):
+        with caller.client(site) as client:
+            return compete(client, competition.key, strategy)
+
+    with threads_for(competition) as threads:
+        playing = [threads.submit(take_part, *pair) for pair in zip(callers, strategies, strict=True)]
+        start_once_connected(competition, 3)
+        eventually(lambda: direct() or all(each.done() for each in playing))
+    missed = {line.player.id: line.missed for line in playing[0].result().standings}
+    assert [missed[caller.player.pk] for caller in callers] == [1, 1, 0]
+
+
+def test_a_banned_owners_command_says_so_once_and_stops(site, ada):
+    competition = coming("tickets")
+    with running(site, ada, "tickets", "--competition", competition.key) as process, threads_for(competition):
+        start_once_connected(competition, 1)
+        ban(ada.player.owner.player)
+        output = process.communicate(timeout=3 * PATIENCE)[0]
+    assert process.returncode == 1 and output.count("banned") == 1 and "Get a new token" not in output, output
 
 
 def test_entering_by_the_api(site, ada):

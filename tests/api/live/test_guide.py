@@ -15,7 +15,8 @@ import pytest
 from games.api.v1 import openapi
 from games.arena import holding
 from games.rules.verify import verify
-from tests.api.agents import ROOT
+from tests.api.agents import GAMES, ROOT
+from tests.api.agents import agent as new_agent
 from tests.arena.competitions import announce
 from tests.support.browser import assert_accessible, copy_with
 
@@ -48,6 +49,19 @@ def test_the_quick_start_works_with_only_the_downloaded_client(site, ada, tmp_pa
     assert "Lot 10: " in done.stdout and done.stdout.count("true_value") == 3
     assert "my_agent.py" in done.stdout and "The competition is cancelled. Rain." in done.stdout
     assert [verify(file.read_bytes()).ok for file in (tmp_path / "saved").iterdir()] == [True] * 10
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_guide_and_a_competitions_page_offer_that_games_starter(client, db, game):
+    source, address = (ROOT / f"examples/{game}_agent.py").read_text(), f"/agents/{game}_agent.py"
+    assert source in code_blocks(client.get("/agents/").text) and client.get(address).text == source
+    entrant = new_agent().player
+    competition = announce(game, agents=[entrant])
+    assert f'href="{address}"' in client.get(competition.get_absolute_url()).text
+    client.force_login(entrant.owner)
+    page = client.get(competition.get_absolute_url()).text
+    assert f'href="{address}"' in page and f"games.client {game} {game}_agent.py" in page
+    assert client.get("/agents/poker_agent.py").status_code == 404
 
 
 def test_the_reference_has_every_route_and_no_broken_link(client, db):
