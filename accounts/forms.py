@@ -10,6 +10,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
+from accounts.enrolment import CLAIM_FIELD, enrolment_of, may_take_over
+from accounts.fields import TextField
 from accounts.models import EMAIL_TAKEN, LONGEST_NAME, User
 from accounts.names import clean_name
 from accounts.players import register
@@ -96,20 +98,43 @@ class PlainFields(forms.Form):
                 field.help_text = PASSWORD_HINT if name == "password1" else ""
 
 
-class LoginForm(PlainFields, allauth.LoginForm):  # type: ignore[misc]
+class AsksAboutGuest(PlainFields):
+    """Where a student is signed in, asks whether that is the visitor. See `accounts.enrolment`."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.guest = current_player(context.request)
+        self.enrolment = enrolment_of(self.guest)
+        if self.guest and self.enrolment:
+            # Any answer but this guest's id means no, even one from a page that asked about another guest.
+            answers = {
+                "": "No, leave their place and marks alone",
+                self.guest.pk: "Yes, move them to my account",
+            }
+            self.fields[CLAIM_FIELD] = TextField(
+                label=f"This device is signed in to {self.enrolment.title} as {self.guest}. Is that you?",
+                max_length=20,
+                required=False,
+                initial="",
+                widget=forms.RadioSelect(choices=list(answers.items())),
+            )
+
+
+class LoginForm(AsksAboutGuest, allauth.LoginForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["login"].label = "Name or email"
         self.fields["login"].widget.attrs.update(autocomplete="username", autocapitalize="none")
 
 
-class SignupForm(PlainFields, allauth.SignupForm):  # type: ignore[misc]
+class SignupForm(AsksAboutGuest, allauth.SignupForm):  # type: ignore[misc]
     name = name_field(label="Name", help_text="What other players see. You can change it later.")
     field_order = ["name", "email", "password1"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.guest = current_player(context.request)
+        if self.guest and not may_take_over(context.request, self.guest):
+            self.guest = None
         self.fields["name"].initial = self.guest and self.guest.name
         self.fields["email"].help_text = "For resetting your password. Other players never see it."
 

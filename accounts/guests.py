@@ -9,7 +9,7 @@ from django.db.models import ProtectedError
 from django.utils import timezone
 
 from accounts.models import Player
-from accounts.removal import anonymise
+from accounts.removal import anonymise_guest
 
 CLEARED_PER_RUN = 1000
 
@@ -26,4 +26,4 @@ def clear_abandoned() -> None:
             with transaction.atomic():
                 guest.delete()
         except ProtectedError:
-            anonymise(guest)
+            anonymise_guest(guest)

@@ -39,7 +39,7 @@ def locked(*rows: Model) -> Iterator[None]:
     course's covers its students. Raises Refusal if a row has been deleted, or is a deleted player.
     """
     with transaction.atomic():
-        for row in sorted(rows, key=lambda row: (_rank(type(row)), row.pk)):
+        for row in sorted(rows, key=lambda row: (_rank(row.__class__), row.pk)):
             _read_again(row)
         yield
 
@@ -57,13 +57,17 @@ def tie_finder(find: TieFinder) -> TieFinder:
 
 
 @contextmanager
-def locked_with_ties(players: QuerySet[Player], *others: Player) -> Iterator[list[Player]]:
+def locked_with_ties(
+    players: QuerySet[Player], *others: Player, within: Model | None = None
+) -> Iterator[list[Player]]:
     """Lock the courses, groups, competitions and rooms that these players are in, and then the players.
 
     This is for a change to a whole person, such as deleting them, in which every app takes part. It gives
-    the players as they now stand. `others` are locked too, without their ties.
+    the players as they now stand. `others` are locked too, without their ties. A caller that holds a lock
+    passes that row as `within`, and then only the kinds of row that come after it are locked.
     """
     ties = sorted((find(players) for find in _tie_finders), key=lambda rows: _rank(rows.model))
+    ties = [rows for rows in ties if within is None or _rank(rows.model) > _rank(type(within))]
     everyone = players | Player.objects.filter(pk__in=[other.pk for other in others])
     with transaction.atomic():
         while True:
@@ -85,12 +89,12 @@ def _rank(model: type[Model]) -> int:
 
 
 def _read_again(row: Model) -> None:
-    rows = type(row)._default_manager.all()
+    rows = row.__class__._default_manager.all()
     if row._meta.label in LOCK_ORDER:
         # `no_key` lets other transactions go on inserting rows that point to this one.
-        rows = rows.select_for_update(no_key=True)
+        rows = rows.select_for_update(no_key=True, of=["self"])
     if isinstance(row, Player):
-        rows = rows.filter(anonymised_at=None)
+        rows = rows.filter(anonymised_at=None).select_related("user")
     try:
         row.refresh_from_db(from_queryset=rows)
     except ObjectDoesNotExist:

@@ -9,6 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from accounts.access import guest_signed_up, player_renamed
+from accounts.enrolment import enrolment_of
 from accounts.lookalikes import readings, skeleton
 from accounts.models import Player, User
 from accounts.names import bars_against, clean_name, key_of, name_taken, numbered
@@ -30,11 +31,14 @@ def bot_player(name: str) -> Player:
 def rename(player: Player, name: str, *, scope: str | None = None) -> None:
     """Raises ValidationError, and leaves the player as it was, if the name can't be had.
 
-    A guest's name may have a `scope`, and by default keeps the one that it has. See `accounts.names`.
+    A guest's name may have a `scope`, and by default keeps its enrolment's or its own. See `accounts.names`.
     """
     if player.kind == Player.Kind.BOT or player.anonymised_at:
         raise ValidationError("Bots and deleted players keep their names.", code="name_fixed")
-    scope = "" if not player.is_guest else player.name_scope if scope is None else scope
+    if not player.is_guest:
+        scope = ""
+    elif scope is None:
+        scope = (enrolment_of(player) or player).name_scope
     name = clean_name(name, player, scope=scope)
     key = key_of(skeleton(name), scope)
     before = player.name, player.name_key
@@ -59,7 +63,12 @@ def tell_apart(player: Player, others: Iterable[Player]) -> None:
     in_use = {skeleton(each.name) for each in (player, *others)}
     alike = readings(player.name)
     twins = [other for other in others if skeleton(other.name) in alike]
-    for guest in [player] if twins and player.name_scope else [twin for twin in twins if twin.name_scope]:
+    giving_way = [twin for twin in twins if twin.name_scope]
+    # A student's nickname is known to a whole course, so it changes only if the other name can't.
+    twins_can_give_way = giving_way == twins and not any(map(enrolment_of, twins))
+    if twins and player.name_scope and not (twins_can_give_way and enrolment_of(player)):
+        giving_way = [player]
+    for guest in giving_way:
         for name in (name for name in numbered(guest.name) if skeleton(name) not in in_use):
             with suppress(ValidationError):
                 rename(guest, name)

@@ -1,19 +1,23 @@
 """Keeps players and sockets in step with users, whether a page, the admin or a command made the change."""
 
+from contextlib import suppress
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from django.contrib import messages
 from django.contrib.auth.signals import user_logged_in, user_logged_out
-from django.db import transaction
 from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts.access import close_sockets, guest_logged_in
+from accounts.enrolment import may_take_over
+from accounts.locking import locked_with_ties
 from accounts.models import Player, User
 from accounts.players import register_by_username
 from accounts.removal import anonymise
 from accounts.visitors import GUEST_KEY
+from games.rules.refusal import Refusal
 
 
 @receiver(post_save, sender=User)
@@ -46,10 +50,20 @@ def anonymise_deleted_user(instance: User, **kwargs: Any) -> None:
 
 @receiver(user_logged_in)
 def bring_guest_along(request: HttpRequest, user: User, **kwargs: Any) -> None:
-    guest_id = request.session.pop(GUEST_KEY, None)
     # A guest who has just signed up has a user by now, and needs no moving.
-    if guest_id and (guest := Player.objects.filter(pk=guest_id, user=None, anonymised_at=None).first()):
-        with transaction.atomic():
+    guests = Player.objects.filter(pk=request.session.pop(GUEST_KEY, None), user=None, anonymised_at=None)
+    if not (guest := guests.first()):
+        return
+    if not may_take_over(request, guest):
+        close_sockets(guest)
+        advice = "If that is you, open your personal link to move your place and marks to this account."
+        messages.info(
+            request, f"{guest.name} has been signed out of this device. {advice}", fail_silently=True
+        )
+        return
+    # The account may have been deleted at this very moment, and then the guest keeps what is theirs.
+    with suppress(Refusal), locked_with_ties(guests, user.player) as still_guests:
+        for guest in still_guests:
             if not (guest.banned_at or user.player.banned_at):
                 guest_logged_in.send(Player, guest=guest, player=user.player)
             guest.barred_names.update(player=user.player)

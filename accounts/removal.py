@@ -6,13 +6,14 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.access import close_sockets, player_anonymised, player_removed
-from accounts.models import AgentToken, Player
+from accounts.locking import lock_all, locked, locked_with_ties
+from accounts.models import AgentToken, Player, User
 
 
 @transaction.atomic
 def ban(player: Player) -> None:
     """Stop a player from playing. Their agents' tokens don't work while the ban lasts."""
-    household = _lock_with_agents(player)
+    household = lock_all(player.household())
     player.banned_at = player.banned_at or timezone.now()
     player.save(update_fields=["banned_at"])
     for member in household:
@@ -25,25 +26,38 @@ def unban(player: Player) -> None:
     player.save(update_fields=["banned_at"])
 
 
-@transaction.atomic
+def delete_user(user: User) -> None:
+    """Raises Refusal, and changes nothing, if an app can't do without them."""
+    with locked(user):
+        user.delete()
+
+
 def anonymise(player: Player) -> None:
     """Take the name off a player and their agents, for good. Deleting a User does this."""
-    for member in _lock_with_agents(player):
-        noun = "agent" if member.kind == Player.Kind.AGENT else "player"
-        member.name, member.name_key = f"Former {noun} {member.pk}", f"former:{member.pk}"
-        member.anonymised_at = timezone.now()
-        member.user = member.owner = None
-        member.time_zone, member.chose_time_zone = "", False
-        member.save()
-        AgentToken.objects.filter(agent=member).delete()
-        member.barred_names.all().delete()
-        player_anonymised.send(Player, player=member)
-        _send_away(member)
+    with locked_with_ties(player.household()) as household:
+        for member in household:
+            _anonymise_locked(member)
 
 
-def _lock_with_agents(player: Player) -> list[Player]:
-    # In order of id, as a reveal locks them.
-    return list(player.household().order_by("pk").select_for_update(no_key=True))
+def anonymise_guest(guest: Player) -> None:
+    """Leaves alone someone who has signed up since they were read."""
+    with locked_with_ties(Player.objects.filter(pk=guest.pk)) as players:
+        for player in players:
+            if player.is_guest and not player.anonymised_at:
+                _anonymise_locked(player)
+
+
+def _anonymise_locked(player: Player) -> None:
+    noun = "agent" if player.kind == Player.Kind.AGENT else "player"
+    player.name, player.name_key = f"Former {noun} {player.pk}", f"former:{player.pk}"
+    player.anonymised_at = timezone.now()
+    player.user = player.owner = None
+    player.time_zone, player.chose_time_zone = "", False
+    player.save()
+    AgentToken.objects.filter(agent=player).delete()
+    player.barred_names.all().delete()
+    player_anonymised.send(Player, player=player)
+    _send_away(player)
 
 
 def _send_away(player: Player) -> None:

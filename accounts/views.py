@@ -1,7 +1,6 @@
 from typing import cast
 
 from django.contrib import messages
-from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -13,8 +12,9 @@ from accounts.forms import ChangeEmailForm, DeleteAccountForm, NameForm, TimeZon
 from accounts.models import User
 from accounts.nicknames import free_nickname
 from accounts.players import rename
+from accounts.removal import delete_user
 from accounts.time_zones import choose_zone
-from accounts.visitors import current_player, ensure_player
+from accounts.visitors import current_player, ensure_player, may_rename
 from games.rules.refusal import Refusal
 
 
@@ -71,10 +71,14 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     form = DeleteAccountForm(user, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        logout(request)
-        user.delete()
-        messages.success(request, "Your account is deleted. Thank you for playing.")
-        return redirect("/")
+        try:
+            delete_user(user)
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+        else:
+            request.session.flush()
+            messages.success(request, "Your account is deleted. Thank you for playing.")
+            return redirect("/")
     return render(request, "accounts/delete.html", {"form": form})
 
 
@@ -83,7 +87,7 @@ def _take_name(request: HttpRequest, form: NameForm) -> bool:
         return False
     try:
         player = ensure_player(request, form.cleaned_data["name"])
-        if not player.is_guest:
+        if not may_rename(player, None):
             rename(player, form.cleaned_data["name"])
     except ValidationError as error:
         form.add_error("name", error)

@@ -13,6 +13,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.functional import SimpleLazyObject
 
 from accounts.access import refuse_if_banned
+from accounts.enrolment import enrolment_of
 from accounts.models import GuestArrival, Player, User
 from accounts.players import new_guest, note_seen, rename
 from games.rules.refusal import Refusal
@@ -36,8 +37,8 @@ def current_player(request: HttpRequest) -> Player | None:
 def ensure_player(request: HttpRequest, name: str | None = None, *, scope: str | None = None) -> Player:
     """The visitor's player, made on the spot as a guest if they have none.
 
-    A guest takes `name`, if one is given; a registered player keeps their own. Raises ValidationError if the
-    name can't be had, and Refusal for a banned player or past the limit on new guests.
+    They take `name`, if one is given and `may_rename` allows it. Raises ValidationError if the name can't be
+    had, and Refusal for a banned player or past the limit on new guests.
     """
     player = current_player(request)
     if player is None:
@@ -45,12 +46,18 @@ def ensure_player(request: HttpRequest, name: str | None = None, *, scope: str |
         request.session[GUEST_KEY] = player.pk
         return player
     refuse_if_banned(player)
-    if name is not None and player.is_guest:
+    if name is not None and may_rename(player, scope):
         rename(player, name, scope=scope)
     note_seen(player.pk)
     # Renews the cookie, which is all that ties a guest to their history.
     request.session.modified = True
     return player
+
+
+def may_rename(player: Player, scope: str | None) -> bool:
+    """Whether joining something may change a player's name. A student's changes only in their course."""
+    enrolment = enrolment_of(player)
+    return player.is_guest and (enrolment is None or enrolment.name_scope == scope)
 
 
 @transaction.atomic

@@ -11,8 +11,8 @@ from django.conf import settings
 from django.db import DatabaseError
 from django.utils import timezone
 
+from accounts.locking import locked
 from games.arena import deals, entries, holding, ranking
-from games.arena.locking import locked
 from games.arena.models import HAS_UNRANKED_DEALS, UNFINISHED, Competition, Deal, Status
 
 logger = logging.getLogger(__name__)
@@ -58,7 +58,7 @@ def _open_deal(competition: Competition) -> Deal | None:
 
 
 def _start(competition: Competition) -> None:
-    with locked(competition) as competition:
+    with locked(competition):
         now = timezone.now()
         if competition.status != Status.SCHEDULED:
             return
@@ -83,7 +83,7 @@ def _close_if_done(competition: Competition, deal: Deal) -> bool:
     if not is_played_out and not deals.is_broken(deal):
         return False
     results = deals.results_of(competition, deal) if is_played_out else []
-    with locked(competition) as competition:
+    with locked(competition):
         if _open_deal(competition) != deal:
             return False
         if is_played_out:
@@ -94,7 +94,7 @@ def _close_if_done(competition: Competition, deal: Deal) -> bool:
 
 
 def _deal_or_finish(competition: Competition) -> Deal | None:
-    with locked(competition) as competition:
+    with locked(competition):
         now = timezone.now()
         if competition.status != Status.RUNNING or _open_deal(competition):
             return None
@@ -111,6 +111,6 @@ def _open_tables(competition: Competition, deal: Deal) -> None:
     """One transaction a table, because on SQLite a long one would stop everyone's play."""
     unopened = deal.tables.filter(room=None, deal__closed_at=None)
     for _ in range(unopened.count()):
-        with locked(competition) as competition:
+        with locked(competition):
             if table := unopened.first():
                 deals.open_table(competition, table, timezone.now())

@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.access import refuse_if_banned
+from accounts.locking import locked
 from accounts.models import Player
-from games.arena.locking import locked
 from games.arena.models import MAX_ENTRIES, Competition, Entry, Status, Table
 from games.rooms.models import Seat
 from games.rules.refusal import Refusal
@@ -30,8 +30,8 @@ def connected(competition: Competition, now: datetime) -> set[int]:
 
 def enter(competition: Competition, agent: Player) -> None:
     """Harmless if this agent is already in."""
-    refuse_if_banned(agent)
-    with locked(competition) as competition:
+    with locked(competition, agent):
+        refuse_if_banned(agent)
         earlier = competition.entries.filter(owner=agent.owner_id).select_related("agent").first()
         if earlier and earlier.is_removed:
             raise Refusal("entry_removed", "The holder has removed you from this competition.")
@@ -50,7 +50,7 @@ def enter(competition: Competition, agent: Player) -> None:
 
 def withdraw(competition: Competition, agent: Player) -> None:
     """Only before the start, or an agent could stop while it was ahead."""
-    with locked(competition) as competition:
+    with locked(competition):
         _check_entries_open(competition)
         competition.entries.filter(agent=agent, is_removed=False).delete()
 

@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from accounts.locking import locked
 from accounts.models import Player
 from games.arena import deals, ranking
-from games.arena.locking import locked
 from games.arena.models import Competition, Status
 
 
@@ -18,8 +18,15 @@ def may_manage(competition: Competition, player: Player | None) -> bool:
     )
 
 
+def create(competition: Competition) -> Competition:
+    """Store a new competition, unless its holder or its course has just been deleted."""
+    with locked(*filter(None, [competition.course, competition.holder])):
+        competition.save()
+    return competition
+
+
 def start_now(competition: Competition) -> None:
-    with locked(competition) as competition:
+    with locked(competition):
         if competition.status == Status.SCHEDULED:
             now = timezone.now()
             # First, so that the rest of its series keeps the usual hour.
@@ -30,7 +37,7 @@ def start_now(competition: Competition) -> None:
 
 def remove(competition: Competition, entry_id: int) -> None:
     """The agent is dealt no more, and leaves the standings. Its owner can't enter another."""
-    with locked(competition) as competition:
+    with locked(competition):
         if competition.is_over:
             return
         competition.entries.filter(pk=entry_id).update(is_removed=True)
@@ -38,7 +45,7 @@ def remove(competition: Competition, entry_id: int) -> None:
 
 
 def stop(competition: Competition, note: str) -> None:
-    with locked(competition) as competition:
+    with locked(competition):
         if not competition.is_over:
             end(competition, note)
 

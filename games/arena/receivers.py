@@ -1,9 +1,11 @@
 from typing import Any
 
+from django.db.models import Q, QuerySet
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from accounts.access import player_anonymised
+from accounts.locking import lock_all, tie_finder
 from accounts.models import Player
 from games.arena import holding
 from games.arena.models import Competition, Entry, Status
@@ -11,6 +13,12 @@ from games.courses.models import Course
 from games.rooms.models import new_code
 
 UNTITLED = "A competition"
+
+
+@tie_finder
+def competitions_of(players: QuerySet[Player]) -> QuerySet[Competition]:
+    entered = Entry.objects.filter(agent__in=players).values("competition")
+    return Competition.objects.filter(Q(holder__in=players) | Q(pk__in=entered))
 
 
 @receiver(player_anonymised)
@@ -30,6 +38,6 @@ def forget_player(player: Player, **_: Any) -> None:
 @receiver(pre_delete, sender=Course)
 def forget_course(instance: Course, **_: Any) -> None:
     """Without its course, a competition would admit anyone who had its link. So it ends, with a new link."""
-    for competition in instance.competitions.order_by("pk"):
+    for competition in lock_all(instance.competitions.all()):
         holding.stop(competition, "Its course was deleted.")
         Competition.objects.filter(pk=competition.pk).update(key=new_code(), title=UNTITLED)

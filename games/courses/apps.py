@@ -5,12 +5,12 @@ class CoursesConfig(AppConfig):
     name = "games.courses"
 
     def ready(self) -> None:
-        from accounts import names
+        from accounts import enrolment, names
         from games.archive import access
         from games.courses import receivers  # noqa: F401
         from games.courses.homework import HomeworkMode, games_open_to
         from games.courses.lessons import CourseOrganiser
-        from games.courses.roster.entries import classmates
+        from games.courses.roster.entries import classmates, enrolment_of
         from games.groups import organisers
         from games.rooms import modes
 
@@ -18,3 +18,4 @@ class CoursesConfig(AppConfig):
         access.admit(games_open_to)
         organisers.register(CourseOrganiser())
         names.companion_finders.append(classmates)
+        enrolment.finders.append(enrolment_of)

@@ -18,6 +18,7 @@ from games.courses.models import (
     Lesson,
     Student,
 )
+from games.courses.planning import WORK_FIELDS, is_begun
 from games.courses.roster.reading import plain_id
 from games.courses.sections import distinct
 from games.groups.models import MAX_MEMBERS
@@ -179,10 +180,8 @@ class AssignmentForm(forms.ModelForm[Assignment]):
     def __init__(self, data: Any, instance: Assignment, initial: dict[str, datetime] | None = None) -> None:
         super().__init__(data, instance=instance, initial=initial)
         work = self._game_fields(instance.game) if instance.game else self._trainer_fields()
-        self.is_begun = bool(instance.pk) and (
-            instance.marks.exclude(finish_times=[], sittings=None).exists()
-        )
-        for name in ("count", "bots", "trainer_lessons"):
+        self.is_begun = is_begun(instance)
+        for name in WORK_FIELDS:
             if name in work:
                 self.fields[name] = work[name]
                 self.fields[name].disabled = self.is_begun
@@ -214,12 +213,6 @@ class AssignmentForm(forms.ModelForm[Assignment]):
             )
         }
 
-    def clean_title(self) -> str:
-        title: str = self.cleaned_data["title"]
-        if self.instance.course.assignments.exclude(pk=self.instance.pk).filter(title=title).exists():
-            raise ValidationError("Other homework has this title, and the gradebook's columns must differ.")
-        return title
-
     def clean_bots(self) -> list[str]:
         bots = list(dict.fromkeys(self.cleaned_data["bots"]))
         if len(bots) > (most := game_named(self.instance.game).max_seats - 1):
@@ -227,9 +220,7 @@ class AssignmentForm(forms.ModelForm[Assignment]):
         return bots
 
     def clean_trainer_lessons(self) -> list[str]:
-        keys = list(dict.fromkeys(self.cleaned_data["trainer_lessons"]))
-        self.instance.count = len(keys)
-        return keys
+        return list(dict.fromkeys(self.cleaned_data["trainer_lessons"]))
 
     def clean(self) -> None:
         super().clean()

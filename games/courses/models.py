@@ -1,4 +1,3 @@
-import secrets
 from datetime import datetime
 from itertools import chain
 from zoneinfo import ZoneInfo
@@ -7,6 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
 from accounts.models import Player
 from games.courses.sections import distinct
@@ -27,7 +27,7 @@ DETAIL_FIELDS = ("name", *ID_FIELDS, "sections")
 
 
 def new_personal_code() -> str:
-    return "".join(secrets.choice(CODE_LETTERS) for _ in range(PERSONAL_CODE_LENGTH))
+    return get_random_string(PERSONAL_CODE_LENGTH, CODE_LETTERS)
 
 
 class Course(models.Model):
@@ -78,6 +78,8 @@ class Course(models.Model):
 class Teacher(models.Model):
     course = models.ForeignKey(Course, models.CASCADE, related_name="teachers", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="teaching")
+    # The invitation that they used, so that opening it again takes them to the course.
+    invitation = models.CharField(max_length=12, blank=True, default="", db_default="", editable=False)
 
     class Meta:
         ordering = ["pk"]
@@ -105,6 +107,9 @@ class Student(models.Model):
     player = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="studying")
     # After a merge or a new link, these players' games still count as the student's.
     former_players = models.ManyToManyField(Player, related_name="+")
+    # When they came by the course's link, and a hash that names their browser then. See `devices.join`.
+    joined_at = models.DateTimeField(null=True, blank=True, editable=False)
+    joined_from = models.CharField(max_length=64, blank=True, default="", db_default="", editable=False)
 
     class Meta:
         ordering = ["name", "pk"]
@@ -131,6 +136,16 @@ class Student(models.Model):
     @property
     def personal_path(self) -> str:
         return reverse("courses:enter", args=[self.code])
+
+
+class MergedCode(models.Model):
+    """The personal code of an entry that was merged into `student`. It works as their own does."""
+
+    code = models.CharField(max_length=PERSONAL_CODE_LENGTH, unique=True)
+    student = models.ForeignKey(Student, models.CASCADE, related_name="merged_codes")
+
+    def __str__(self) -> str:
+        return f"A code of {self.student}"
 
 
 class Lesson(models.Model):

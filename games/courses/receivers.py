@@ -1,27 +1,43 @@
 """Keeps rosters right when a guest logs in or an account is deleted."""
 
-from functools import partial
 from typing import Any
 
-from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 
 from accounts.access import guest_logged_in, player_anonymised
+from accounts.locking import tie_finder
 from accounts.models import Player
 from games.courses import homework, teaching
-from games.courses.models import Course, Sitting, Student, new_personal_code
+from games.courses.models import Course, Sitting, Student, Teacher
+from games.courses.roster.entries import replace_codes
+from games.rules.refusal import Refusal
+
+
+@tie_finder
+def courses_of(players: QuerySet[Player]) -> QuerySet[Course]:
+    studied = Student.objects.filter(player__in=players).values("course")
+    taught = Teacher.objects.filter(player__in=players).values("course")
+    return Course.objects.filter(Q(pk__in=studied) | Q(pk__in=taught))
 
 
 @receiver(guest_logged_in)
 def move_entries(guest: Player, player: Player, **_: Any) -> None:
-    """On a shared computer the account may be a classmate's or teacher's. The guest then keeps the entry."""
+    """If the account is a classmate's or a teacher's, the guest keeps the entry."""
     taken = Course.objects.filter(Q(students__player=player) | Q(teachers__player=player))
     Student.objects.filter(player=guest).exclude(course__in=taken).update(player=player)
 
 
 @receiver(player_anonymised)
-def forget_player(player: Player, **_: Any) -> None:
+def leave_courses_taught(player: Player, **_: Any) -> None:
+    if stranded := teaching.courses_taught_only_by(Player.objects.filter(pk=player.pk)).first():
+        raise Refusal("last_teacher", f"“{stranded}” would have no teacher. Hand it over or delete it first.")
+    for course in Course.objects.filter(teachers__player=player):
+        teaching.remove_teacher(course, player, by=player)
+
+
+@receiver(player_anonymised)
+def leave_courses_studied(player: Player, **_: Any) -> None:
     """An entry that a teacher listed is the teacher's record, and stays with its marks.
 
     So does the entry of a guest whose cookie ran out, since their code must still work.
@@ -32,10 +48,6 @@ def forget_player(player: Player, **_: Any) -> None:
         entries.filter(is_listed=False).delete()
     for student in entries.all():
         student.former_players.add(player)
-        student.player, student.code = None, new_personal_code() if player.signed_up_at else student.code
-        student.save(update_fields=["player", "code"])
-    for course in Course.objects.filter(teachers__player=player):
-        if course.teachers.count() > 1:
-            teaching.remove_teacher(course, player)
-        else:
-            transaction.on_commit(partial(teaching.delete, course))
+        if player.signed_up_at:
+            replace_codes(student)
+    entries.update(player=None)

@@ -3,14 +3,15 @@
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from accounts import locking
 from accounts.access import refuse_if_banned
 from accounts.models import Player
 from games.courses import homework, lessons, marking
 from games.courses.locking import locked
-from games.courses.models import MAX_TEACHERS, Assignment, Course, Lesson, Mark
+from games.courses.models import MAX_TEACHERS, Assignment, Course, Lesson, Mark, Teacher
 from games.courses.roster.entries import forget_guests
 from games.rooms.models import new_code
 from games.rules.refusal import Refusal
@@ -18,16 +19,22 @@ from games.rules.refusal import Refusal
 COURSES_PER_TEACHER = 100
 
 
-@transaction.atomic
 def create_course(teacher: Player, title: str, time_zone: str) -> Course:
-    refuse_if_banned(teacher)
-    if teacher.teaching.count() >= COURSES_PER_TEACHER:
-        raise Refusal(
-            "too_many_courses", f"You teach {COURSES_PER_TEACHER} courses. Delete an old one first."
-        )
-    course = Course.objects.create(title=title, time_zone=time_zone)
-    course.teachers.create(player=teacher)
+    with locking.locked(teacher):
+        refuse_if_banned(teacher)
+        if teacher.teaching.count() >= COURSES_PER_TEACHER:
+            raise Refusal(
+                "too_many_courses", f"You teach {COURSES_PER_TEACHER} courses. Delete an old one first."
+            )
+        course = Course.objects.create(title=title, time_zone=time_zone)
+        course.teachers.create(player=teacher)
     return course
+
+
+def courses_taught_only_by(players: QuerySet[Player]) -> QuerySet[Course]:
+    theirs = Teacher.objects.filter(player__in=players)
+    others = Teacher.objects.filter(course=OuterRef("pk")).exclude(player__in=players)
+    return Course.objects.filter(~Exists(others), pk__in=theirs.values("course")).order_by("-created_at")
 
 
 def change(course: Course, title: str, time_zone: str) -> None:
@@ -54,8 +61,8 @@ def set_joining(course: Course, is_open: bool) -> None:
 
 def accept_invitation(course: Course, player: Player, code: str) -> None:
     """A link admits one co-teacher, and is then replaced."""
-    refuse_if_banned(player)
-    with locked(course, even_if_archived=True):
+    with locked(course, player, even_if_archived=True):
+        refuse_if_banned(player)
         if course.is_taught_by(player):
             return
         if code != course.teacher_code:
@@ -64,17 +71,21 @@ def accept_invitation(course: Course, player: Player, code: str) -> None:
             raise Refusal("already_enrolled", "You are a student in this course, so you can't teach it.")
         if course.teachers.count() >= MAX_TEACHERS:
             raise Refusal("too_many_teachers", f"A course can have {MAX_TEACHERS} teachers.")
-        course.teachers.create(player=player)
+        course.teachers.create(player=player, invitation=code)
         renew_invitation(course)
 
 
 def renew_invitation(course: Course) -> None:
-    course.teacher_code = new_code()
-    course.save(update_fields=["teacher_code"])
-
-
-def remove_teacher(course: Course, player: Player) -> None:
     with locked(course, even_if_archived=True):
+        course.teacher_code = new_code()
+        course.save(update_fields=["teacher_code"])
+
+
+def remove_teacher(course: Course, player: Player, by: Player | None) -> None:
+    """Any teacher may leave. Only the owner may remove another."""
+    with locked(course, even_if_archived=True):
+        if by not in (player, course.owner()):
+            raise Refusal("not_owner", "Only the course's owner can remove another teacher.")
         if not course.teachers.exclude(player=player).exists():
             raise Refusal("last_teacher", "A course needs a teacher. Invite another first, or delete it.")
         course.teachers.filter(player=player).delete()
@@ -89,19 +100,19 @@ def first_day(course: Course) -> date | None:
     return min(moments).astimezone(course.zone).date() if moments else None
 
 
-@transaction.atomic
 def copy(course: Course, teacher: Player, title: str, starts_on: date | None) -> Course:
     """The same lessons and homework, moved so that the first is on `starts_on`. No people are copied."""
-    made = create_course(teacher, title, course.time_zone)
-    first = first_day(course)
-    later = starts_on - first if starts_on and first else timedelta()
-    rows: list[Lesson | Assignment] = [*course.lessons.all(), *course.assignments.all()]
-    for row in rows:
-        row.pk, row.course = None, made
-        if isinstance(row, Lesson):
-            row.group, row.games_marked = None, 0
-        _move_dates(row, course.zone, course.zone, later)
-        row.save(force_insert=True)
+    with locked(course, even_if_archived=True):
+        made = create_course(teacher, title, course.time_zone)
+        first = first_day(course)
+        later = starts_on - first if starts_on and first else timedelta()
+        rows: list[Lesson | Assignment] = [*course.lessons.all(), *course.assignments.all()]
+        for row in rows:
+            row.pk, row.course = None, made
+            if isinstance(row, Lesson):
+                row.group, row.games_marked = None, 0
+            _move_dates(row, course.zone, course.zone, later)
+            row.save(force_insert=True)
     return made
 
 
@@ -127,8 +138,10 @@ def delete(course: Course) -> None:
     archive(course)
     forget_guests(course.guests.order_by("pk"))
     with locked(course, even_if_archived=True):
+        latecomers = list(course.guests.filter(anonymised_at=None))
         lessons.delete_groups(course.lessons.all())
         course.delete()
+    forget_guests(latecomers)
 
 
 def _move_dates(row: object, before: ZoneInfo, after: ZoneInfo, later: timedelta) -> list[str]:

@@ -1,13 +1,11 @@
 """Making a group, and getting into and out of one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from accounts.access import close_sockets, refuse_if_banned
+from accounts.locking import locked
 from accounts.models import Player
 from games.groups import nicknames, organisers
 from games.groups.models import CODE_LIFETIME, MAX_MEMBERS, Group, Member, new_code
@@ -18,24 +16,18 @@ from games.rules.refusal import Refusal
 OPEN_GROUPS_PER_HOST = 20
 
 
-@contextmanager
-def locked(group: Group) -> Iterator[None]:
-    """A group is always locked before its rooms."""
-    with transaction.atomic():
-        group.refresh_from_db(from_queryset=Group.objects.select_for_update(no_key=True))
-        yield
-
-
-@transaction.atomic
 def create_group(host: Player, host_plays: bool, **setup: Any) -> Group:
-    refuse_if_banned(host)
-    still_open = host.hosted_groups.filter(finished_at=None, active_at__gt=timezone.now() - CODE_LIFETIME)
-    if still_open.count() >= OPEN_GROUPS_PER_HOST:
-        raise Refusal("too_many_groups", f"You have {OPEN_GROUPS_PER_HOST} groups open. Finish one first.")
-    code = next(code for code in iter(new_code, None) if not Group.objects.filter(code=code).exists())
-    group = Group.objects.create(code=code, host=host, **setup)
-    if host_plays:
-        join(group, host)
+    with locked(host):
+        refuse_if_banned(host)
+        still_open = host.hosted_groups.filter(finished_at=None, active_at__gt=timezone.now() - CODE_LIFETIME)
+        if still_open.count() >= OPEN_GROUPS_PER_HOST:
+            raise Refusal(
+                "too_many_groups", f"You have {OPEN_GROUPS_PER_HOST} groups open. Finish one first."
+            )
+        code = next(code for code in iter(new_code, None) if not Group.objects.filter(code=code).exists())
+        group = Group.objects.create(code=code, host=host, **setup)
+        if host_plays:
+            join(group, host)
     return group
 
 
@@ -60,8 +52,8 @@ def check_may_join(group: Group, player: Player | None) -> None:
 
 def join(group: Group, player: Player) -> None:
     """Someone who joins during a round is dealt into the next."""
-    refuse_if_banned(player)
-    with locked(group):
+    with locked(group, player):
+        refuse_if_banned(player)
         if group.status_of(player) != Member.Status.IN:
             check_may_join(group, player)
             _admit(group, player)
@@ -69,7 +61,7 @@ def join(group: Group, player: Player) -> None:
 
 def let_back(group: Group, player: Player) -> None:
     """Undo a removal. They get their results back, and may sit down again at a table still in play."""
-    with locked(group):
+    with locked(group, player):
         if group.status_of(player) == Member.Status.REMOVED:
             organisers.check_may_join(group, player)
             if not group.finished_at:
@@ -88,7 +80,7 @@ def leave(group: Group, player: Player, *, removed: bool = False) -> None:
         members = group.members.filter(player=player).exclude(status=Member.Status.REMOVED)
         members.update(status=Member.Status.REMOVED if removed else Member.Status.LEFT)
         seats = Seat.objects.filter(player=player, room__group_table__round__group=group)
-        for seat in seats.exclude(room__stage=Stage.ENDED):
+        for seat in seats.exclude(room__stage=Stage.ENDED).order_by("room_id"):
             seating.leave(seat.room_id, player)
         if removed:
             seats.update(barred=True)

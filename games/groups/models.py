@@ -1,9 +1,9 @@
-import secrets
 from datetime import datetime, timedelta
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
 from accounts.models import Player
 from games.archive.models import FinishedGame
@@ -19,12 +19,12 @@ CODE_LIFETIME = timedelta(days=7)
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+    return get_random_string(CODE_LENGTH, CODE_LETTERS)
 
 
 def new_screen_key() -> str:
     """Short enough to type on a classroom's computer."""
-    return "".join(secrets.choice(CODE_LETTERS) for _ in range(SCREEN_KEY_LENGTH))
+    return get_random_string(SCREEN_KEY_LENGTH, CODE_LETTERS)
 
 
 class Setup(models.Model):

@@ -5,13 +5,14 @@ from collections import defaultdict
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.locking import lock_all, locked
 from accounts.models import Player
 from accounts.players import bot_player
 from games.groups.experiments import Condition, Seating, assign
 from games.groups.hosting import hosting_of
-from games.groups.membership import locked
 from games.groups.mode import GroupMode
 from games.groups.models import SETUP_FIELDS, Group, Round, new_screen_key
 from games.groups.splitting import SMALLEST_TABLE, split
@@ -36,8 +37,11 @@ def host_is_away(group: Group) -> bool:
 
 
 def live_rooms(group: Group) -> list[Room]:
-    rooms = Room.objects.filter(group_table__round__group=group).exclude(stage=Stage.ENDED)
-    return list(rooms.order_by("code"))
+    return list(_live_rooms(group).order_by("code"))
+
+
+def _live_rooms(group: Group) -> QuerySet[Room]:
+    return Room.objects.filter(group_table__round__group=group).exclude(stage=Stage.ENDED)
 
 
 def start_round(group: Group, *, reshuffle: bool = True, step: int | None = None, **setup: Any) -> Round:
@@ -127,7 +131,7 @@ def set_paused(group: Group, paused: bool) -> None:
 
 def end_round(group: Group) -> None:
     with locked(group):
-        for room in live_rooms(group):
+        for room in lock_all(_live_rooms(group)):
             lifecycle.close(room.code)
         group.paused = False
         group.save(update_fields=["paused"])
@@ -150,5 +154,6 @@ def renew(group: Group) -> None:
 
 
 def replace_screen_key(group: Group) -> None:
-    group.screen_key = new_screen_key()
-    group.save(update_fields=["screen_key"])
+    with locked(group):
+        group.screen_key = new_screen_key()
+        group.save(update_fields=["screen_key"])

@@ -1,15 +1,21 @@
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 
 from accounts.access import access_changed, guest_logged_in, player_removed, player_renamed
+from accounts.locking import tie_finder
 from accounts.models import Player
 from games.rooms import seating
 from games.rooms.handover import hand_over
 from games.rooms.locking import locked
-from games.rooms.models import Stage
+from games.rooms.models import Room, Stage
 from games.rooms.news import Push, announce
+
+
+@tie_finder
+def live_rooms_of(players: QuerySet[Player]) -> QuerySet[Room]:
+    return Room.objects.filter(seats__player__in=players).exclude(stage=Stage.ENDED)
 
 
 @receiver(access_changed)

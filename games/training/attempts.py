@@ -3,16 +3,31 @@
 Making and judging a puzzle happen outside any transaction, so they hold no lock that a game's move needs.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.db.models import F
 
+from accounts.locking import locked
 from accounts.models import Player
+from games.rules.refusal import Refusal
 from games.training import chance, limits, ratings
 from games.training.models import Attempt, Run, Trainee
 from games.training.modes import mode_of
 from games.training.modes.base import Mode
+
+
+@contextmanager
+def locked_run(run: Run) -> Iterator[None]:
+    """A player's lock covers all their training."""
+    player = run.player
+    with locked(player, run):
+        if run.player_id != player.pk:
+            raise Refusal("not_yours", "That was started before you logged in.")
+        run.player = player
+        yield
 
 
 def latest_run(player: Player | None, mode: Mode) -> Run | None:
@@ -23,23 +38,19 @@ def latest_run(player: Player | None, mode: Mode) -> Run | None:
 
 def start(player: Player, mode: Mode, now: datetime) -> Run:
     """Start a run and serve its first puzzle. A player who has one going gets that one back."""
-    run = latest_run(player, mode)
-    if run is None or (run.is_over(now) and mode.can_repeat):
-        limits.check(player)
-        mode.runs(player).filter(finished_at=None, ends_at__lte=now).update(finished_at=F("ends_at"))
-        try:
-            with transaction.atomic():
-                run = Run.objects.create(
-                    player=player,
-                    mode=mode.name,
-                    key=mode.key,
-                    hard=mode.hard,
-                    started_at=now,
-                    ends_at=mode.deadline(now),
-                )
-        except IntegrityError:
-            # Another tab started it at the same moment.
-            run = mode.runs(player).latest("started_at")
+    with locked(player):
+        run = latest_run(player, mode)
+        if run is None or (run.is_over(now) and mode.can_repeat):
+            limits.check(player)
+            mode.runs(player).filter(finished_at=None, ends_at__lte=now).update(finished_at=F("ends_at"))
+            run = Run.objects.create(
+                player=player,
+                mode=mode.name,
+                key=mode.key,
+                hard=mode.hard,
+                started_at=now,
+                ends_at=mode.deadline(now),
+            )
     serve(run, now)
     return run
 
@@ -62,11 +73,11 @@ def serve(run: Run, now: datetime) -> Attempt | None:
         return None
     attempt.run, attempt.number, attempt.served_at = run, run.answered + 1, now
     try:
-        with transaction.atomic():
+        with locked(run.player):
             attempt.save()
     except IntegrityError:
-        # Another tab served this place first, and its puzzle stands.
-        return run.attempts.get(number=attempt.number)
+        # Another tab served this place first, and its puzzle stands. Or a login has dropped the run.
+        return run.attempts.filter(number=attempt.number).first()
     return attempt
 
 
@@ -78,9 +89,8 @@ def answer(attempt: Attempt, typed: str, now: datetime) -> None:
     given = attempt.question().answer.read(typed)
     correct = attempt.judge(given).correct
     mode = mode_of(run)
-    with transaction.atomic():
-        trainee, _ = Trainee.objects.select_for_update().get_or_create(player_id=run.player_id)
-        run.refresh_from_db(fields=["answered", "solved", "finished_at"])
+    with locked_run(run):
+        trainee, _ = Trainee.objects.get_or_create(player_id=run.player_id)
         if run.answered >= attempt.number or run.finished_at:
             attempt.refresh_from_db(fields=["answered_at", "answer", "correct", "rating_change"])
             return
@@ -96,5 +106,6 @@ def answer(attempt: Attempt, typed: str, now: datetime) -> None:
 
 
 def stop(run: Run, now: datetime) -> None:
-    Run.objects.filter(pk=run.pk, finished_at=None).update(finished_at=now)
-    run.refresh_from_db(fields=["finished_at"])
+    with locked_run(run):
+        run.finished_at = run.finished_at or now
+        run.save(update_fields=["finished_at"])

@@ -6,9 +6,11 @@ from typing import Any
 
 from django.db.models import Max, QuerySet
 
+from accounts.locking import locked
 from accounts.models import Player
 from games.rules.refusal import Refusal
 from games.training import catalogue, chance, limits
+from games.training.attempts import locked_run
 from games.training.models import Run
 from games.training.parts import Exercise
 
@@ -37,13 +39,14 @@ def start(player: Player, exercise: Exercise[Any], variant: str, now: datetime) 
         raise Refusal("locked", "That one isn't open to you yet. Choose one from the list.")
     limits.spend(player)
     state = exercise.dump(exercise.start(chance.rng, variant))
-    run, _ = Run.objects.get_or_create(
-        player=player,
-        mode=exercise.key,
-        key=variant,
-        finished_at=None,
-        defaults={"started_at": now, "state": state},
-    )
+    with locked(player):
+        run, _ = Run.objects.get_or_create(
+            player=player,
+            mode=exercise.key,
+            key=variant,
+            finished_at=None,
+            defaults={"started_at": now, "state": state},
+        )
     return run
 
 
@@ -54,10 +57,11 @@ def act(run: Run, step: int, form: Mapping[str, str], now: datetime) -> None:
     exercise = catalogue.exercises()[run.mode]
     state = exercise.act(exercise.load(run.state), form, chance.rng)
     score = exercise.score(state)
-    Run.objects.filter(pk=run.pk, answered=step, finished_at=None).update(
-        answered=step + 1, state=exercise.dump(state), score=score, finished_at=None if score is None else now
-    )
-    run.refresh_from_db()
+    with locked_run(run):
+        if not run.finished_at and run.answered == step:
+            run.answered, run.state, run.score = step + 1, exercise.dump(state), score
+            run.finished_at = None if score is None else now
+            run.save()
 
 
 def _runs(player: Player | None, exercise: Exercise[Any]) -> QuerySet[Run]:

@@ -11,7 +11,7 @@ from games.training.parts import PuzzleKind, Question, Verdict
 
 
 class Trainee(models.Model):
-    """A player's puzzle rating. Its row is also the lock that makes their attempts take turns."""
+    """A player's puzzle rating."""
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="trainee")
     rating = models.FloatField(default=elo.FIRST_RATING, db_index=True)

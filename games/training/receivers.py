@@ -39,7 +39,7 @@ def remove_training(player: Player, **kwargs: Any) -> None:
 
 def _move_rating(guest: Player, player: Player) -> None:
     """Only an account with no rating takes the guest's. Otherwise one could log in after lucky runs alone."""
-    trainees = Trainee.objects.select_for_update().filter(player__in=[guest, player]).order_by("pk")
+    trainees = Trainee.objects.filter(player__in=[guest, player])
     rated = {trainee.pk for trainee in trainees if trainee.attempts}
     is_taken = rated == {guest.pk}
     for model in (Trainee, Strength):

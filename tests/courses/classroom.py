@@ -14,11 +14,19 @@ from games.groups import rounds
 from games.rooms.models import Room, Stage
 from tests.support.play import bid, fresh, member, run_out, seen_by, send
 
+PASSWORD = "a long way to the river"
+
 
 def logged_in(player):
     client = Client()
     client.force_login(player.user)
     return client
+
+
+def log_in(device, account, **answer):
+    account.user.set_password(PASSWORD)
+    account.user.save()
+    assert device.post("/accounts/login/", {"login": account.name, "password": PASSWORD, **answer}).url
 
 
 @async_to_sync

@@ -18,7 +18,7 @@ from games.rooms import clock, janitor, outages, presence
 from games.rooms.models import Stage
 from games.training.lessons import all_lessons
 from games.training.models import Run
-from tests.courses.classroom import Classroom, logged_in, play_lots, said
+from tests.courses.classroom import Classroom, log_in, logged_in, play_lots, said
 from tests.support.play import fresh, member, run_out, seen_by, send
 from tests.training.helpers import play
 
@@ -93,7 +93,7 @@ def test_logging_in_as_a_classmate_is_no_way_out_of_a_deal(classroom):
     logged_in(account).post(blaise.personal_path)
     phone = classroom.phone_of(ada)
     room = classroom.start(phone, assignment)
-    phone.force_login(account.user)
+    log_in(phone, account, is_my_guest=ada.player_id)
 
     again = classroom.phone_of(ada).post(f"{classroom.url}homework/{assignment.pk}/play/")
     assert f"under way as {account.name}" in said(again)

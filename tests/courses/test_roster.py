@@ -1,9 +1,12 @@
 """Getting onto a roster, coming back as the same person, and mending it."""
 
+from copy import deepcopy
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
+from accounts.enrolment import CLAIM_FIELD
 from accounts.models import Player
 from accounts.removal import anonymise
 from accounts.visitors import GUEST_KEY
@@ -11,7 +14,8 @@ from config.logs import redact
 from games.archive.models import FinishedGame
 from games.courses.models import Student
 from games.courses.views import entering
-from tests.courses.classroom import Classroom, logged_in, play_lots, said
+from games.groups import membership, plans
+from tests.courses.classroom import PASSWORD, Classroom, log_in, logged_in, play_lots, said
 from tests.support.play import member
 
 pytestmark = pytest.mark.django_db
@@ -89,16 +93,28 @@ def test_each_course_can_have_its_own_anna_but_only_one(classroom):
         assert Client().post(blaise.personal_path, {"nickname": taken}).context["form"].errors["nickname"]
 
 
-def test_the_link_gives_a_listed_student_their_entry_only_once(classroom):
+def test_the_link_never_gives_a_listed_entry_to_someone_who_knows_its_name_and_id(classroom):
     ada = classroom.students[0]
-    phone, _ = join_by_link(classroom, "ada", "s1000")
+    phone, response = join_by_link(classroom, "Ada Lovelace", "S1000")
     join_by_link(classroom, "ada", "s1000", phone)
-    ada.refresh_from_db()
-    assert (ada.player_id, classroom.course.students.count()) == (phone.session[GUEST_KEY], 3)
-    second, response = join_by_link(classroom, "Ada Lovelace", "S1000")
-    assert classroom.course.students.get(is_listed=False).spaced_code in said(response)
-    assert second.session[GUEST_KEY] != ada.player_id
-    assert [kept for kept, _ in classroom.get("roster/").context["twins"]] == [ada]
+    newcomer = classroom.course.students.get(is_listed=False)
+    assert newcomer.player_id == phone.session[GUEST_KEY]
+    assert newcomer.spaced_code in said(response)
+    assert Student.objects.get(pk=ada.pk).player is None
+    assert classroom.get("roster/").context["twins"] == [(ada, newcomer)]
+
+
+def test_two_tabs_that_send_the_join_form_make_one_entry_and_the_next_person_another(classroom):
+    one, other = Client(), Client()
+    one.get(f"/courses/join/{classroom.course.join_code}/")
+    other.cookies = deepcopy(one.cookies)
+    for tab in one, other:
+        join_by_link(classroom, "Emmy Noether", phone=tab)
+    emmy = classroom.course.students.get(is_listed=False)
+    assert one.session[GUEST_KEY] == other.session[GUEST_KEY] == emmy.player_id
+    one.post("/courses/sign-out/")
+    join_by_link(classroom, "Sophie Germain", phone=one)
+    assert one.session[GUEST_KEY] != emmy.player_id
 
 
 def test_a_link_that_was_turned_off_stays_dead(classroom):
@@ -160,13 +176,79 @@ def test_a_code_never_opens_an_account_but_a_new_one_gets_its_student_back(class
     assert phone.get(FinishedGame.objects.first().get_absolute_url()).status_code == 200
 
 
-def test_a_guest_who_logs_in_takes_their_entry_along_unless_the_account_teaches(classroom):
+def sign_up(device, **answer):
+    form = {"name": "Newcomer", "email": "new@example.edu", "password1": PASSWORD, **answer}
+    assert device.post("/accounts/signup/", form).url
+
+
+@pytest.mark.parametrize("page", ["login", "signup"])
+@pytest.mark.parametrize("says_yes", [False, True])
+def test_an_account_takes_the_place_of_a_devices_student_only_on_a_yes(classroom, page, says_yes):
+    ada = classroom.students[0]
+    computer = classroom.phone_of(ada, "Countess")
+    room = classroom.start(computer, classroom.set_homework())
+    asked = computer.get(f"/accounts/{page}/")
+    assert "signed in to Game Theory as Countess" in asked.text
+    no, yes = asked.context["form"][CLAIM_FIELD]
+    assert no.data["selected"]
+    answer = {CLAIM_FIELD: (yes if says_yes else no).data["value"]}
+    if page == "login":
+        log_in(computer, member("Newcomer"), **answer)
+    else:
+        sign_up(computer, **answer)
+    ada.refresh_from_db()
+    assert (
+        ada.player.name == room.seats.get(strategy="").player.name == ("Newcomer" if says_yes else "Countess")
+    )
+    assert computer.get(classroom.url).status_code == (200 if says_yes else 404)
+
+
+def test_a_login_that_asks_nothing_takes_no_entry_and_nor_does_a_teachers(classroom):
     ada, blaise, _ = classroom.students
-    account = member()
-    classroom.phone_of(ada).force_login(account.user)
-    classroom.phone_of(blaise).force_login(classroom.teacher.user)
-    assert Student.objects.get(pk=ada.pk).player == account
-    assert Student.objects.get(pk=blaise.pk).player == blaise.player
+    classroom.phone_of(ada).force_login(member().user)
+    log_in(classroom.phone_of(blaise), classroom.teacher, **{CLAIM_FIELD: blaise.player_id})
+    assert [Student.objects.get(pk=each.pk).player for each in (ada, blaise)] == [ada.player, blaise.player]
+
+
+def test_a_courses_nickname_stays_in_an_unrelated_group(classroom):
+    ada, blaise, _ = classroom.students
+    phone, _ = classroom.phone_of(ada, "Countess"), classroom.phone_of(blaise, "Wager")
+    group = membership.create_group(member(), False, **plans.setup_for(""))
+    stranger, url = Client(), group.get_absolute_url()
+    stranger.post(f"{url}join/", {"name": "Countess"})
+    assert "your nickname in your course" in phone.get(url).text
+    phone.post(f"{url}join/", {"name": "Wager"})
+    assert [player.name for player in group.players()] == ["Countess 2", "Countess"]
+    assert "is taken" in phone.post("/name/", {"name": "Wager"}).text
+    phone.post("/name/", {"name": "Enchantress"})
+    assert Student.objects.get(pk=ada.pk).player.name == "Enchantress"
+
+
+def test_after_merges_every_code_and_device_leads_to_the_entry_until_a_new_code_is_issued(classroom):
+    ada, blaise, carl = classroom.students
+    phones = [classroom.phone_of(each) for each in classroom.students]
+    classroom.post("roster/merge/", keep=blaise.pk, other=carl.pk)
+    classroom.post("roster/merge/", keep=ada.pk, other=blaise.pk)
+    for each in classroom.students:
+        phones.append(Client())
+        phones[-1].post(phones[-1].post("/courses/enter/", {"code": each.spaced_code}).url)
+    assert [phone.get(classroom.url).context["student"] for phone in phones] == [ada] * 6
+    assert len({phone.session[GUEST_KEY] for phone in phones}) == 1
+    classroom.post(f"students/{ada.pk}/reissue/")
+    assert {phone.get(classroom.url).status_code for phone in phones} == {404}
+    assert {Client().get(each.personal_path).status_code for each in classroom.students} == {404}
+
+
+@pytest.mark.parametrize("keeps_account", [False, True])
+def test_in_a_merge_an_account_never_loses_to_a_guest(classroom, keeps_account):
+    ada, twin, _ = classroom.students
+    laptop = logged_in(member("Ada"))
+    laptop.post(ada.personal_path)
+    classroom.phone_of(twin)
+    kept, other = (ada, twin) if keeps_account else (twin, ada)
+    classroom.post("roster/merge/", keep=kept.pk, other=other.pk)
+    assert laptop.get(classroom.url).context["student"] == kept
+    assert all("who has an account" in Client().get(each.personal_path).text for each in (ada, twin))
 
 
 def test_merging_counts_the_first_games_and_keeps_the_newer_phone_signed_in(classroom):

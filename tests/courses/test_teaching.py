@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 import pytest
 from django.test import Client
 
-from accounts.models import Player
+from accounts.models import Player, User
 from games.archive.models import FinishedGame
 from games.courses.models import Course, Mark, Student
 from games.groups.models import Group
 from games.rooms.models import Stage
 from games.staff.demo.course import ensure_course
-from tests.courses.classroom import Classroom, logged_in, play_lots, said
+from tests.courses.classroom import PASSWORD, Classroom, logged_in, play_lots, said
 from tests.support.play import fresh, member
 
 pytestmark = pytest.mark.django_db
@@ -47,15 +47,55 @@ def test_an_invitation_admits_one_co_teacher_who_cannot_depose_the_owner(classro
     assert "needs a teacher" in said(classroom.post("settings/teachers/", remove=classroom.teacher.pk))
 
 
-def test_a_course_passes_to_a_co_teacher_and_goes_with_its_last(
-    classroom, django_capture_on_commit_callbacks
-):
+def test_a_used_invitation_leads_its_co_teacher_to_the_course_and_tells_others_why_not(classroom):
+    _, client = invite(classroom)
+    link = f"/courses/teach/{classroom.course.teacher_code}/"
+    assert client.get(link).url == classroom.url
+    page = logged_in(member()).get(link).text
+    assert "works once" in page
+    assert "Lost your code" not in page
+
+
+def test_a_course_passes_to_a_co_teacher_when_its_owner_deletes_their_account(classroom):
     lesson, (colleague, _) = classroom.open_lesson(), invite(classroom)
     classroom.teacher.user.delete()
     assert classroom.course.owner() == Group.objects.get(lesson=lesson).host == colleague
-    with django_capture_on_commit_callbacks(execute=True):
-        colleague.user.delete()
-    assert not Student.objects.exists()
+
+
+def test_a_sole_teacher_keeps_their_account_and_login_until_the_course_is_deleted(classroom):
+    user = classroom.teacher.user
+    user.set_password(PASSWORD)
+    user.save()
+    desk = logged_in(classroom.teacher)
+    for page in desk.get("/me/delete/"), desk.post("/me/delete/", {"password": PASSWORD}):
+        assert "only teacher" in page.text
+        assert f"{classroom.url}settings/" in page.text
+    assert "Ada Lovelace" in desk.get(f"{classroom.url}roster/").text
+    desk.post(f"{classroom.url}delete/", {"title": "Game Theory"})
+    assert desk.post("/me/delete/", {"password": PASSWORD}).url == "/"
+    assert not User.objects.exists()
+
+
+def test_the_admin_leaves_no_course_without_a_teacher_either(classroom, admin_client):
+    colleague, _ = invite(classroom)
+    both = [classroom.teacher.user_id, colleague.user_id]
+    form = {"action": "delete_selected", "_selected_action": both, "post": "yes"}
+    assert "would have no teacher" in admin_client.post("/admin/accounts/user/", form).text
+    first, last = (admin_client.post(f"/admin/accounts/user/{pk}/delete/", {"post": "yes"}) for pk in both)
+    assert first.status_code == 302
+    assert "would have no teacher" in last.text
+    assert classroom.course.owner() == colleague
+
+
+def test_a_copy_can_be_told_from_the_old_course_even_under_one_title(classroom):
+    classroom.open_lesson()
+    assert classroom.get("copy/").context["form"]["title"].value() == "Game Theory (copy)"
+    copy = classroom.post("copy/", title="Game Theory", starts_on="2031-01-06").url
+    old, new = "3 students, from 7 Jan 2030", "No students, from 6 Jan 2031"
+    for path in "/", "/courses/":
+        assert all(each in classroom.desk.get(path).text for each in (old, new))
+    assert old in classroom.get("delete/").text
+    assert new in classroom.desk.get(f"{copy}delete/").text
 
 
 def test_a_copy_keeps_the_times_of_day_and_nobodys_data():

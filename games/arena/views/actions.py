@@ -15,6 +15,7 @@ from games.arena import entries, holding
 from games.arena.forms import CompetitionForm
 from games.arena.models import MAX_ENTRIES, Competition
 from games.arena.views.shared import with_competition
+from games.rules.refusal import Refusal
 
 new_competitions = Throttle("competition", most=20, minutes=60)
 
@@ -31,9 +32,12 @@ def new(request: HttpRequest) -> HttpResponse:
         initial={"course": request.GET.get("course")},
     )
     if form.is_valid():
-        if new_competitions.spend(holder.pk):
-            return redirect(form.save())
-        form.add_error(None, f"You can make {new_competitions.most} competitions an hour.")
+        try:
+            if new_competitions.spend(holder.pk):
+                return redirect(holding.create(form.instance))
+            form.add_error(None, f"You can make {new_competitions.most} competitions an hour.")
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
     return render(request, "arena/new.html", {"form": form, "most_entries": MAX_ENTRIES})
 
 

@@ -1,10 +1,13 @@
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.defaultfilters import date, pluralize
 from django.utils import timezone
 
-from games.courses import homework, marking
+from accounts.models import Player, User
+from games.courses import homework, marking, teaching
 from games.courses.devices import entries_of
 from games.courses.gradebook import gradebook
 from games.courses.models import Course
@@ -18,6 +21,23 @@ register.filter("describe", homework.describe)
 @register.filter
 def percent(figure: float | None) -> str:
     return "–" if figure is None else f"{figure:.0f}%"
+
+
+@register.filter
+def outline(course: Course) -> str:
+    """Tells a course from its copy, such as "24 students, from 7 Jan 2030, made on 2 Dec 2029"."""
+    size, first = course.students.count(), teaching.first_day(course)
+    parts = [
+        f"{size or 'No'} student{pluralize(size)}",
+        f"from {date(first, 'j M Y')}" if first else "",
+        f"made on {date(timezone.localdate(course.created_at), 'j M Y')}",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+@register.simple_tag
+def courses_that_need(user: User) -> QuerySet[Course]:
+    return teaching.courses_taught_only_by(Player.objects.filter(user=user.pk))
 
 
 @register.filter

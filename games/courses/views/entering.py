@@ -1,53 +1,38 @@
 """The ways into a course: a personal code or link, the course's own link, and a co-teacher's invitation."""
 
 import re
-from http import HTTPStatus
-from typing import TypeVar
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
-from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from accounts.guessing import find_by_code
 from accounts.throttle import Throttle
-from accounts.visitors import address_of, current_player, ensure_player
+from accounts.visitors import current_player, ensure_player
 from games.courses import devices, teaching
 from games.courses.forms import JoinForm, NicknameForm
-from games.courses.models import Course, Student
+from games.courses.models import Course, Student, Teacher
+from games.courses.roster.entries import with_code
 from games.courses.views.shared import posted
 from games.rooms.web.views import refusals_shown
 from games.rules.refusal import Refusal
-
-Row = TypeVar("Row", bound=Model)
 
 # This leaves a lecture hall on one address room for slips.
 wrong_codes = Throttle("course-codes", most=500, minutes=10)
 
 
-def _find(request: HttpRequest, rows: QuerySet[Row], typed: str = "") -> Row | HttpResponse:
-    """The row, or the page that says why not. Past the limit, a right guess looks like a wrong one."""
-    address = address_of(request)
-    if wrong_codes.is_spent(address):
-        messages.error(
-            request, f"Too many wrong codes came from your network. Try in {wrong_codes.minutes} minutes."
-        )
-        return render(request, "courses/outside.html", status=HTTPStatus.TOO_MANY_REQUESTS)
-    if found := rows.first():
-        return found
-    wrong_codes.spend(address)
-    return render(
-        request, "courses/outside.html", {"wrong": True, "typed": typed}, status=HTTPStatus.NOT_FOUND
-    )
-
-
-def _with_code(code: str) -> QuerySet[Student]:
+def _letters_of(typed: str) -> str:
     """People type a code in either case and with any spacing, or paste the whole link."""
-    letters = re.sub(r"[^A-Z]", "", code.rstrip("/ ").rpartition("/")[2].upper())
-    return Student.objects.filter(code=letters).select_related("course", "player")
+    return re.sub(r"[^A-Z]", "", typed.rstrip("/ ").rpartition("/")[2].upper())
+
+
+def _find_student(request: HttpRequest, code: str, typed: str = "") -> Student | HttpResponse:
+    matches = Student.objects.filter(with_code(_letters_of(code))).select_related("course", "player")
+    return find_by_code(request, matches, wrong_codes, "courses/outside.html", typed)
 
 
 @never_cache
@@ -55,14 +40,14 @@ def type_code(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "courses/outside.html")
     typed = request.POST.get("code", "")[:200]
-    found = _find(request, _with_code(typed), typed)
-    return redirect(found.personal_path) if isinstance(found, Student) else found
+    found = _find_student(request, typed, typed)
+    return redirect("courses:enter", _letters_of(typed)) if isinstance(found, Student) else found
 
 
 @never_cache
 def enter(request: HttpRequest, code: str) -> HttpResponse:
     """Opening the link changes nothing, since mail and chat programs open links to preview them."""
-    student = _find(request, _with_code(code))
+    student = _find_student(request, code)
     if not isinstance(student, Student):
         return student
     if devices.student_in(request, student.course) == student:
@@ -70,7 +55,7 @@ def enter(request: HttpRequest, code: str) -> HttpResponse:
     form = NicknameForm(posted(request))
     if form.is_valid():
         try:
-            devices.sign_in(request, student, form.cleaned_data["nickname"])
+            devices.sign_in(request, student, _letters_of(code), form.cleaned_data["nickname"])
             return redirect(student.course)
         except (Refusal, ValidationError) as problem:
             _show(form, problem)
@@ -87,7 +72,7 @@ def enter(request: HttpRequest, code: str) -> HttpResponse:
 
 @never_cache
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    course = _find(request, Course.objects.filter(join_code=code))
+    course = find_by_code(request, Course.objects.filter(join_code=code), wrong_codes, "courses/outside.html")
     if not isinstance(course, Course):
         return course
     if devices.student_in(request, course) or course.is_taught_by(current_player(request)):
@@ -117,7 +102,12 @@ def _show(form: NicknameForm, problem: Refusal | ValidationError) -> None:
 @never_cache
 @login_required
 def teach(request: HttpRequest, code: str) -> HttpResponse:
-    course = _find(request, Course.objects.filter(teacher_code=code))
+    visitor = current_player(request)
+    if used := Teacher.objects.filter(player=visitor, invitation=code).first():
+        return redirect(used.course)
+    course = find_by_code(
+        request, Course.objects.filter(teacher_code=code), wrong_codes, "courses/teach.html"
+    )
     if not isinstance(course, Course):
         return course
     if request.method == "POST":

@@ -83,8 +83,12 @@ def merge(request: HttpRequest, course: Course) -> HttpResponse:
     kept, other = (students.get(request.POST.get(name, "")) for name in ("keep", "other"))
     if not kept or not other:
         raise Refusal("bad_merge", "Choose two different students of this course.")
-    entries.merge(kept, other)
-    messages.success(request, "The two entries are now one, with the work of both.")
+    spare = entries.merge(kept, other)
+    messages.success(request, "The two entries are now one, with the work of both. Either code leads to it.")
+    if spare and not spare.is_guest:
+        messages.warning(
+            request, f"Each had an account. The student must log in as {kept.player}, not {spare}."
+        )
     return redirect(kept)
 
 

@@ -39,15 +39,12 @@ def page(request: HttpRequest, course: Course) -> HttpResponse:
 @teacher_view
 @require_POST
 def teachers(request: HttpRequest, course: Course) -> HttpResponse:
-    """Any teacher may leave or cancel the invitation. Only the owner may remove another."""
     me = current_player(request)
     players = {str(teacher.player_id): teacher.player for teacher in course.teachers.select_related("player")}
     if "renew" in request.POST:
         teaching.renew_invitation(course)
     elif leaving := players.get(request.POST.get("remove", "")):
-        if me not in (leaving, course.owner()):
-            raise Refusal("not_owner", "Only the course's owner can remove another teacher.")
-        teaching.remove_teacher(course, leaving)
+        teaching.remove_teacher(course, leaving, by=me)
         if leaving == me:
             return redirect("courses:front")
     return redirect("courses:settings", course.key)
@@ -56,7 +53,7 @@ def teachers(request: HttpRequest, course: Course) -> HttpResponse:
 @teacher_view
 def copy(request: HttpRequest, course: Course) -> HttpResponse:
     first = teaching.first_day(course)
-    initial = {"title": course.title, "starts_on": first and first + timedelta(weeks=52)}
+    initial = {"title": f"{course.title[:73]} (copy)", "starts_on": first and first + timedelta(weeks=52)}
     form = CopyForm(posted(request), initial=initial)
     if form.is_valid():
         made = teaching.copy(course, ensure_player(request), **form.cleaned_data)

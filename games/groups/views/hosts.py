@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
@@ -81,7 +81,7 @@ def desk(request: HttpRequest, group: Group) -> HttpResponse:
         except Refusal as refusal:
             # Shown here, and not after a redirect, so that the host's choices stay in the form.
             messages.error(request, refusal.message)
-            group.refresh_from_db()
+            group = get_object_or_404(Group, pk=group.pk)
         else:
             return redirect(live_table(group, current_player(request)) or group)
     context = {

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import Player
-from accounts.visitors import current_player, ensure_player
+from accounts.visitors import current_player, ensure_player, may_rename
 from games.groups import membership, nicknames, organisers, rounds
 from games.groups.models import Group, Member
 from games.groups.views import hosts
@@ -94,7 +94,13 @@ def _table_of(group: Group, player: Player | None) -> Room | None:
 def _context(request: HttpRequest, group: Group) -> dict[str, Any]:
     player = current_player(request)
     overview = overview_of(group)
-    context = {"group": group, "home": organisers.home_of(group), "is_in": False}
+    may_choose_name = player is None or may_rename(player, nicknames.scope_of(group))
+    context = {
+        "group": group,
+        "home": organisers.home_of(group),
+        "is_in": False,
+        "may_choose_name": may_choose_name,
+    }
     if player and player.pk in overview.members:
         return {**context, "is_in": True, **overview.context_for(player.pk)}
     try:

@@ -1,18 +1,17 @@
 from datetime import timedelta
-from functools import wraps
-from http import HTTPStatus
+from functools import partial, wraps
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
+from accounts.guessing import find_by_code
 from accounts.throttle import Throttle
-from accounts.visitors import address_of, current_player
+from accounts.visitors import current_player
 from games.groups import organisers
 from games.groups.models import Group
 from games.rooms.web.views import View, refusals_shown
@@ -39,20 +38,8 @@ def group_view(view: View) -> View:
 
 
 def find_group(request: HttpRequest, code: str, typed: str) -> Group | HttpResponse:
-    """The group, or the page that says why not. Past the limit, a right guess looks like a wrong one."""
-    group = Group.objects.select_related("host").filter(code=code).first()
-    address = address_of(request)
-    if wrong_codes.is_spent(address) and not (group and _belongs(request, group)):
-        messages.error(
-            request, f"Too many wrong codes came from your network. Try in {wrong_codes.minutes} minutes."
-        )
-        return render(request, "groups/code.html", status=HTTPStatus.TOO_MANY_REQUESTS)
-    if group is None:
-        wrong_codes.spend(address)
-        return render(
-            request, "groups/code.html", {"wrong": True, "code": typed}, status=HTTPStatus.NOT_FOUND
-        )
-    return group
+    matches = Group.objects.select_related("host").filter(code=code)
+    return find_by_code(request, matches, wrong_codes, "groups/code.html", typed, partial(_belongs, request))
 
 
 def _belongs(request: HttpRequest, group: Group) -> bool:

@@ -1,12 +1,18 @@
+from typing import Any
+
 from allauth.account.admin import EmailAddress
 from django.contrib import admin
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from accounts.admin import UserAdmin
-from accounts.models import User
+from accounts.models import Player, User
 from accounts.moderation import ask_why, given_reason
+from accounts.removal import delete_user
+from games.courses.teaching import courses_taught_only_by
+from games.rooms.web.views import refusals_shown
 from games.staff.permissions import staff_group
 
 # It only mirrors a user's address, and its action leaves no line in the log.
@@ -17,6 +23,29 @@ admin.site.unregister(User)
 @admin.register(User)
 class StaffingUserAdmin(UserAdmin):
     actions = ["make_staff", "dismiss"]
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django refuses the deletion, and lists the reasons, if the last of these lists isn't empty."""
+        *rest, protected = super().get_deleted_objects(objs, request)
+        stranded = courses_taught_only_by(Player.objects.filter(user__in=objs))
+        reasons = [
+            f"Course: {each}, which would have no teacher. Hand it over or delete it." for each in stranded
+        ]
+        return *rest, [*protected, *reasons]
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        with refusals_shown(request):
+            return super().delete_view(request, *args, **kwargs)
+        return redirect(request.path)
+
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        delete_user(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        """One transaction each, since a deletion must begin with no locks held."""
+        for user in queryset:
+            with refusals_shown(request):
+                delete_user(user)
 
     @admin.action(description="Give these users the staff's job", permissions=["change"])
     @transaction.atomic
