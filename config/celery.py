@@ -9,9 +9,10 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from config import interpreter
+from config.jobs_worker import JobsWorker
 from config.postgres import limits
 
-# Shorter than a web server's, because a periodic job can compute for long stretches beside the steps.
+# A step waits for the interpreter after each of its queries.
 SWITCH_SECONDS = 0.0002
 WORKER_CONNECTION_SECONDS = 3600
 
@@ -43,6 +44,12 @@ def protect_the_clock(**_: Any) -> None:
     limits.enforce()
 
 
+@signals.celeryd_init.connect
+def add_a_worker_for_jobs(options: dict[str, Any], **_: Any) -> None:
+    if not options.get("queues"):
+        app.steps["worker"].add(JobsWorker)
+
+
 @signals.worker_process_init.connect
 def tune_each_process(**_: Any) -> None:
     interpreter.tune(SWITCH_SECONDS)
@@ -54,7 +61,8 @@ def _check_connections(**_: Any) -> None:
 
 @signals.worker_ready.connect
 def announce_worker(**_: Any) -> None:
-    logger.info("The worker is ready.")
+    is_for_jobs = list(app.amqp.queues.consume_from) == [settings.JOBS_QUEUE]
+    logger.info("The worker for jobs is ready." if is_for_jobs else "The worker is ready.")
 
 
 @signals.beat_init.connect

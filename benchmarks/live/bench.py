@@ -30,6 +30,7 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
     from benchmarks.live.arrivals import Door
     from benchmarks.live.crowd import in_database
     from benchmarks.live.player import Log, Player
+    from games.archive.models import FollowUp
     from games.rooms.models import Pace, Pulse
     from games.rooms.outages import last_stamp
 
@@ -84,6 +85,7 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         started, cpu_before = time.time(), servers.cpu_seconds()
         await asyncio.sleep(options.seconds)
         ended, cpu_after = time.time(), servers.cpu_seconds()
+        backlog = await in_database(FollowUp.objects.backlog)
         await asyncio.sleep(SETTLE_SECONDS)
         full_kb = sum(map(harness.resident_kb, servers.webs))
         for task in tasks:
@@ -110,6 +112,8 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         "floor_acks_per_s": round(floor),
         "kb_per_socket": round((full_kb - empty_kb) / len(players), 1),
         "lost": len(findings.lost) + len(delays) - len(seen),
+        "queue_length": backlog.waiting,
+        "queue_oldest_s": round(max(0, ended - backlog.oldest.timestamp()), 1) if backlog.oldest else 0,
         "ack_p50_ms": percentile_ms(acks, 0.5),
         "deadline_to_screen_p50_ms": percentile_ms(seen, 0.5),
         "actions": len(acks),

@@ -1,5 +1,7 @@
 """Rooms, sockets and periodic jobs."""
 
+from typing import Any
+
 from config.settings.environment import env
 
 OPEN_ROOMS_PER_PLAYER = env.int("BURNCARD_OPEN_ROOMS_PER_PLAYER", 20)
@@ -23,16 +25,20 @@ PERIODIC_JOBS = {
     "games.markets.feed.refresh_if_enabled": 1800,
 }
 
-CELERY_BEAT_SCHEDULE = {
-    # A sweep that waited in the queue is worthless: a fresher one is behind it.
-    "sweep": {"task": "games.rooms.tasks.sweep", "schedule": 1.0, "options": {"expires": 2}},
-    **{
-        job: {
-            "task": "games.rooms.tasks.start_job",
-            "args": [job],
-            "schedule": every,
-            "options": {"expires": every},
-        }
-        for job, every in PERIODIC_JOBS.items()
-    },
-}
+JOBS_QUEUE = "jobs"
+# The default queue is the clock's alone. Any other task is a job.
+CELERY_TASK_ROUTES = {"games.rooms.tasks.*": {"queue": "celery"}, "*": {"queue": JOBS_QUEUE}}
+_SHORTEST_TIME_LIMIT, _TIME_TO_CLEAN_UP = 60, 10
+
+
+def beat_schedule(jobs: dict[str, int]) -> dict[str, Any]:
+    """Each run expires when the next is due, so a worker that was away finds no backlog."""
+    schedule = {"sweep": {"task": "games.rooms.tasks.sweep", "schedule": 1.0, "options": {"expires": 2}}}
+    for job, every in jobs.items():
+        limit = max(every, _SHORTEST_TIME_LIMIT)
+        options = {"expires": every, "soft_time_limit": limit, "time_limit": limit + _TIME_TO_CLEAN_UP}
+        schedule[job] = {"task": job, "schedule": every, "options": options}
+    return schedule
+
+
+CELERY_BEAT_SCHEDULE = beat_schedule(PERIODIC_JOBS)

@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 # The wait doubles with each attempt.
 FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=10), timedelta(hours=1)
-SECONDS_A_RUN = 1
+SECONDS_A_RUN = 5
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,6 +34,7 @@ FIRST_SHARE, RISE_EACH_MINUTE = 0.85, 0.03
 LIMIT_KEPT_FOR = timedelta(minutes=10)
 # Even a small machine keeps this many rooms on time, so with fewer their number was not the cause.
 FEWEST_TO_LIMIT = 150
+LONGEST_PUT_OFF = timedelta(minutes=5)
 _TOO_MANY = "rooms:too-many"
 
 
@@ -61,6 +62,11 @@ def note_sweep(deadlines: Sequence[datetime], now: datetime) -> None:
 
 def ran_late() -> bool:
     return _stamped_since(Pulse.Source.FULL, timezone.now() - FULL_FOR)
+
+
+def puts_off(job: str) -> bool:
+    """While the clock runs late, each periodic job gets only one run in `LONGEST_PUT_OFF`."""
+    return ran_late() and not cache.add(f"rooms:ran:{job}", True, LONGEST_PUT_OFF.total_seconds())
 
 
 def is_full() -> bool:

@@ -1,18 +1,25 @@
-"""The production clock. `live.embedded_clock` is its stand-in when there is no Redis.
+"""The production clock and jobs. `live.embedded_clock` is their stand-in when there is no Redis.
 
-The tasks that beat sends all return at once, so a worker process is always free for the next sweep.
+The clock's tasks all return at once, so a worker process is always free for the next sweep.
 """
 
+import logging
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from math import ceil
 
 from celery import shared_task
+from django.conf import settings
 from django.core.cache import cache
 from django.utils import timezone
 from django.utils.module_loading import import_string
+from filelock import FileLock, Timeout
 
-from games.rooms import clock, jobs, timers
+from games.rooms import capacity, clock, timers
 from games.rooms.threads import background_loop, recheck_connections
+
+logger = logging.getLogger(__name__)
 
 # About as many steps as one process takes in half a second.
 DEADLINES_PER_TASK = 60
@@ -41,12 +48,24 @@ def advance(deadlines: list[tuple[str, datetime]]) -> None:
         timers.set_timer(code, due_at)
 
 
-@shared_task
-def start_job(path: str) -> None:
-    jobs.start(path)
+def run_periodic(job: str) -> None:
+    """Call one of `PERIODIC_JOBS`, unless the clock needs the processor more."""
+    try:
+        if not capacity.puts_off(job):
+            import_string(job)()
+    except Exception:
+        logger.exception("The job %s failed, and will be tried again", job)
 
 
-@shared_task
-def run_job(path: str) -> None:
-    """Run a job to its end, which holds the worker process for that long."""
-    import_string(path)()
+def _as_task(job: str) -> Callable[[], None]:
+    def task() -> None:
+        # One run at a time on a machine, so that a slow job takes one process and not all of them.
+        # A file's lock is freed the moment that its process is killed.
+        with suppress(Timeout), FileLock(settings.DATA_DIR / f"{job}.lock", blocking=False):
+            run_periodic(job)
+
+    return task
+
+
+for _job in settings.PERIODIC_JOBS:
+    shared_task(name=_job)(_as_task(_job))

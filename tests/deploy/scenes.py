@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from urllib.request import urlopen
 
 import pytest
 from django.apps import apps
@@ -33,7 +34,7 @@ def run(stack, call):
 
 
 def play_a_lot_and_wait_for_the_jobs(url):
-    """Nothing here asks for a rating or a review, so only the server's periodic jobs can make them."""
+    """Nothing here rates or grades, so only the server's jobs can make them."""
     agents = [agent(), agent()]
 
     def play_a_lot(each):
@@ -44,6 +45,8 @@ def play_a_lot_and_wait_for_the_jobs(url):
         list(threads.map(play_a_lot, agents))
     players = [each.player for each in agents]
     eventually(lambda: Rating.objects.filter(player__in=players).count() == len(players))
+    # This only queues the grading of the agents' games.
+    urlopen(url + players[0].get_absolute_url()).close()
     eventually(lambda: Review.objects.filter(player__in=players).count() == len(players))
 
 

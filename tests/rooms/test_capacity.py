@@ -1,16 +1,14 @@
 """When the clock runs late, new rooms and background work wait, and games in play carry on."""
 
 from datetime import timedelta
-from threading import current_thread
 
 import pytest
 import time_machine
 from django.utils import timezone
 
-from games.rooms import capacity, clock, jobs, outages, seating
+from games.rooms import capacity, clock, outages, seating, tasks
 from games.rooms.models import Pulse, Room
 from tests.api.agents import agent
-from tests.support.eventually import eventually
 from tests.support.play import bid, guest, private_room, refused
 
 pytestmark = pytest.mark.django_db
@@ -115,37 +113,16 @@ def test_a_quiet_site_that_ran_late_gets_no_limit(time):
     assert not capacity.is_full()
 
 
-@pytest.fixture
-def runs(transactional_db, monkeypatch):
-    """The thread of each run of a job that always fails."""
-    threads = []
-
-    def job():
-        threads.append(current_thread())
-        raise ValueError
-
-    monkeypatch.setattr(JOB, job)
-    return threads
-
-
-def start_the_job():
-    jobs.start(JOB)
-    eventually(lambda: not jobs._jobs[JOB].is_wanted.is_set())
-
-
 @pytest.mark.parametrize("recovers", [True, False])
-def test_a_job_is_put_off_until_the_site_recovers_or_five_minutes_pass(time, runs, recovers):
+def test_a_job_is_put_off_until_the_site_recovers_or_five_minutes_pass(time, monkeypatch, recovers):
+    runs = []
+    monkeypatch.setattr(JOB, lambda: runs.append(1))
     fill()
-    start_the_job()
-    assert not runs
-    time.shift(capacity.FULL_FOR if recovers else jobs.LONGEST_PUT_OFF)
+    for _ in range(3):
+        tasks.run_periodic(JOB)
+    assert len(runs) == 1
+    time.shift(capacity.FULL_FOR if recovers else capacity.LONGEST_PUT_OFF)
     if not recovers:
         fill()
-    start_the_job()
-    assert len(runs) == 1
-
-
-def test_a_job_keeps_its_thread_even_after_a_failure(runs):
-    start_the_job()
-    start_the_job()
-    assert runs[0] is runs[1]
+    tasks.run_periodic(JOB)
+    assert len(runs) == 2

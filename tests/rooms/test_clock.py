@@ -1,4 +1,3 @@
-import threading
 from contextlib import ExitStack
 from datetime import timedelta
 
@@ -7,6 +6,7 @@ import time_machine
 from django.db import connection
 from django.utils import timezone
 
+from config.celery import app
 from games.auction.game import AuctionGame
 from games.rooms import clock, health, lifecycle, outages, tasks, timers
 from games.rooms.locking import locked
@@ -200,15 +200,10 @@ def test_a_room_that_raises_is_put_off_without_moving_its_deadline(time, monkeyp
     assert (broken.code, due_at) in clock.sweep(timezone.now() + clock.RETRY_AFTER)
 
 
-def test_every_periodic_job_runs_on_an_empty_site(settings):
-    assert {tasks.run_job(job) for job in settings.PERIODIC_JOBS} == {None}
-
-
-def test_a_slow_job_holds_no_worker_and_is_not_started_twice(transactional_db, monkeypatch):
-    finish, runs = threading.Event(), []
-    monkeypatch.setattr("games.rooms.janitor.clear_empty_rooms", lambda: (runs.append(1), finish.wait(30)))
-    for _ in range(3):
-        tasks.start_job("games.rooms.janitor.clear_empty_rooms")
-        eventually(lambda: runs)
-    finish.set()
-    assert runs == [1]
+def test_every_periodic_job_is_a_task_on_the_jobs_queue_and_runs_on_an_empty_site(settings, caplog):
+    for job in settings.PERIODIC_JOBS:
+        task = app.tasks[settings.CELERY_BEAT_SCHEDULE[job]["task"]]
+        assert app.amqp.router.route({}, task.name)["queue"].name == "jobs"
+        task()
+    assert app.amqp.router.route({}, tasks.advance.name)["queue"].name == "celery"
+    assert "failed" not in caplog.text
