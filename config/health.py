@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from games.rooms import shortages
+from games.rooms import resource_errors
 from games.rooms.health import clock_is_alive, clock_lateness
 
 PATIENCE_SECONDS = 2
@@ -51,10 +51,10 @@ class Probe:
 
 
 def check_database() -> str:
-    if shortage := shortages.recent():
+    if shortage := resource_errors.recent():
         return shortage
     if connection.vendor == "sqlite" and shutil.disk_usage(settings.DATA_DIR).free < LEAST_FREE_BYTES:
-        return shortages.DISK_FULL
+        return resource_errors.DISK_FULL
     # SQLite answers `SELECT 1` without reading its file.
     MigrationRecorder.Migration.objects.exists()
     return OK

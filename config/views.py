@@ -14,7 +14,7 @@ from prometheus_client import REGISTRY
 from prometheus_client.exposition import choose_encoder
 
 from config import health
-from games.rooms import shortages
+from games.rooms import resource_errors
 
 RETRY_AFTER_SECONDS = 5
 
@@ -43,7 +43,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     """A database that is full, busy or out of reach is no bug, so the visitor is asked to come back."""
     error = sys.exception()
-    if error and (shortages.note(error) or isinstance(error, OperationalError | InterfaceError)):
+    if error and (resource_errors.note(error) or isinstance(error, OperationalError | InterfaceError)):
         return HttpResponse(
             render_to_string("503.html"),
             status=HTTPStatus.SERVICE_UNAVAILABLE,

@@ -10,7 +10,7 @@ from hypothesis.internal.conjecture import providers
 from accounts import throttle
 from config.postgres import limits as time_limits
 from games.api import limits
-from games.rooms import shortages, timers
+from games.rooms import resource_errors, timers
 from games.rooms.live.hub import hub
 from games.rooms.memory import forget_all
 from games.rooms.threads import _database_threads, _reports_thread
@@ -38,7 +38,7 @@ def _fresh_process_state():
     throttle.limiters.cache_clear()
     forget_all()
     timers.run_on(None)
-    shortages.forget()
+    resource_errors.forget()
     hub._checked_at = None
     limits.requests.allowances.clear()
     limits.new_rooms.allowances.clear()

@@ -31,7 +31,7 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
     from benchmarks.live.crowd import in_database
     from benchmarks.live.player import Log, Player
     from games.archive.models import FollowUp
-    from games.rooms.models import Pace, Pulse
+    from games.rooms.models import Heartbeat, Pace
     from games.rooms.outages import last_stamp
 
     rng, log = Random(options.seed), Log()
@@ -91,7 +91,7 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         for task in tasks:
             task.cancel()
         reconnections = log.reconnections
-        full_at = await in_database(lambda: last_stamp(Pulse.Source.FULL))
+        full_at = await in_database(lambda: last_stamp(Heartbeat.Source.FULL))
         delays = load.delays_to_screen(players, deadlines, started, ended)
         print("Checking the records…", flush=True)
         # With the players still there, because the rules drop a lot that they have left, bids and all.

@@ -14,7 +14,7 @@ from django.utils import timezone
 from redis import RedisError
 
 from games.rooms import outages
-from games.rooms.models import Pulse, Room, WebProcess
+from games.rooms.models import Heartbeat, Room, WebProcess
 from games.rules.refusal import Refusal
 
 # The early sign: on a busy site, steps ended this late in several of the last few seconds.
@@ -52,16 +52,16 @@ def note_sweep(deadlines: Sequence[datetime], now: datetime) -> None:
         return
     if WebProcess.objects.filter(at__lt=now - outages.STEADY_GAP).exists():
         return  # The rooms are waiting for a frozen or dead web process, and not for the processor.
-    if is_strained or _stamped_since(Pulse.Source.LATE, now - LATE_AGAIN_WITHIN):
-        outages.stamp(Pulse.Source.FULL, now)
+    if is_strained or _stamped_since(Heartbeat.Source.LATE, now - LATE_AGAIN_WITHIN):
+        outages.stamp(Heartbeat.Source.FULL, now)
         if (rooms := _rooms_in_play()) >= FEWEST_TO_LIMIT:
             cache.set(_TOO_MANY, (rooms, now), LIMIT_KEPT_FOR.total_seconds())
     if is_late:
-        outages.stamp(Pulse.Source.LATE, now)
+        outages.stamp(Heartbeat.Source.LATE, now)
 
 
 def ran_late() -> bool:
-    return _stamped_since(Pulse.Source.FULL, timezone.now() - FULL_FOR)
+    return _stamped_since(Heartbeat.Source.FULL, timezone.now() - FULL_FOR)
 
 
 def puts_off(job: str) -> bool:
@@ -102,4 +102,4 @@ def _slow_seconds(now: datetime) -> int:
 
 
 def _stamped_since(source: str, moment: datetime) -> bool:
-    return Pulse.objects.filter(source=source, at__gt=moment).exists()
+    return Heartbeat.objects.filter(source=source, at__gt=moment).exists()

@@ -10,7 +10,7 @@ from django.utils import timezone
 from games.rooms import capacity, deadlines, metrics, outages, phases
 from games.rooms.game import game_named
 from games.rooms.locking import RoomBusy, locked
-from games.rooms.models import Pulse, Room, Stage
+from games.rooms.models import Heartbeat, Room, Stage
 from games.rooms.modes import duplicate_keys, mode_of
 
 logger = logging.getLogger(__name__)
@@ -66,7 +66,7 @@ def due_by(moment: datetime) -> QuerySet[Room]:
 
 def sweep(now: datetime) -> list[tuple[str, datetime]]:
     """The rooms to set timers for, with their deadlines. The next sweep sets a lost timer again."""
-    outages.stamp(Pulse.Source.CLOCK, now)
+    outages.stamp(Heartbeat.Source.CLOCK, now)
     rooms = due_by(now + LOOK_AHEAD).exclude(retry_at__gt=now).values_list("code", "due_at", "mode")
     found = [(code, due_at, mode) for code, due_at, mode in rooms[:MOST_SWEPT] if due_at]
     # A competition's tables all fall due together and take their steps in turn, so they are always late.

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from games.rooms import outages
 from games.rooms.clock import due_by
-from games.rooms.models import Pulse
+from games.rooms.models import Heartbeat
 
 SILENCE_ALLOWED = timedelta(seconds=10)
 
@@ -17,5 +17,5 @@ def clock_lateness() -> timedelta:
 
 
 def clock_is_alive() -> bool:
-    swept_at = outages.last_stamp(Pulse.Source.CLOCK)
+    swept_at = outages.last_stamp(Heartbeat.Source.CLOCK)
     return swept_at is not None and timezone.now() - swept_at < SILENCE_ALLOWED

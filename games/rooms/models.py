@@ -200,11 +200,10 @@ class WebProcess(models.Model):
         return self.id
 
 
-class Pulse(models.Model):
-    """When the clock last swept, ran late, or found the site full. Only the first release stamped `WEB`."""
+class Heartbeat(models.Model):
+    """When the clock last swept, ran late, or found the site full."""
 
     class Source(models.TextChoices):
-        WEB = "web"
         CLOCK = "clock"
         LATE = "late"
         FULL = "full"

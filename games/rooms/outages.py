@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from games.rooms import deadlines
 from games.rooms.locking import RoomBusy, locked, without_waiting
-from games.rooms.models import Pulse, Room, Seat, Stage, WebProcess
+from games.rooms.models import Heartbeat, Room, Seat, Stage, WebProcess
 from games.rooms.phases import HELD_CLOCK, HELD_DEAL, move_clock
 from games.rooms.statements import as_stored, execute
 
@@ -46,13 +46,16 @@ class Report:
 
 
 def stamp(source: str, now: datetime) -> None:
-    Pulse.objects.bulk_create(
-        [Pulse(source=source, at=now)], update_conflicts=True, update_fields=["at"], unique_fields=["source"]
+    Heartbeat.objects.bulk_create(
+        [Heartbeat(source=source, at=now)],
+        update_conflicts=True,
+        update_fields=["at"],
+        unique_fields=["source"],
     )
 
 
 def last_stamp(source: str) -> datetime | None:
-    return Pulse.objects.filter(source=source).values_list("at", flat=True).first()
+    return Heartbeat.objects.filter(source=source).values_list("at", flat=True).first()
 
 
 def note_progress(report: Report, process_id: str = PROCESS_ID) -> None:

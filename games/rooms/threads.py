@@ -11,7 +11,7 @@ from typing import TypeVar
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, OperationalError, close_old_connections, connections
 
-from games.rooms import shortages
+from games.rooms import resource_errors
 
 Result = TypeVar("Result")
 
@@ -51,7 +51,7 @@ class _KeptConnection(threading.local):
         try:
             return work()
         except OperationalError as error:
-            shortages.note(error)
+            resource_errors.note(error)
             raise
         finally:
             # A transaction that fails reconnects by itself, which clears the flag.

@@ -7,7 +7,7 @@ import time_machine
 from django.utils import timezone
 
 from games.rooms import capacity, clock, outages, seating, tasks
-from games.rooms.models import Pulse, Room
+from games.rooms.models import Heartbeat, Room
 from tests.api.agents import agent
 from tests.support.play import bid, guest, private_room, refused
 
@@ -23,7 +23,7 @@ def time():
 
 
 def fill():
-    outages.stamp(Pulse.Source.FULL, timezone.now())
+    outages.stamp(Heartbeat.Source.FULL, timezone.now())
 
 
 def run_late(time, rooms):

@@ -11,7 +11,7 @@ from games.rooms.live.arrivals import arrivals
 from games.rooms.live.background import every, spawn
 from games.rooms.live.hub import hub
 
-PULSE_SECONDS = 1
+HEARTBEAT_SECONDS = 1
 PRESENCE_SECONDS = 15
 
 _started_on: asyncio.AbstractEventLoop | None = None
@@ -25,10 +25,10 @@ def start() -> None:
     _started_on = loop
     timers.run_on(loop)
     spawn(arrivals.keep_ticking())
-    spawn(every(PULSE_SECONDS, reports.keep_reporting))
-    spawn(every(PULSE_SECONDS, hub.catch_up))
-    spawn(every(PULSE_SECONDS, Absences().find))
+    spawn(every(HEARTBEAT_SECONDS, reports.keep_reporting))
+    spawn(every(HEARTBEAT_SECONDS, hub.catch_up))
+    spawn(every(HEARTBEAT_SECONDS, Absences().find))
     spawn(every(PRESENCE_SECONDS, hub.note_presence))
-    spawn(every(PULSE_SECONDS, pushes.listen))
+    spawn(every(HEARTBEAT_SECONDS, pushes.listen))
     if not settings.REDIS_URL:
         embedded_clock.start()
