@@ -1,25 +1,39 @@
 """Where Burncard departs from allauth's defaults."""
 
 import secrets
+from itertools import chain
 from typing import Any
 from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
 from django.conf import settings
+from django.db.models import Q
 from django.http import HttpRequest
 
 from accounts.lookalikes import skeleton
 from accounts.models import LONGEST_NAME, Player, User
+from games.files.text import JOINERS
+
+
+def _user_called(name: str) -> User | None:
+    if len(name) > LONGEST_NAME:
+        return None
+    # Two names can have been taken before they counted as alike. The later one keeps its old key.
+    keys = Q(player__name_key=skeleton(name)), Q(player__name__iexact=name)
+    for user in chain.from_iterable(User.objects.filter(key).select_related("player") for key in keys):
+        # Failures are throttled by the lowercased login, so other spellings of a name must not work.
+        if user.player.name.strip(JOINERS + " ").lower() == name.lower():
+            return user
+    return None
 
 
 class Backend(AuthenticationBackend):  # type: ignore[misc]
     """Takes a player's name as well as an email address or a staff username."""
 
     def _authenticate_by_username(self, username: str, password: str) -> Any:
-        named = User.objects.filter(player__name_key=skeleton(username[:LONGEST_NAME])).first()
-        # Failures are throttled by the lowercased login, so other spellings of a name must not work.
-        if named and named.player.name.lower() == username.lower() and self._check_password(named, password):
+        named = _user_called(username)
+        if named and self._check_password(named, password):
             return named
         return super()._authenticate_by_username(username, password)
 

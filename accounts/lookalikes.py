@@ -2,43 +2,19 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from anyascii import anyascii
+from confusable_homoglyphs.confusables import is_confusable
+
+from games.files.text import JOINERS
 
 # Letters and marks that draw nothing. Format characters (category Cf) are dropped as well.
 _BLANKS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\uffa0\U000e0100-\U000e01ef]")
 _ACCENTS = re.compile("[\u0300-\u036f\u0483-\u0489\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe00-\ufe2f]")
-_JOINERS = "\u200c\u200d"
 
-# By shape, where transliteration would go by sound: Cyrillic Р looks like P, and sounds like R.
-_SHAPES = {
-    "a": "аαɑꭺꓮ4",
-    "b": "вьβᏼꮟꓐ8",
-    "c": "сᴄꮯꓚ",
-    "d": "ԁꭰꮷꓓ",
-    "e": "еεєꭼꓰ3",
-    "f": "ϝꓝ",
-    "g": "ԍɡցꮐꓖ9",
-    "h": "нһηհꮋꮒꓧ",
-    "j": "јϳꭻꓙ",
-    "k": "кκꮶꓗ",
-    "l": "іӏιɩǀꭵꮮꓲꓡi1",
-    "m": "мμꮇꓟ",
-    "n": "νոꓠ",
-    "o": "оοσօꓳ〇০੦૦୦௦౦೦൦๐໐၀०ഠဝ0",
-    "p": "рρꮲꓑ",
-    "q": "ԛզ",
-    "r": "гꭱꮢꓣ",
-    "s": "ѕտꮪꮥꓢ5",
-    "t": "тτꭲꓔ7",
-    "u": "սꓴ",
-    "v": "ѵꮩꓦ",
-    "w": "ԝѡꮃꮤꓪ",
-    "x": "хχ×ꓫ",
-    "y": "уүυꭹꓬ",
-    "z": "ζꮓꓜ2",
-}
-_BY_SHAPE = {twin.casefold(): letter for letter, twins in _SHAPES.items() for twin in twins}
+# What Unicode's table lacks: digits typed for letters, i (whose capital looks like l), and a few more.
+_TYPED_FOR = dict(zip("012345789iǀє×", "olzeastbgllex", strict=True))
 _SIGNS_AS_LETTERS = str.maketrans("@$!|€£¢+(", "asllelctc")
 # These scripts are written beside Latin letters as a matter of course, and don't resemble them.
 _AT_HOME_WITH_LATIN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "MODIFIER")
@@ -51,7 +27,7 @@ def visible(text: str) -> str:
         char
         for before, char in zip(f" {text}", text, strict=False)
         # Persian, Indic scripts and emoji need their joiners.
-        if unicodedata.category(char) != "Cf" or (char in _JOINERS and not before.isascii())
+        if unicodedata.category(char) != "Cf" or (char in JOINERS and not before.isascii())
     )
     return " ".join(kept.split())
 
@@ -60,7 +36,11 @@ def skeleton(name: str) -> str:
     """What is left of a name without case, spacing, punctuation, accents and look-alikes."""
     text = _ACCENTS.sub("", unicodedata.normalize("NFKD", visible(name)).casefold())
     # Only inside a word, so that "Ana 6" and "Ana 9" stay two names.
-    text = re.sub(r"6(?=[^\W\d])", "g", text)
+    return fold_letters(re.sub(r"6(?=[^\W\d])", "g", text))
+
+
+def fold_letters(text: str) -> str:
+    """Skeletons are stored. If this comes to fold more letters, migrate them as `refold_names` does."""
     folded = "".join(_fold(char) for char in text)
     return unicodedata.normalize("NFC", folded.replace("rn", "m").replace("vv", "w"))
 
@@ -84,10 +64,25 @@ def _script(char: str) -> str:
     return unicodedata.name(char, "").partition(" ")[0]
 
 
+@lru_cache(maxsize=4096)
 def _fold(char: str) -> str:
-    if char in _BY_SHAPE:
-        return _BY_SHAPE[char]
+    if char in _TYPED_FOR:
+        return _TYPED_FOR[char]
     if "LATIN" in unicodedata.name(char, "") or _script(char) == "REGIONAL":
-        return "".join(_BY_SHAPE.get(plain, plain) for plain in anyascii(char).lower() if plain.isalnum())
-    # Other scripts stay as they are: transliterated, 李明 and 黎明 would be one name.
-    return char if unicodedata.category(char)[0] in "LMN" and _script(char) != "MODIFIER" else ""
+        plain = "".join(filter(str.isalnum, anyascii(char).lower()))
+    elif unicodedata.category(char)[0] in "LMN" and _script(char) != "MODIFIER":
+        # Other letters stay as they are: transliterated, 李明 and 黎明 would be one name.
+        plain = _latin_twin(char) or char
+    else:
+        plain = ""
+    return "".join(_TYPED_FOR.get(letter, letter) for letter in plain)
+
+
+def _latin_twin(char: str) -> str:
+    """By shape, in either case, where transliteration would go by sound: Cyrillic Р looks like P."""
+    for form in (char.upper(), char.lower()):
+        for found in (len(form) == 1 and char.isalnum() and is_confusable(form, greedy=True)) or ():
+            for twin in found["homoglyphs"]:
+                if re.fullmatch("[A-Za-z]", twin["c"]):
+                    return str(twin["c"]).lower()
+    return ""

@@ -6,11 +6,12 @@ import unicodedata
 from games.files.problems import BadFile
 
 # Invisible, but emoji and Persian need them.
-_JOINERS = "\u200c\u200d"
+JOINERS = "\u200c\u200d"
 # Cleaning shortens text, as when it joins a letter to its accent, so what is typed may be this much longer.
 _TYPED_PER_KEPT = 4
 # Normalising takes time by the square of the marks on one letter. Unicode allows for 30 (UAX 15).
-_PILE_OF_MARKS = re.compile("(?:M[nce]){31}")
+# Some modifier letters (Lm) turn into marks.
+_PILE_OF_MARKS = re.compile("(?:M[nce]|Lm){31}")
 
 
 class BadText(ValueError):
@@ -45,17 +46,20 @@ def clean_text(typed: str, longest: int, *, multiline: bool = False) -> str:
 def _one_line(typed: str) -> str:
     line = " ".join(typed.split())
     if not line.isprintable():
-        kept = (c for c in line if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-        line = " ".join("".join(kept).split()).strip(_JOINERS + " ")
+        kept = (c for c in line if c in JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+        line = " ".join("".join(kept).split()).strip(JOINERS + " ")
     if not line.isascii() and _PILE_OF_MARKS.search("".join(map(unicodedata.category, line))):
         raise BadText("has too many accents on one letter")
     return unicodedata.normalize("NFC", line)
 
 
+def excerpt(typed: str, longest: int) -> str:
+    """The start of any text, on one line, to quote in a message."""
+    line = " ".join(
+        "".join(c for c in typed[: longest * _TYPED_PER_KEPT] if c.isprintable() or c.isspace()).split()
+    )
+    return line if len(line) <= longest else line[: longest - 1] + "…"
+
+
 def tidy(text: str) -> str:
-    """One line, with single spaces and no invisible characters."""
-    line = " ".join(unicodedata.normalize("NFC", text).split())
-    if line.isprintable():
-        return line
-    kept = (c for c in line if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-    return " ".join("".join(kept).split()).strip(_JOINERS + " ")
+    return excerpt(text, 80)
