@@ -1,13 +1,23 @@
 from django.urls import include, path
 
-from games.courses.views import entering, front, gradebook, homework, lessons, roster, settings, students
+from games.courses.views import (
+    class_list,
+    entering,
+    front,
+    gradebook,
+    homework,
+    lessons,
+    roster,
+    settings,
+    students,
+)
 
 app_name = "courses"
 _in_a_course = [
     path("", front.course, name="course"),
     path("my-games/", students.my_games, name="my_games"),
     path("roster/", roster.roster, name="roster"),
-    path("roster/add/", roster.add, name="add_students"),
+    path("roster/add/", class_list.add, name="add_students"),
     path("roster/joining/", roster.joining, name="joining"),
     path("roster/merge/", roster.merge, name="merge"),
     path("roster/slips/", roster.slips, name="slips"),

@@ -8,16 +8,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
-from games.files.problems import BadFile
-from games.files.text import tidy
+from games.files.problems import BadFile, refuse_bad_rows
+from games.files.text import BadText, clean_text
 from games.rules.spreadsheet import unescape
 
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
 # How far down the header may be, under titles and notes.
 HEADER_WITHIN = 50
 # One known word could be a title's.
 _FEWEST_KNOWN_HEADINGS = 2
 _MOST_COLUMNS = 1000
+# Reading stops after this many bad rows.
+_MOST_PROBLEMS = 1000
+# Each reader has lower limits for the columns that it uses.
+_LONGEST_CELL = csv.field_size_limit()
 
 
 @dataclass(frozen=True)
@@ -65,17 +69,10 @@ def read_sheet(text: str, layouts: Sequence[Layout], most_rows: int, contents: s
         raise BadFile(f"row {header_number}: the header has no column for {', '.join(missing)}.")
     if twice := [name for name in layout.required + layout.optional if names.count(name) > 1]:
         raise BadFile(f"row {header_number}: the header has two columns for {twice[0]}.")
-    width = max(index for index, cell in enumerate(header) if cell.strip()) + 1
     headings = {name: cell for name, cell in zip(names, header, strict=True) if name}
     sheet = Sheet(layout, separator, headings, {}, {})
-    for number, cells in _records(text, separator, after=header_number):
-        if cells == header or not any(map(tidy, cells)):
-            continue
-        if any(map(tidy, cells[width:])):
-            sheet.problems[number] = f"it has more cells than the header. Put a “{separator}” inside quotes"
-        else:
-            named = zip(names, cells, strict=False)
-            sheet.rows[number] = {name: unescape(tidy(cell)) for name, cell in named if name}
+    for number, cells in rows_under(text, separator, header_number, header, sheet.problems):
+        sheet.rows[number] = {name: cell for name, cell in zip(names, cells, strict=False) if name}
         if len(sheet.rows) + len(sheet.problems) > most_rows:
             raise BadFile(f"it has more than {most_rows:,} {contents}, which is the limit for one file.")
     if not sheet.rows and not sheet.problems:
@@ -83,30 +80,54 @@ def read_sheet(text: str, layouts: Sequence[Layout], most_rows: int, contents: s
     return sheet
 
 
+def rows_under(
+    text: str, separator: str, header_number: int, header: list[str], problems: dict[int, str]
+) -> Iterator[tuple[int, list[str]]]:
+    """The cleaned cells of each row that has any. A row that can't be read goes into `problems` instead."""
+    width = max((index + 1 for index, cell in enumerate(header) if cell.strip()), default=_MOST_COLUMNS)
+    for number, written in _records(text, separator, after=header_number):
+        try:
+            cells = [clean_cell(cell) if cell else "" for cell in written]
+        except BadText as bad:
+            problems[number] = f"a cell {bad}"
+        else:
+            if any(cells[width:]):
+                problems[number] = f"it has more cells than the header. Put a “{separator}” inside quotes"
+            elif any(cells) and written != header:
+                yield number, cells[:width]
+        if len(problems) > _MOST_PROBLEMS:
+            refuse_bad_rows(problems)
+
+
+def clean_cell(cell: str) -> str:
+    """Raises BadText."""
+    return unescape(clean_text(cell, _LONGEST_CELL))
+
+
 def _find_header(text: str, layouts: Sequence[Layout]) -> tuple[Layout, str, int, list[str]]:
     """A header with all of a layout's required columns wins. Failing that, the one with most known ones."""
     best, best_fit = None, (0, 0)
-    for separator, number, cells in _first_rows(text):
+    for separator, number, cells in first_rows(text):
         for rank, layout in enumerate(layouts):
-            known = {layout.column(cell) for cell in cells[:_MOST_COLUMNS]} - {None}
+            known = {layout.column(cell) for cell in cells} - {None}
             is_whole = bool(known) and known.issuperset(layout.required)
             fit = (len(layouts) - rank if is_whole else 0, len(known))
             if fit > best_fit and (is_whole or len(known) >= _FEWEST_KNOWN_HEADINGS):
-                best, best_fit = (layout, separator, number, cells[:_MOST_COLUMNS]), fit
+                best, best_fit = (layout, separator, number, cells), fit
     if best is None:
         raise BadFile(f"no row is a header naming {', '.join(layouts[0].required or layouts[0].optional)}.")
     return best
 
 
-def _first_rows(text: str) -> Iterator[tuple[str, int, list[str]]]:
+def first_rows(text: str) -> Iterator[tuple[str, int, list[str]]]:
     """The top of the file, as each separator would split it."""
     lines = io.StringIO(text, newline="")
-    for separator in _SEPARATORS:
+    for separator in SEPARATORS:
         lines.seek(0)
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         try:
             for number, cells in enumerate(islice(reader, HEADER_WITHIN), start=1):
-                yield separator, number, cells
+                yield separator, number, cells[:_MOST_COLUMNS]
         except csv.Error:
             continue
 

@@ -1,6 +1,7 @@
 import pytest
 
-from games.courses.roster.reading import Entry, read_roster
+from games.courses.roster.reading import Entry, read_students
+from games.courses.roster.tables import find_table
 from games.files.problems import BadFile
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (801),Current Score
@@ -17,6 +18,11 @@ Date,,,Sep 1
 Points,,,100
 Lovelace,Ada,ada@example.edu,88
 """
+
+
+def read_roster(text):
+    table = find_table(text)
+    return read_students(table, [column.kind for column in table.columns]).entries
 
 
 @pytest.mark.parametrize(
@@ -41,6 +47,74 @@ Lovelace,Ada,ada@example.edu,88
 )
 def test_a_list_is_read_as_people_and_their_systems_save_it(text, entry):
     assert list(read_roster(text).values()) == [entry]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Imię;Nazwisko;Numer albumu;Adres;Grupy\nIda;Marsh;70011;ida@x.edu;Lab A\n"
+        "Tom;Okoro;70012;tom@x.edu;Lab B",
+        "Lista 2026\n\nCognome,Nome,Matricola,Posta elettronica,Gruppo\nMarsh,Ida,70011,ida@x.edu,Lab A\n"
+        "Okoro,Tom,70012,tom@x.edu,Lab B",
+        "Ida\tMarsh\t70011\tida@x.edu\tLab A\nTom\tOkoro\t70012\ttom@x.edu\tLab B",
+        "Ida Marsh,70011,ida@x.edu,Lab A\nTom Okoro,70012,tom@x.edu,Lab B",
+        "#,Name,Phone,Parent email,Born,Card,Contact,Group\n"
+        "1,Ida Marsh,5551234,p@x.edu,2005-01-02,70011,ida@x.edu,Lab A\n"
+        "2,Tom Okoro,5551235,q@x.edu,2005-03-04,70012,tom@x.edu,Lab B",
+    ],
+)
+def test_columns_with_unknown_headings_or_none_are_guessed_from_their_cells(text):
+    assert list(read_roster(text).values()) == [
+        Entry("Ida Marsh", "70011", "ida@x.edu", sections=["Lab A"]),
+        Entry("Tom Okoro", "70012", "tom@x.edu", sections=["Lab B"]),
+    ]
+
+
+@pytest.mark.parametrize("other", ["City", "Nickname", "Group project"])
+def test_a_column_beside_the_names_is_not_taken_for_their_other_half(other):
+    assert list(read_roster(f"Name,{other}\nAda,London\nCarl,Bonn").values()) == [Entry("Ada"), Entry("Carl")]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Marsh, Ida <ida@x.edu>; tom@x.edu;",
+        '"Marsh, Ida" <ida@x.edu>, "tom@x.edu" <tom@x.edu>',
+        "'Marsh, Ida' <ida@x.edu>; 'tom@x.edu' <tom@x.edu>",
+    ],
+)
+def test_addresses_copied_from_a_mail_are_a_student_each(line):
+    people = [(entry.name, entry.email) for entry in read_roster(line).values()]
+    assert people == [("Marsh, Ida", "ida@x.edu"), ("tom@x.edu", "tom@x.edu")]
+
+
+@pytest.mark.parametrize(
+    ("cell", "sections"),
+    [
+        ("Lab A, lab a; Team 3", ["Lab A", "Team 3"]),
+        ("Lecture 1, Lab A, and Friday", ["Lecture 1", "Lab A", "Friday"]),
+        ("Lab A and Friday", ["Lab A", "Friday"]),
+        ("Markets and Strategy (Mon, Wed)", ["Markets and Strategy (Mon, Wed)"]),
+    ],
+)
+def test_a_cell_can_name_several_sections(cell, sections):
+    assert read_roster(f'Name,Section\nAda,"{cell}"')[2].sections == sections
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("a" + "\u0301" * 40_000 + "\u0316" * 40_000 + ",1,", "too many accents"),
+        ("Ada," + "ﷺ" * 64 + ",", "student ID is longer than 64"),
+        ("Ada,1," + "," * 9 + "x", "more cells"),
+        ("Ada,1," + "x" * 121, "section is longer than 120"),
+        ("Ada,1," + "x;" * 50_000, "sections are longer than 1,000"),
+    ],
+    ids=lambda value: value[-12:].encode("ascii", "ignore").decode(),
+)
+def test_a_cell_past_its_limit_is_named(row, cause):
+    with pytest.raises(BadFile, match=f"row 2: .*{cause}"):
+        read_roster(f"Name,ID,Section\n{row}")
 
 
 def test_every_bad_row_is_named():

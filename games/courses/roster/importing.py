@@ -64,13 +64,20 @@ def _match(students: list[Student], entries: Mapping[int, Entry]) -> dict[int, S
         found = next((by_id[key] for key in _ids(entry) if key in by_id), None)
         if found and rows.setdefault(found, row) != row:
             problems[row] = f"it and row {rows[found]} both have an id of {found.name}, who is on the roster"
-    by_name = defaultdict(list)
+    by_name, by_bare_id = defaultdict(list), defaultdict(list)
     for student in students:
         by_name[name_words(student.name)].append(student)
+        for field, value in _ids(student):
+            by_bare_id[field, _bare(value)].append(student)
     matched_by_id = set(rows.values())
     for row, entry in entries.items():
         if row not in matched_by_id:
-            namesakes = by_name[name_words(entry.name)]
+            words = name_words(entry.name)
+            # 007 and 7 can be two people, so such ids match only with a part of the name.
+            alike = [each for field, value in _ids(entry) for each in by_bare_id[field, _bare(value)]]
+            namesakes = dict.fromkeys(
+                [each for each in alike if words & name_words(each.name)] or by_name[words]
+            )
             free = [each for each in namesakes if each not in rows and not _ids_differ(each, entry)]
             if len(free) > 1:
                 problems[row] = (
@@ -87,6 +94,11 @@ def _change(student: Student, entry: Entry) -> Change:
     given = {field: getattr(entry, field) for field in DETAIL_FIELDS if getattr(entry, field)}
     if entry.name == entry.email and student.name:
         del given["name"]
+    for field in ID_FIELDS:
+        stored = getattr(student, field)
+        if field in given and stored == given[field].zfill(len(stored)):
+            # A spreadsheet has dropped the zeros.
+            del given[field]
     is_same = student.is_listed and all(getattr(student, field) == value for field, value in given.items())
     for field, value in given.items():
         setattr(student, field, value)
@@ -100,4 +112,9 @@ def _ids(person: Student | Entry) -> list[tuple[str, str]]:
 
 def _ids_differ(one: Student, other: Student | Entry) -> bool:
     theirs = dict(_ids(other))
-    return any(theirs.get(field, value) != value for field, value in _ids(one))
+    return any(_bare(theirs.get(field, value)) != _bare(value) for field, value in _ids(one))
+
+
+def _bare(an_id: str) -> str:
+    """Without the zeros that a spreadsheet drops, or the # that Brightspace adds."""
+    return an_id.lstrip("#0")

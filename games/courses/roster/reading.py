@@ -1,51 +1,26 @@
-"""Reads a class list: a spreadsheet, a download from Canvas, Moodle or Google Classroom, or typed lines."""
+"""Reads the students out of a class list's table, once it is settled what each column holds."""
 
-import csv
 import dataclasses
 import re
-import unicodedata
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from games.courses.models import ID_FIELDS, LONGEST_SECTION, MAX_STUDENTS, Student
+from games.courses.models import ID_FIELDS, LONGEST_LIST_OF_SECTIONS, LONGEST_SECTION, MAX_STUDENTS, Student
+from games.courses.roster.cells import is_address, is_not_a_person, plain_id
+from games.courses.roster.columns import JOINED_KINDS, KINDS, NAME_KINDS
+from games.courses.roster.tables import NO_HEADER, TOO_MANY, Table
 from games.courses.sections import split_sections
 from games.files.problems import BadFile, refuse_bad_rows
-from games.files.sheets import HEADER_WITHIN, Layout, Sheet, fold, read_sheet
-from games.files.text import tidy
+from games.files.sheets import fold
+from games.files.text import excerpt
 
-MOST_CHARACTERS = 2_000_000
-# A learning system adds rows of its own, and a list of people can include teachers.
-_MOST_ROWS = MAX_STUDENTS + 100
-
-_HEADINGS = {
-    "name": "Student, Student name, Full name, Pupil, Learner, Participant, Nom, Naam, Nome",
-    "first": "First name, Given name, Given names, Forename, Vorname, Prénom, Nombre, Voornaam",
-    "last": "Last name, Surname, Family name, Nachname, Nom de famille, Apellido, Apellidos, Achternaam",
-    "school_id": "Student ID, Student number, Student no, SIS User ID, SIS ID, ID number, OrgDefinedId, "
-    "Matriculation number, Matrikelnummer, Roll number, Roll no",
-    "id": "User ID",
-    "email": "Email address, Student email, Mail, E-Mail-Adresse, Adresse de courriel, Dirección de correo",
-    "login": "Username, SIS Login ID, Login ID, NetID",
-    "section": "Sections, Class section",
-    "group": "Groups",
-    "role": "Roles",
-}
-_ALIASES = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split(", ")}
-_LAYOUTS = [
-    Layout(required, tuple(name for name in _HEADINGS if name not in required), _ALIASES)
-    for required in (("first", "last"), ("name",), ("email",))
-]
-# Rows that Canvas and Google Classroom put among the students.
-_NOT_PEOPLE = {fold(name) for name in ("Points Possible", "Points", "Date", "Class average", "Total")}
 _CANVAS_TEST_STUDENT = {fold("Student, Test"), fold("Test Student")}
-_ADD_A_HEADER = "add a header, such as Name, Student ID, Email"
 _STAFF_ROLE = re.compile(r"teacher|instructor|^ta$|assistant|observer|designer|manager", re.IGNORECASE)
-# Excel's note of the separator, a comment, or the fence around a list that was pasted from a chat.
-_NOT_A_ROW = re.compile(r"^(sep=.|# [^,;\t\r\n]*:[^\r\n]*|```\w*)(?=\r|$)", re.MULTILINE)
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
@@ -59,113 +34,89 @@ class Entry:
     sections: list[str] = dataclasses.field(default_factory=list)
 
 
-def read_roster(text: str) -> dict[int, Entry]:
-    """The students, by the number of their row. Raises BadFile, naming every row that is wrong."""
-    if len(text) > MOST_CHARACTERS:
-        raise BadFile("it is far too long for a class list.")
-    problems: dict[int, str] = {}
-    text = _NOT_A_ROW.sub("", text)
-    lines = text.splitlines()
-    if any(_is_header(line) for line in lines[:HEADER_WITHIN]):
-        sheet = read_sheet(text, _LAYOUTS, _MOST_ROWS, "students")
-        problems |= sheet.problems
-        entries = dict(_from_sheet(sheet))
-    else:
-        entries = dict(_from_lines(lines, problems))
-        problems |= _odd_ones_out(entries)
-    if len(entries) > MAX_STUDENTS:
-        raise _too_many()
-    refuse_bad_rows(dict(_faults(entries)) | problems)
-    if not entries:
-        raise BadFile("there are no students in it.")
-    return entries
+class ClassList(NamedTuple):
+    """Both are keyed by the number of the row."""
+
+    entries: dict[int, Entry]
+    # The start of each row that isn't a student's.
+    left_out: dict[int, str]
 
 
-def plain_id(typed: str) -> str:
-    """Undoes what programs add to a number, as in 1815.0, 1,815 and #1815, and full-width digits."""
-    text = unicodedata.normalize("NFKC", typed)
-    number = re.fullmatch(r"#?(\d+|\d{1,3}(?:[, ]\d{3})+)(?:\.0{1,2})?", text)
-    return re.sub("[, ]", "", number[1]) if number else text
-
-
-def _too_many() -> BadFile:
-    return BadFile(f"it has more than {MAX_STUDENTS} students, which is the limit for a course.")
-
-
-def _is_header(line: str) -> bool:
-    """A list of one column is read as lines, since its commas are part of the names."""
-    known = {_LAYOUTS[0].column(cell) for cell in re.split(r"[,;\t|]", line)} - {None}
-    has_other_cells = re.search(r"[^,;\t|\s][,;\t|]+\s*[^,;\t|\s]", line)
-    return len(known) > 1 or bool(known & {"name", "email"} and has_other_cells)
-
-
-def _from_sheet(sheet: Sheet) -> Iterator[tuple[int, Entry]]:
-    is_canvas = fold(sheet.headings.get("login", "")) == fold("SIS Login ID") or any(
-        fold(name) == fold("Points Possible") for name in sheet.column("name")
-    )
-    cells = {number: row.get("section") or row.get("group", "") for number, row in sheet.rows.items()}
-    sections = split_sections(cells.values())
-    for number, row in sheet.rows.items():
-        # Canvas's "ID" is its own number for the student. In any other list it is the school's.
-        own_id = plain_id(row.get("id", ""))
+def read_students(table: Table, kinds: Sequence[str]) -> ClassList:
+    """`kinds` says what each column holds. Raises BadFile, naming every row that is wrong."""
+    if table.rows:
+        _check_kinds(kinds)
+    problems = dict(table.problems)
+    rows = {number: _by_kind(cells, kinds) for number, cells in table.rows.items()}
+    for number, row in rows.items():
+        if len(row["sections"]) > LONGEST_LIST_OF_SECTIONS:
+            problems[number] = f"its sections are longer than {LONGEST_LIST_OF_SECTIONS:,} characters"
+            row["sections"] = ""
+    sections = split_sections(row["sections"] for row in rows.values())
+    # In a list of addresses, an address stands in for a missing name.
+    may_lack_names = table.header_row == NO_HEADER or not set(NAME_KINDS) & set(kinds)
+    read = ClassList({}, {})
+    for number, row in rows.items():
         entry = Entry(
-            name=_full_name(row) or (row.get("email", "") if sheet.layout.required == ("email",) else ""),
-            school_id=plain_id(row.get("school_id", "")) or ("" if is_canvas else own_id),
-            email=row.get("email", ""),
-            login=row.get("login", ""),
-            canvas_id=own_id if is_canvas else "",
-            sections=sections[cells[number]],
+            name=_full_name(row) or (row["email"] if may_lack_names and is_address(row["email"]) else ""),
+            school_id=plain_id(row["school_id"]),
+            email=row["email"],
+            # Brightspace puts a # before each id and username.
+            login=row["login"].removeprefix("#"),
+            canvas_id=plain_id(row["canvas_id"]),
+            sections=sections[row["sections"]],
         )
-        is_added_row = not any(getattr(entry, field) for field in ID_FIELDS) and (
-            not entry.name or fold(entry.name) in _NOT_PEOPLE
+        # Canvas puts rows of its own above the students, in the teacher's language.
+        is_canvas_row = "canvas_id" in kinds and not read.entries and not _has_id(entry)
+        if is_canvas_row or _is_no_student(entry) or _STAFF_ROLE.search(row["role"]):
+            read.left_out[number] = excerpt(entry.name or " ".join(table.rows[number]), 30)
+        else:
+            read.entries[number] = entry
+    if len(read.entries) > MAX_STUDENTS:
+        raise BadFile(TOO_MANY)
+    refuse_bad_rows(dict(_faults(read.entries)) | problems)
+    if not read.entries:
+        raise BadFile("there are no students in it.")
+    return read
+
+
+def _check_kinds(kinds: Sequence[str]) -> None:
+    if not {*NAME_KINDS, "email"} & set(kinds):
+        raise BadFile("no column is read as a name. Choose the one that has the names.")
+    for kind, count in Counter(kinds).items():
+        if count > 1 and kind not in JOINED_KINDS:
+            raise BadFile(f"{count} columns are read as “{KINDS[kind]}”. Ignore all but one.")
+
+
+def _by_kind(cells: list[str], kinds: Sequence[str]) -> dict[str, str]:
+    row: dict[str, str] = defaultdict(str)
+    for kind, cell in zip(kinds, cells, strict=False):
+        if kind and cell:
+            row[kind] += cell if not row[kind] else f", {cell}" if kind == "sections" else f" {cell}"
+    return row
+
+
+def _has_id(entry: Entry) -> bool:
+    return any(getattr(entry, field) for field in ID_FIELDS)
+
+
+def _is_no_student(entry: Entry) -> bool:
+    if not entry.name:
+        return all(
+            not value or is_not_a_person(value) for value in (getattr(entry, each) for each in ID_FIELDS)
         )
-        is_test_student = is_canvas and fold(entry.name) in _CANVAS_TEST_STUDENT
-        if not (is_added_row or is_test_student or _STAFF_ROLE.search(row.get("role", ""))):
-            yield number, entry
+    if entry.canvas_id:
+        return fold(entry.name) in _CANVAS_TEST_STUDENT
+    return is_not_a_person(entry.name) and not is_address(entry.email)
 
 
 def _full_name(row: dict[str, str]) -> str:
     """Beside a column of first names, "Name" can mean the last name, and the other way round."""
-    whole, first, last = (row.get(column, "") for column in ("name", "first", "last"))
+    whole, first, last = (row[kind] for kind in ("name", "first", "last"))
     if (first and last) or not whole:
         return f"{first} {last}".strip()
-    return whole if first in whole and last in whole else f"{first} {whole} {last}".strip()
-
-
-def _from_lines(lines: list[str], problems: dict[int, str]) -> Iterator[tuple[int, Entry]]:
-    """With no header, a cell with an @ is the address, one with a digit the id, and the rest the name."""
-    filled = [(number, line) for number, line in enumerate(lines, start=1) if tidy(line).strip(",; ")]
-    if len(filled) > _MOST_ROWS:
-        raise _too_many()
-    headings = [number for number, line in filled[:HEADER_WITHIN] if _LAYOUTS[0].column(line)]
-    for number, line in filled:
-        if number <= max(headings, default=0):
-            continue
-        separator = next((each for each in "\t;" if each in line), ",")
-        try:
-            row = next(
-                csv.reader([re.sub(r"<([^<>@]*@[^<>]*)>", rf"{separator}\1", line)], delimiter=separator)
-            )
-        except csv.Error:
-            problems[number] = "it is far too long"
-            continue
-        cells = [cell for cell in map(tidy, row) if cell]
-        emails = [cell for cell in cells if "@" in cell]
-        ids = [cell for cell in cells if cell not in emails and re.fullmatch(r"\S*\d\S*", plain_id(cell))]
-        names = [cell for cell in cells if cell not in emails + ids]
-        is_one_name = len(names) < 2 or names in map(list, pairwise(cells))
-        if len(emails) > 1 or len(ids) > 1 or not is_one_name or line.count('"') % 2:
-            problems[number] = f"its cells can't be told apart, so {_ADD_A_HEADER}"
-        elif fold("".join(names)) not in _NOT_PEOPLE:
-            name = (", " if separator == "," else " ").join(names)
-            yield number, Entry(name or "".join(emails), plain_id("".join(ids)), "".join(emails))
-
-
-def _odd_ones_out(entries: dict[int, Entry]) -> dict[int, str]:
-    """With no header, a bare name among rows that have ids may be a title or a note."""
-    bare = [number for number, entry in entries.items() if not (entry.school_id or entry.email)]
-    advice = f"it has no ID or email address, unlike other rows. Remove it, or {_ADD_A_HEADER}"
-    return dict.fromkeys(bare, advice) if len(bare) <= len(entries) / 2 else {}
+    has_both = set(f"{first} {last}".split()) < set(re.split("[ ,]", whole))
+    return whole if has_both else f"{first} {whole} {last}".strip()
 
 
 def _faults(entries: dict[int, Entry]) -> Iterator[tuple[int, str]]:
