@@ -3,14 +3,18 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, cast
 
+from django import forms
 from django.contrib import admin
+from django.contrib.admin.forms import AdminPasswordChangeForm
 from django.contrib.admin.views.main import ChangeList
-from django.contrib.auth.views import redirect_to_login
+from django.contrib.auth.views import PasswordChangeView, redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+
+from accounts.fields import OurTextFields, TextField, options_for
 
 if TYPE_CHECKING:
     from accounts.models import User
@@ -44,9 +48,22 @@ class AllowListAdmin(admin.ModelAdmin[Any]):
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return StrictlySortedList
 
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> forms.Field | None:
+        return super().formfield_for_dbfield(db_field, request, **options_for(db_field) | kwargs)
+
+
+class SearchForm(forms.Form):
+    q = TextField(max_length=300, required=False)
+
+
+class OwnPasswordForm(OurTextFields, AdminPasswordChangeForm):
+    pass
+
 
 class StrictlySortedList(ChangeList):
     """Django's `sortable_by` only hides a column's link, and still obeys `?o=` in the address."""
+
+    search_form_class = SearchForm
 
     def get_ordering_field(self, field_name: Any) -> Any:
         return super().get_ordering_field(field_name) if field_name in (self.sortable_by or ()) else None
@@ -67,6 +84,14 @@ class StaffSite(admin.AdminSite):
         """A ban also closes the desk, so that nobody lifts their own."""
         user = cast("User", request.user)
         return super().has_permission(request) and (user.is_superuser or not user.player.banned_at)
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        view = PasswordChangeView.as_view(
+            form_class=OwnPasswordForm,
+            success_url=reverse("admin:password_change_done"),
+            extra_context=self.each_context(request),
+        )
+        return view(request)
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Everyone logs in on the site's own page, because the admin's form has no limit on guesses."""

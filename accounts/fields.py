@@ -9,6 +9,7 @@ from django.db import models
 from games.files.text import BadText, clean_text
 
 LONGEST_EMAIL = 254
+LONGEST_PASSWORD = 4096
 
 
 class TextField(forms.CharField):
@@ -32,7 +33,7 @@ class TextField(forms.CharField):
                 raise BadText(f"is longer than {self.max_length:,} characters")
         except BadText as bad:
             raise ValidationError(f"This {bad}.", code="bad_text") from None
-        return text or self.empty_value
+        return super().to_python(text)
 
 
 class EmailField(TextField, forms.EmailField):
@@ -40,8 +41,29 @@ class EmailField(TextField, forms.EmailField):
         super().__init__(max_length=max_length, **options)
 
 
+class OurTextFields(forms.Form):
+    """For a form that Django or allauth defines. Puts our field in place of each of its text fields."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, theirs in self.fields.items():
+            if isinstance(theirs, forms.CharField) and not isinstance(theirs, TextField):
+                kind = EmailField if isinstance(theirs, forms.EmailField) else TextField
+                longest = (
+                    LONGEST_PASSWORD if isinstance(theirs.widget, forms.PasswordInput) else LONGEST_EMAIL
+                )
+                kept = {
+                    key: getattr(theirs, key) for key in ("label", "help_text", "required", "strip", "widget")
+                }
+                self.fields[name] = kind(max_length=longest, **kept)
+
+
 def form_field(column: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:
     """A model form's `formfield_callback`, which gives each text column our field."""
-    if isinstance(column, models.CharField | models.TextField) and not column.choices:
-        options.setdefault("form_class", EmailField if isinstance(column, models.EmailField) else TextField)
-    return column.formfield(**options)
+    return column.formfield(**options_for(column) | options)
+
+
+def options_for(column: "models.Field[Any, Any]") -> dict[str, Any]:
+    if not isinstance(column, models.CharField | models.TextField) or column.choices:
+        return {}
+    return {"form_class": EmailField if isinstance(column, models.EmailField) else TextField}

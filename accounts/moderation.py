@@ -11,6 +11,8 @@ from django.db.models import Model
 from django.http import HttpRequest, QueryDict
 from django.template.response import TemplateResponse
 
+from accounts.fields import TextField
+
 
 class ReadOnly:
     """For the admin of anything that staff may only read."""
@@ -26,12 +28,12 @@ class ReadOnly:
 
 
 class ReasonForm(forms.Form):
-    reason = forms.CharField(max_length=500, widget=forms.Textarea({"rows": 3, "autofocus": True}))
+    reason = TextField(max_length=500, widget=forms.Textarea({"rows": 3, "autofocus": True}))
 
 
-def reason_field() -> forms.CharField:
+def reason_field() -> TextField:
     """For a change form. An action asks with `ask_why`."""
-    return forms.CharField(label="Reason, for the log", max_length=500, widget=forms.Textarea({"rows": 2}))
+    return TextField(label="Reason, for the log", max_length=500, widget=forms.Textarea({"rows": 2}))
 
 
 class FreshForm(forms.Form):

@@ -6,7 +6,7 @@ from functools import cache
 from random import Random
 
 from games.bots.auction import Strategy, novice, steady
-from games.markets.samples import sample_quotes
+from games.bots.samples import sample_quotes
 from games.offline.built_in import AUCTION
 from games.offline.match import Match
 from games.rules.auction.bidding import LAST_STREET, Auction, PlaceBid

@@ -21,7 +21,7 @@ SIZES = range(MIN_SEATS, MAX_SEATS + 1)
 def deal_lots(count: int, seed: str) -> list[Auction]:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     django.setup()
-    from games.markets.samples import sample_quotes
+    from games.bots.samples import sample_quotes
 
     catalogue, rng = sample_quotes(), Random(seed)
     return [deal_lot(catalogue, MIN_SEATS, rng) for _ in range(count)]

@@ -46,7 +46,7 @@ ACCOUNT_RATE_LIMITS = {
     "login": "600/m/ip",
     "login_failed": "300/5m/ip,5/5m/key",
     "signup": "600/h/ip",
-    "reset_password": "200/h/ip,3/5m/key",
+    "reset_password": "200/h/ip",
     "reset_password_from_key": "200/m/ip",
 }
 

@@ -5,6 +5,7 @@ from django import forms
 from django.conf import settings
 from django.utils import timezone
 
+from accounts.fields import form_field
 from accounts.models import Player
 from accounts.time_zones import TimeZoneField, zone_names
 from games.arena.models import MAX_DEALS, UNFINISHED, Access, Competition
@@ -33,6 +34,7 @@ class CompetitionForm(forms.ModelForm[Competition]):
             "clock_seconds",
             "repeat_hours",
         ]
+        formfield_callback = form_field
         labels = {
             "access": "Who may enter",
             "course": "Keep it to a course",

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cache
 from math import ceil
 
+from games.bots.samples import sample_quotes
 from games.markets.models import CATEGORIES, SAMPLE, Market, MarketQuerySet, Status
-from games.markets.samples import sample_markets, sample_quotes
+from games.markets.samples import sample_markets
 from games.rules.auction.lot import LOT_SIZE, Lot
 from games.rules.auction.making import Quote, TooFewMarkets, make_lot
 

@@ -30,6 +30,8 @@ class Report:
     skipped: list[Skipped] = field(default_factory=list)
     # The files that added a market, or had news of one that the catalogue holds.
     useful_files: set[str] = field(default_factory=set)
+    # What staff should know of the import as a whole.
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def summary(self) -> str:
@@ -60,7 +62,7 @@ class Report:
             elif not market.usable:
                 notes["stored but not in play: moved under 2¢, or priced at 0¢ or 100¢"] += 1
         notes["given a different question under the same id"] = self.reworded
-        return [f"{count} {note}" for note, count in notes.most_common() if count]
+        return [f"{count} {note}" for note, count in notes.most_common() if count] + self.warnings
 
 
 def _by_file(places: list[Place]) -> list[str]:

@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django import forms
 
+from accounts.fields import TextField
 from games.rooms.models import CODE_LENGTH, CODE_LETTERS
 from games.rules.verify import MAX_RECORD_MEGABYTES
 
@@ -13,13 +14,13 @@ _VERBATIM = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "fal
 
 
 class LookUpForm(forms.Form):
-    id = forms.CharField(
+    id = TextField(
         label="Game id, or a link to its replay or room",
         max_length=LONGEST_PASTE,
         widget=forms.TextInput(_VERBATIM),
         error_messages={"required": "Paste the game's id, or a link to its replay or room."},
     )
-    seed = forms.CharField(
+    seed = TextField(
         label="Seed (optional)",
         help_text="With a Polyzoa table's seed, the deck is rebuilt from it alone.",
         required=False,

@@ -4,8 +4,8 @@ from statistics import fmean
 import pytest
 
 from games.bots.auction import novice, sharp, steady
+from games.bots.samples import sample_quotes
 from games.bots.valuation import believe
-from games.markets.samples import sample_quotes
 from games.rules.auction.bidding import PlaceBid
 from games.rules.auction.game import deal_lot
 from games.rules.auction.view import view

@@ -6,9 +6,10 @@ from random import Random
 import pytest
 from django.core.management import call_command
 
+from games.bots.samples import sample_quotes
 from games.markets.catalogue import ENOUGH, Catalogue, deal_lot, shelves
 from games.markets.models import CATEGORIES, Market, Status
-from games.markets.samples import load_samples, sample_quotes
+from games.markets.samples import load_samples
 from games.rules.auction.making import is_usable
 
 pytestmark = pytest.mark.django_db

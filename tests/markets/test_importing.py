@@ -7,11 +7,12 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from games.bots.samples import SAMPLES_FILE
 from games.markets import importing
 from games.markets.exporting import export_csv
 from games.markets.importing import store
 from games.markets.models import Closure, Market, Status
-from games.markets.samples import SAMPLES_FILE, load_samples
+from games.markets.samples import load_samples
 from games.markets.taste import load_screen
 from tests.markets.builders import HEADER, event, market, read, row, sheet
 

@@ -9,9 +9,8 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 
 from games.auction.curating import store
-from games.auction.curating.forms import LotForm, UploadForm
+from games.auction.curating.forms import LotForm, MarketSearchForm, UploadForm
 from games.auction.models import CuratedLot
-from games.files.text import tidy
 from games.markets.models import CATEGORIES, Market
 from games.rules.money import dollars
 from games.staff.admin.pages import page, require, staff_player, viewable
@@ -140,10 +139,11 @@ class CuratedLotAdmin(admin.ModelAdmin[CuratedLot]):
     def markets_view(self, request: HttpRequest) -> HttpResponse:
         """The editor's search: playable markets that hold every word, the most traded first."""
         require(self.has_add_permission(request) or self.has_change_permission(request))
-        markets = Market.objects.playable()
-        if category := tidy(request.GET.get("category", "")):
+        search = MarketSearchForm(request.GET)
+        markets = Market.objects.playable() if search.is_valid() else Market.objects.none()
+        if category := search.cleaned_data.get("category"):
             markets = markets.filter(category=category)
-        for word in tidy(request.GET.get("q", "")).split()[:MOST_SEARCH_WORDS]:
+        for word in search.cleaned_data.get("q", "").split()[:MOST_SEARCH_WORDS]:
             markets = markets.filter(question__icontains=word)
         found = markets.order_by(F("volume").desc(nulls_last=True), "pk")[:MARKETS_SHOWN]
         return JsonResponse({"markets": [asdict(m.quote()) | {"category": m.category} for m in found]})

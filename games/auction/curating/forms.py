@@ -3,18 +3,21 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from accounts.fields import TextField, form_field
 from accounts.moderation import FreshForm
 from games.auction.curating.checks import LARGEST_SIZE, check_lot
 from games.auction.curating.reading import MOST_LOTS, MOST_MEGABYTES, Draft, read_lots, standard_category
 from games.auction.models import CuratedLot
-from games.files.text import tidy
 from games.markets.models import LABEL_LENGTH, QUESTION_LENGTH
 from games.rules.auction.lot import HIGHEST_PRICE, LOT_SIZE, LOWEST_PRICE, Lot, Position
 from games.rules.money import Cents, dollars, parse_dollars
 from games.rules.refusal import Refusal
 
 
-class DollarsField(forms.CharField):
+class DollarsField(TextField):
+    def __init__(self, label: str) -> None:
+        super().__init__(max_length=40, label=label, widget=forms.TextInput({"inputmode": "decimal"}))
+
     def clean(self, value: Any) -> Cents:
         text = super().clean(value)
         if text.startswith(("-", "−")):
@@ -32,25 +35,26 @@ def _price() -> forms.IntegerField:
 class PositionForm(forms.Form):
     """The editor's script copies the hidden fields from the catalogue."""
 
-    market = forms.CharField(max_length=QUESTION_LENGTH, widget=forms.HiddenInput)
+    market = TextField(max_length=QUESTION_LENGTH, widget=forms.HiddenInput)
     side = forms.ChoiceField(choices=[("YES", "YES"), ("NO", "NO")])
     entry = _price()
     current = _price()
     size = forms.IntegerField(min_value=1, max_value=LARGEST_SIZE)
-    source = forms.CharField(max_length=LABEL_LENGTH, required=False, widget=forms.HiddenInput)
-    as_of = forms.CharField(max_length=10, required=False, widget=forms.HiddenInput)
+    source = TextField(max_length=LABEL_LENGTH, required=False, widget=forms.HiddenInput)
+    as_of = TextField(max_length=10, required=False, widget=forms.HiddenInput)
 
 
 class LotForm(FreshForm, forms.ModelForm[CuratedLot]):
     """When it is valid, `lot` holds the cards and the range."""
 
-    bottom = DollarsField(label="Range from ($)", widget=forms.TextInput({"inputmode": "decimal"}))
-    top = DollarsField(label="Range to ($)", widget=forms.TextInput({"inputmode": "decimal"}))
+    bottom = DollarsField(label="Range from ($)")
+    top = DollarsField(label="Range to ($)")
     lot: Lot
 
     class Meta:
         model = CuratedLot
         fields = ["title", "category", "is_active"]
+        formfield_callback = form_field
         labels = {"title": "Title (for staff only)"}
         widgets = {"category": forms.TextInput({"list": "categories"})}
 
@@ -81,10 +85,13 @@ class LotForm(FreshForm, forms.ModelForm[CuratedLot]):
         if not self.errors:
             given = self.cleaned_data
             positions = tuple(Position(**row.cleaned_data) for row in self.rows)
-            self.lot = Lot(
-                standard_category(tidy(given["category"])), given["bottom"], given["top"], positions
-            )
+            self.lot = Lot(standard_category(given["category"]), given["bottom"], given["top"], positions)
             check_lot(self.lot)
+
+
+class MarketSearchForm(forms.Form):
+    category = TextField(max_length=LABEL_LENGTH, required=False)
+    q = TextField(max_length=QUESTION_LENGTH, required=False)
 
 
 class UploadForm(forms.Form):

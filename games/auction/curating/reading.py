@@ -3,16 +3,16 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from typing import IO, Any
 
 from django.core.exceptions import ValidationError
-from django.utils.text import Truncator, slugify
+from django.utils.text import slugify
 
 from games.auction.curating.checks import LARGEST_SIZE, LONGEST_TITLE, check_lot
-from games.files.text import tidy
+from games.files.text import BadText, clean_text, excerpt
 from games.markets.models import CATEGORIES, LABEL_LENGTH, QUESTION_LENGTH
 from games.rules.auction.bidding import MAX_BID
 from games.rules.auction.lot import HIGHEST_PRICE, LOT_SIZE, LOWEST_PRICE, Lot, Position, Side
@@ -148,9 +148,10 @@ def _position(card: Any) -> Position:
 
 def _text(entry: _Object, key: str, longest: int) -> str:
     value = entry.need(key)
-    if not isinstance(value, str) or not 1 <= len(text := tidy(value)) <= longest:
-        raise ValidationError(f"{key} must be text of 1 to {longest} characters.")
-    return text
+    with suppress(BadText):
+        if isinstance(value, str) and (text := clean_text(value, longest)):
+            return text
+    raise ValidationError(f"{key} must be text of 1 to {longest} characters.")
 
 
 def _price(card: _Object, key: str) -> Cents:
@@ -182,4 +183,4 @@ def _number(value: Any, key: str) -> Decimal:
 def _quoted(value: object) -> str:
     if isinstance(value, list | dict):
         return "a list" if isinstance(value, list) else "an object"
-    return f"“{Truncator(tidy(str(value))).chars(40)}”"
+    return f"“{excerpt(str(value), 40)}”"

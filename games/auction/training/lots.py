@@ -11,7 +11,7 @@ from typing import Any
 
 from games.auction.screen import lot_context
 from games.bots.auction import sharp, steady
-from games.markets.samples import sample_quotes
+from games.bots.samples import sample_quotes
 from games.rules.auction.bidding import STREET_NAMES, Auction, close_street, place_bid
 from games.rules.auction.game import deal_lot
 from games.rules.auction.view import AuctionView, view

@@ -5,14 +5,13 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from games.files.text import tidy
 from games.markets.models import TastelessSubject
 from games.markets.taste import rescreen
 
 
 class SubjectForm(forms.ModelForm[TastelessSubject]):
     def clean_phrase(self) -> str:
-        phrase = tidy(self.cleaned_data["phrase"]).lower()
+        phrase: str = self.fields["phrase"].clean(self.cleaned_data["phrase"].lower())
         if not any(character.isalnum() for character in phrase):
             raise forms.ValidationError("Type at least one word.")
         if "*" in phrase[:-1]:

@@ -10,8 +10,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from accounts.fields import TextField
 from games.files.problems import BadFile
-from games.files.text import tidy
 from games.markets.admin.log import log_action, staff_id
 from games.markets.importing import preview, store
 from games.markets.models import LABEL_LENGTH, UNNAMED_SOURCE, Market, PendingUpload
@@ -25,12 +25,12 @@ PREVIEW_ROWS = 50
 class UploadForm(forms.Form):
     file = forms.FileField(
         max_length=255,
-        help_text=f"CSV or Polymarket JSON, up to {MOST_MEGABYTES} MB and {MOST_MARKETS:,} markets.",
+        help_text=f"CSV, .xlsx or Polymarket JSON, up to {MOST_MEGABYTES} MB and {MOST_MARKETS:,} markets.",
     )
-    source = forms.CharField(
+    source = TextField(
         max_length=LABEL_LENGTH,
         required=False,
-        help_text=f"Shown on the cards of CSV rows that name no source. “{UNNAMED_SOURCE}” if left empty.",
+        help_text=f"Shown on the cards of rows that name no source. “{UNNAMED_SOURCE}” if left empty.",
     )
 
 
@@ -54,7 +54,7 @@ def upload_view(request: HttpRequest) -> HttpResponse:
 
 
 def _preview(request: HttpRequest, form: UploadForm) -> HttpResponse:
-    file, source = form.cleaned_data["file"], tidy(form.cleaned_data["source"])
+    file, source = form.cleaned_data["file"], form.cleaned_data["source"]
     content = file.read(MOST_BYTES + 1)
     report = preview(read_file(file.name, BytesIO(content), source))
     upload, _ = PendingUpload.objects.update_or_create(
@@ -81,6 +81,8 @@ def _decide(request: HttpRequest) -> HttpResponse:
         report = store(read_file(upload.name, BytesIO(upload.content), upload.source))
         log_action(request, Market, f"Import of {upload.name}", report.summary)
         messages.success(request, f"{upload.name}: {report.summary}")
+        for warning in report.warnings:
+            messages.warning(request, warning)
     return redirect("admin:markets_market_changelist")
 
 

@@ -64,6 +64,8 @@ Item = Reading | Closed | Skipped
 class Batch:
     news: list[Reading | Closed] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    # What staff should know of how the files were read.
+    notes: list[str] = field(default_factory=list)
 
     def add(self, item: Item, place: Place) -> None:
         item = replace(item, place=place)
@@ -75,6 +77,7 @@ class Batch:
     def extend(self, other: "Batch") -> None:
         self.news += other.news
         self.skipped += other.skipped
+        self.notes += other.notes
 
     def __len__(self) -> int:
         return len(self.news) + len(self.skipped)

@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from games.files.problems import BadFile
 from games.files.sheets import read_sheet
-from games.files.text import decode
+from games.files.workbooks import file_text
+from games.markets.models import KEY_LENGTH
 from games.markets.reading import gamma_csv, market_csv
 from games.markets.reading.batch import MOST_MARKETS, Batch
 from games.markets.reading.gamma import TOO_MANY, read_reply
@@ -37,16 +38,22 @@ def read_file(name: str, file: IO[bytes], source: str = "") -> Batch:
 def _read(name: str, content: bytes, source: str) -> Batch:
     if len(content) > MOST_BYTES:
         raise BadFile(f"it is over the limit of {MOST_MEGABYTES} MB. Split it into smaller files.")
-    text = decode(content)
+    text, note = file_text(content, MOST_BYTES)
     if _JSON.match(text):
-        _check_size(content)
+        _check_size(text.encode())
         return read_reply(_parse(text), timezone.now(), file=name)
     sheet = read_sheet(text, [market_csv.LAYOUT, gamma_csv.LAYOUT], MOST_MARKETS, "markets")
     for row in sheet.rows.values():
-        row.update({key: normalize("NFKC", cell) for key, cell in row.items() if key not in _FREE_TEXT})
+        for column, cell in row.items():
+            # A longer cell is a list, or will be refused. Lengths are checked again after this.
+            if column not in _FREE_TEXT and len(cell) <= KEY_LENGTH:
+                row[column] = normalize("NFKC", cell)
     if sheet.layout is gamma_csv.LAYOUT:
-        return gamma_csv.read_rows(sheet, name, timezone.now())
-    return market_csv.read_rows(sheet, name, source)
+        batch = gamma_csv.read_rows(sheet, name, timezone.now())
+    else:
+        batch = market_csv.read_rows(sheet, name, source)
+    batch.notes += [f"{name}: {note}"] if note else []
+    return batch
 
 
 def _check_size(content: bytes) -> None:

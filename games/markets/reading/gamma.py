@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 from typing import Annotated, Any
 
-from django.utils.text import Truncator, slugify
+from django.utils.text import slugify
 from pydantic import (
     AfterValidator,
     AwareDatetime,
@@ -22,8 +22,8 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import from_json
 
 from games.files.problems import BadFile
-from games.files.text import tidy
-from games.markets.models import KEY_LENGTH, POLYMARKET, QUESTION_LENGTH, Span
+from games.files.text import clean_text, excerpt
+from games.markets.models import KEY_LENGTH, LABEL_LENGTH, POLYMARKET, QUESTION_LENGTH, Span
 from games.markets.reading.batch import (
     MOST_MARKETS,
     MOST_VOLUME,
@@ -46,6 +46,7 @@ FORMS_READ = (
 TOO_MANY = f"it has more than {MOST_MARKETS:,} markets, which is the limit for one file."
 _LONGEST_INNER_LIST = 20_000
 _LONGEST_DATE = 60
+_LONGEST_TEXT = 10_000
 _MOST_TAGS = 100
 
 
@@ -70,7 +71,7 @@ def _moment(value: Any) -> Any:
 # An error for each bad item of a long list would take far more memory than the list.
 _OneError = Field(fail_fast=True)
 _InsideAString = BeforeValidator(_list_in_a_string)
-_Text = Annotated[str, AfterValidator(tidy)]
+_Text = Annotated[str, AfterValidator(lambda text: clean_text(text, _LONGEST_TEXT))]
 _Id = Annotated[_Text, Field(min_length=1, max_length=KEY_LENGTH)]
 _Change = Annotated[Decimal, Field(ge=-1, le=1)] | None
 
@@ -119,9 +120,8 @@ class _Listed(_Shape):
     tags: Annotated[list[_Tag], _OneError, BeforeValidator(_tag_list)] | None = None
 
     def labels(self) -> set[str]:
-        return {slugify(tag.slug or tag.label or "") for tag in self.tags or ()} | {
-            slugify(self.category or "")
-        }
+        names = [self.category, *(tag.slug or tag.label for tag in self.tags or ())]
+        return {slugify((name or "")[:LABEL_LENGTH]) for name in names}
 
 
 class _Event(_Listed):
@@ -194,7 +194,7 @@ def _has_key(item: Any, key: str) -> bool:
 def _name(item: Any) -> str:
     if isinstance(item, dict):
         item = item.get("question") or item.get("title") or f"id {item.get('id')}"
-    return Truncator(tidy(str(item)[:500])).chars(80)
+    return excerpt(str(item), 80)
 
 
 def _malformed(error: ValidationError) -> str:

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import TypeVar
 
-from django.utils.text import Truncator
-
 from games.files.problems import BadFile, refuse_bad_rows
 from games.files.sheets import Layout, Sheet
+from games.files.text import excerpt
 from games.markets.identity import question_key
 from games.markets.models import CATEGORIES, KEY_LENGTH, LABEL_LENGTH, QUESTION_LENGTH, SAMPLE, Status
 from games.markets.reading.batch import Batch, Place, Reading
@@ -106,7 +105,7 @@ def _units(sheet: Sheet) -> dict[str, Unit]:
     in_cents = [name for name in _PRICES if heading_says_cents(sheet.headings[name])]
     if look_like_dollars([price for name in in_cents for price in sheet.column(name)]):
         raise BadFile(
-            f"the heading “{Truncator(sheet.headings[in_cents[0]]).chars(40)}” means cents, but every price "
+            f"the heading “{excerpt(sheet.headings[in_cents[0]], 40)}” means cents, but every price "
             "under it is below 1. If 0.65 means 65¢, take the unit out of the heading."
         )
     unit = bare_unit([price for name in _PRICES if name not in in_cents for price in sheet.column(name)])
@@ -131,7 +130,7 @@ def read_cell(row: dict[str, str], name: str, read: Callable[..., Value], *habit
 def _text(row: dict[str, str], name: str, longest: int) -> str:
     text = row.get(name, "")
     if len(text) > longest:
-        raise ValueError(f"{name} “{Truncator(text).chars(30)}” is longer than {longest} characters")
+        raise ValueError(f"{name} “{excerpt(text, 30)}” is longer than {longest} characters")
     return text
 
 

@@ -7,11 +7,12 @@ from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from accounts.fields import TextField
 from accounts.models import User
+from accounts.moderation import ReadOnly
 from games.polyzoa.admin.tables import table_context
 from games.polyzoa.incidents import close_incident
 from games.polyzoa.models import Incident
-from games.rooms.admin import ReadOnly
 from games.staff.admin.pages import page, require, viewable
 from games.staff.templatetags.desk import chance
 
@@ -22,7 +23,7 @@ class VerdictForm(forms.Form):
         widget=forms.RadioSelect,
         error_messages={"required": "Choose luck or leak."},
     )
-    note = forms.CharField(
+    note = TextField(
         max_length=2000,
         widget=forms.Textarea({"rows": 3}),
         error_messages={"required": "Add a note that says how you reached the verdict."},

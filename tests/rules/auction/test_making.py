@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from games.markets.samples import sample_quotes
+from games.bots.samples import sample_quotes
 from games.rules.auction.game import deal_lot
 from games.rules.auction.making import Quote, TooFewMarkets, is_usable, make_lot
 from games.rules.auction.quality import measure

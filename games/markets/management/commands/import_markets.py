@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from games.files.problems import BadFile
-from games.files.text import tidy
+from games.files.text import BadText, clean_text
 from games.markets.importing import preview, store
 from games.markets.models import LABEL_LENGTH
 from games.markets.reading.batch import MOST_MARKETS, Batch
@@ -17,9 +17,9 @@ from games.markets.report import Report
 
 class Command(BaseCommand):
     help = (
-        f"Loads markets from CSV files or saved Polymarket replies, each of at most {MOST_MEGABYTES} MB and "
-        f"{MOST_MARKETS:,} markets. If any file is bad, nothing is stored. Exits 1 if a file gives no "
-        "market. With -v 2, lists every market."
+        f"Loads markets from CSV files, .xlsx workbooks or saved Polymarket replies, each of at most "
+        f"{MOST_MEGABYTES} MB and {MOST_MARKETS:,} markets. If any file is bad, nothing is stored. "
+        "Exits 1 if a file gives no market. With -v 2, lists every market."
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -28,9 +28,11 @@ class Command(BaseCommand):
         parser.add_argument("--dry-run", action="store_true", help="say what would happen, and store nothing")
 
     def handle(self, *args: Any, files: list[Path], source: str, dry_run: bool, **options: Any) -> None:
-        if len(source) > LABEL_LENGTH:
-            raise CommandError(f"--source is longer than {LABEL_LENGTH} characters.")
-        batch = _read_all(files, tidy(source))
+        try:
+            source = clean_text(source, LABEL_LENGTH)
+        except BadText as bad:
+            raise CommandError(f"--source {bad}.") from None
+        batch = _read_all(files, source)
         report = preview(batch) if dry_run else store(batch)
         lines = list(_each_market(report)) if options["verbosity"] > 1 else []
         lines.append(report.summary + (" This was a dry run: nothing was stored." if dry_run else ""))
