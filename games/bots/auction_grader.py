@@ -19,7 +19,7 @@ from games.rules.auction.view import AuctionView, view_on
 from games.rules.money import Cents
 
 # Stored with each grade. Raise it whenever Master's plan or the assumed rivals change.
-VERSION = 1
+VERSION = 2
 # A blunder costs more than this share of the range's width: about $19, a whole lot's profit for an expert.
 YARDSTICK_PER_WIDTH = 0.05
 # These two apply only to curated lots whose range is very narrow.
@@ -112,7 +112,7 @@ class Analysis:
             better=self.outlook(self.best),
             best_range=self.best_range,
             is_best=self._is_best(bid),
-            ignored_rivals=self._ignored_rivals(bid),
+            ignored_rivals=not self._is_best(bid) and self._ignored_rivals(bid),
             step=self._step,
             is_thin=self.profit(self.best) < LIMITS["good"] * self.yardstick,
         )
@@ -127,6 +127,7 @@ class Analysis:
             sentence=sentence,
             habit=habit,
             assumes=assumption(len(self.masters), len(self._forecast.plain)),
+            worth_if_won=round(self.outlook(bid).worth_if_won) if bid else None,
             curve=Curve(
                 points=_thinned(self.curve, DRAWING_ERROR * self.yardstick),
                 # Rounded on its own, it could differ from the best by a cent more or less than the cost.

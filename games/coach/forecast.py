@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from math import sqrt
 from statistics import NormalDist
@@ -27,6 +27,8 @@ from games.rules.money import Cents
 # the combinations evenly with no randomness.
 SAMPLES = 29
 STRIDES = (1, 12, 21)
+# Only every so many of the samples are played out to the River, which is most of a grade's work.
+RIVER_STRIDE = 4
 # A plain rival's sampled bid stands for all bids within this many of its deviations.
 BLUR = 0.3
 # Gauss-Hermite points and weights, which average a smooth function over a normal curve.
@@ -75,7 +77,8 @@ class Forecast(ABC):
 class RiverForecast(Forecast):
     def __init__(self, view: AuctionView, masters: frozenset[int]) -> None:
         super().__init__(view, masters)
-        self._masters = [MasterOnRiver.in_seat(view, seat) for seat in sorted(masters)]
+        # Master reads nobody while another Master is at the table, so all of them bid alike.
+        self._masters = [MasterOnRiver.in_seat(view, min(masters))] * len(masters) if masters else []
         plain = [PlainOnRiver(read, self.belief) for read in self.plain.values()]
         self._rivals: list[MasterOnRiver | PlainOnRiver] = [*self._masters, *plain]
 
@@ -84,19 +87,26 @@ class RiverForecast(Forecast):
         return Outlook(win * (worth - amount), win, 1 - win, worth)
 
     def corners(self) -> list[float]:
-        return [bid for rival in self._masters for bid in rival.bids]
+        return [bid for rival in self._masters[:1] for bid in rival.bids]
 
     def best_profit(self) -> float:
+        """Steps down from the lot's worth until the profit falls, and then closes in on the peak."""
+
+        @cache
         def profit(amount: float) -> float:
             win, worth = self._if_it_wins(amount)
             return win * (worth - amount)
 
         step = self.unit / 2
-        best = max((self.worth - step * count for count in range(9)), key=profit)
+        best = self.worth
+        for _ in range(8):
+            if profit(best - step) < profit(best):
+                break
+            best -= step
         for _ in range(3):
             step /= 2
-            best = max((best - step, best, best + step), key=profit)
-        return max(0.0, profit(best), *(profit(rival.bids[-1]) for rival in self._masters))
+            best = best - step if profit(best - step) > profit(best) else max(best, best + step, key=profit)
+        return max(0.0, profit(best), *(profit(rival.bids[-1]) for rival in self._masters[:1]))
 
     def _if_it_wins(self, amount: float) -> tuple[float, float]:
         if amount <= 0:
@@ -128,20 +138,26 @@ class EarlyForecast(Forecast):
         super().__init__(view, masters)
         self._gap = float(EARLY_WIN_GAP[view.street])
         self._masters_bids = masters_bids(view, view.street)
-        self._samples = list(self._plain_samples() if self.plain else self._masters_samples())
+        samples = self._plain_samples() if self.plain else self._masters_samples()
+        self._samples = sorted(samples, key=lambda sample: sample.worth)
         self._total_weight = sum(sample.weight for sample in self._samples)
         self._blur = BLUR * max((read.bid_deviation for read in self.plain.values()), default=0)
 
     def outlook(self, amount: float) -> Outlook:
         win = lose = value = profit = 0.0
+        gap, blur = self._gap, self._blur
         for sample, waiting in zip(self._samples, self._later(amount), strict=True):
-            if wins := self._clears(amount, sample.top):
-                win += sample.weight * wins
-                value += sample.weight * wins * sample.worth
-            if wins < 1:
-                loses = min(self._clears(sample.top, max(amount, sample.second)), 1 - wins)
-                lose += sample.weight * loses
-                profit += sample.weight * (1 - wins - loses) * waiting
+            top, weight = sample.top, sample.weight
+            # Most cases are plain at a glance: nobody is near to clearing the gap.
+            if amount + blur < top * gap and top + blur < max(amount, sample.second) * gap:
+                profit += weight * waiting
+                continue
+            wins = self._clears(amount, top)
+            loses = min(self._clears(top, max(amount, sample.second)), 1 - wins)
+            win += weight * wins
+            value += weight * wins * sample.worth
+            lose += weight * loses
+            profit += weight * (1 - wins - loses) * waiting
         profit += value - win * amount
         total = self._total_weight
         return Outlook(profit / total, win / total, lose / total, value / win if win else self.worth)
@@ -190,7 +206,11 @@ class EarlyForecast(Forecast):
             profit = self._river_profit(self._samples[0], self._masters_bids[0], FIVE_POINTS)
             return [profit] * len(self._samples)
         usual = round(USUAL_SHARE[self.view.street] * self.belief.mean())
-        return [self._river_profit(sample, usual, ONE_POINT) for sample in self._samples]
+        # The River's profit falls smoothly as the rivals' bids rise, so a few samples stand for the rest.
+        played = self._samples[::RIVER_STRIDE]
+        profits = [self._river_profit(sample, usual, ONE_POINT) for sample in played]
+        places = range(0, SAMPLES, RIVER_STRIDE)
+        return [interpolate(places, profits, place) for place in range(SAMPLES)]
 
     @cached_property
     def _reaction(self) -> Callable[[float], float]:

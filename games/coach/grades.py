@@ -46,6 +46,7 @@ class Decision:
     `step` is where the replay shows it. `subject` tells apart the decisions of one step, such as a question's
     index or a book's name. `habit` is a key of the game's habits, or "" if the choice was as good as any.
     `assumes` says what the grade takes the rivals to do, where that changes from one decision to the next.
+    `worth_if_won` is what the thing bid for is worth on average, in the cases where that bid wins it.
     """
 
     step: str
@@ -57,6 +58,7 @@ class Decision:
     sentence: str
     habit: str = ""
     assumes: str = ""
+    worth_if_won: int | None = None
     curve: Curve | None = None
 
     @property
