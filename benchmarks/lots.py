@@ -5,18 +5,18 @@ python manage.py preview_lots --count 10000 | python -m benchmarks.lots
 
 import json
 import sys
-import time
 from itertools import cycle, islice
 from statistics import fmean
 
 from games.bots.auction import novice, sharp, steady
-from games.coach.auction_review import review
+from games.bots.auction_grader import analyse
 from games.coach.calibration import calibrate
 from games.offline.built_in import AUCTION
 from games.offline.match import Match
 from games.rules.auction.bidding import MAX_SEATS, MIN_SEATS, Auction
 from games.rules.auction.lot import Lot, Position
 from games.rules.auction.quality import Quality, measure
+from games.rules.auction.view import view_on
 from games.rules.game import DealtGame
 
 HELD_AT_LEAST, HELD_AT_MOST = 0.77, 0.83
@@ -55,10 +55,14 @@ def check_coach(auctions: list[Auction]) -> list[str]:
         )
         if not HELD_AT_LEAST <= street.held <= HELD_AT_MOST or street.estimate_error >= street.midpoint_error:
             shortfalls.append(f"the coach on street {number}")
-    started = time.process_time()
-    winners = [review(each, each.result.winner) for each in auctions if each.result.winner is not None]
-    print(f"Reviews a second: {len(winners) / (time.process_time() - started):,.0f}")
-    print(f"The winner's mean luck: ${fmean(each.luck.total for each in winners) / 100:.2f}")
+    # What the winner's last grade takes the lot to be worth, without the work of grading every street.
+    luck = [
+        result.true_value
+        - analyse(view_on(each, result.winner, result.street)).outlook(result.price).worth_if_won
+        for each in auctions
+        if (result := each.result) and result.winner is not None
+    ]
+    print(f"The winner's mean luck with the cards: ${fmean(luck) / 100:.2f}")
     return shortfalls
 
 

@@ -5,12 +5,11 @@ revealed lot's estimates reach the debrief. It has no part in the rules or the r
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import astuple, dataclass, fields
 from typing import Literal
 
 from games.auction.models import Estimate, Lot
-from games.bots.valuation import believe
-from games.coach.auction_review import INTERVAL
+from games.coach.auction_review import estimate
 from games.rooms.models import Room
 from games.rules.auction.bidding import Auction
 from games.rules.auction.view import AuctionView, view
@@ -71,9 +70,7 @@ def lesson_view(lesson: Lesson, seat: int | None) -> AuctionView:
 
 def _coachs_estimate(seen: AuctionView) -> CoachsEstimate:
     """From the seat's own view, so it tells nothing that the player couldn't work out. In whole dollars."""
-    belief = believe(seen)
-    figures = belief.mean(), belief.quantile((1 - INTERVAL) / 2), belief.quantile((1 + INTERVAL) / 2)
-    return CoachsEstimate(*(100 * round(figure / 100) for figure in figures))
+    return CoachsEstimate(*(100 * round(figure / 100) for figure in astuple(estimate(seen))))
 
 
 def give_estimate(room: Room, lot: Lot, seat: int, command: TypedEstimate) -> None:

@@ -48,8 +48,8 @@ def gauges(lot: Lot, streets: Sequence[StreetReview]) -> list[Gauge]:
         Gauge(
             review=street,
             range=span(lot.low, lot.high),
-            interval=span(street.low, street.high),
-            estimate=percent(place(street.estimate)),
+            interval=span(street.estimate.low, street.estimate.high),
+            estimate=percent(place(street.estimate.mean)),
             true_value=percent(place(lot.true_value)),
             worth_if_won=None if street.worth_if_won is None else percent(place(street.worth_if_won)),
             bid=percent(place(street.bid)) if street.bid else None,

@@ -2,7 +2,6 @@
 
 import uuid
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -78,25 +77,29 @@ def cards_of(lot: Lot) -> rules.Lot:
 
 def restore(lot: Lot, bids: Iterable[Bid | BidRow] | None = None) -> Auction:
     """The lot as it stands. Pass its `bids` if they are already loaded."""
-    return _replay(lot, cards_of(lot), _seat_count(lot.pk), _bids_on(lot.pk) if bids is None else bids)
+    return _from_rows(lot, cards_of(lot), _seat_count(lot.pk), _bids_on(lot.pk) if bids is None else bids)
 
 
 def restore_prefetched(lot: Lot) -> Auction:
     """For many lots at once: takes no query when `positions`, `hands` and `bids` are prefetched."""
     rows = sorted(lot.positions.all(), key=lambda row: row.index)
     cards = rules.Lot(lot.category, lot.low, lot.high, tuple(row.as_position() for row in rows))
-    return _replay(lot, cards, len(lot.hands.all()), lot.bids.all())
+    return _from_rows(lot, cards, len(lot.hands.all()), lot.bids.all())
 
 
-def _replay(lot: Lot, cards: rules.Lot, seats: int, bids: Iterable[Bid | BidRow]) -> Auction:
-    auction = Auction(str(lot.pk), lot.salt, lot.fingerprint, cards, seats)
+def _from_rows(lot: Lot, cards: rules.Lot, seats: int, bids: Iterable[Bid | BidRow]) -> Auction:
+    """A revealed lot keeps the result that it had, whatever today's rules make of its bids."""
     rows = sorted(bids, key=lambda bid: bid.sequence)
-    for street in range(1, lot.street + 1):
-        standing = tuple(bidding.Bid(bid.seat, bid.amount) for bid in rows if bid.street == street)
-        auction = replace(auction, standing=standing)
-        if street < lot.street or lot.revealed_at:
-            auction = bidding.close_street(auction)
-    return auction
+    *closed, last = (
+        tuple(bidding.Bid(bid.seat, bid.amount) for bid in rows if bid.street == street)
+        for street in range(1, lot.street + 1)
+    )
+    auction = Auction(str(lot.pk), lot.salt, lot.fingerprint, cards, seats)
+    if not lot.revealed_at:
+        return auction.with_bids(tuple(closed), last, None)
+    winner = next((bid.seat for bid in last if bid.amount == lot.price), None) if lot.winner_id else None
+    result = bidding.Result(cards.true_value, lot.street, winner, lot.price, lot.profit)
+    return auction.with_bids((*closed, last), (), result)
 
 
 def place_bid(lot: Lot, seat: int, amount: int, now: datetime) -> None:

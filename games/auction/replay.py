@@ -7,7 +7,7 @@ from games.auction.archiving import as_recorded
 from games.auction.gauges import gauges
 from games.auction.screen import lot_context
 from games.coach import auction_review
-from games.rules.auction.bidding import STREET_NAMES, Bid
+from games.rules.auction.bidding import LAST_STREET, STREET_NAMES
 from games.rules.auction.scores import is_contested
 from games.rules.auction.view import AuctionView, view
 from games.rules.money import dollars
@@ -33,7 +33,7 @@ class AuctionReplay(CoachedReplay):
         return {"scene": "auction/replay/street.html", "places_its_grades": True, **self._street(index + 1)}
 
     def coach(self, seat: int) -> dict[str, Any]:
-        review = auction_review.review(self.auction, seat)
+        review = self._review(seat)
         luck = [("Rivals’ cards", review.luck.rivals), ("Burn cards", review.luck.burn)]
         if self.auction.street < len(STREET_NAMES):
             luck.append(("Shared cards", review.luck.shared))
@@ -42,8 +42,6 @@ class AuctionReplay(CoachedReplay):
             "scene": "auction/replay/coach.html",
             **self._revealed(),
             "review": review,
-            "last": review.streets[-1],
-            "worth_to_top": None if review.won else self._worth_to_top(seat),
             "gauges": gauges(self.auction.lot, review.streets),
             "bars": pictures.bars([("The price paid", review.skill), *gift, *luck], self.say),
             "is_contested": is_contested(self.auction),
@@ -51,23 +49,19 @@ class AuctionReplay(CoachedReplay):
         }
 
     def split(self, seat: int) -> tuple[int, int]:
-        review = auction_review.review(self.auction, seat)
+        review = self._review(seat)
         return review.skill, review.luck.total
 
     def parts(self, seat: int) -> list[tuple[str, int]]:
-        review = auction_review.review(self.auction, seat)
+        review = self._review(seat)
         gift = [("Gift", review.luck.gift)] if review.luck.gift else []
         return [("Skill", review.skill), *gift, ("Luck", review.luck.cards)]
 
     def say(self, amount: int) -> str:
         return dollars(amount, signed=True)
 
-    def _worth_to_top(self, seat: int) -> int | None:
-        """What the lot was worth to a seat, had it bid a cent more than the winner."""
-        auction = self.auction
-        assert auction.result
-        topped = replace(auction, closed=(*auction.closed[:-1], (Bid(seat, auction.result.price + 1),)))
-        return auction_review.review(topped, seat).streets[-1].worth_if_won
+    def _review(self, seat: int) -> auction_review.LotReview:
+        return auction_review.review(self.auction, seat, self.viewpoint.assessment(seat))
 
     def _revealed(self) -> dict[str, Any]:
         return self._drawn(view(self.auction, self.viewpoint.own_seat))
@@ -90,9 +84,12 @@ class AuctionReplay(CoachedReplay):
         if street == auction.street and auction.result:
             winner = auction.result.winner
             context |= {"ended": True, "taker": None if winner is None else self.viewpoint.voice(winner)}
+        # A record doesn't say what gap the rules then asked for, only how far apart the bids were.
+        top, second, *_ = sorted([0, 0, *(bid.amount for bid in auction.closed[street - 1])], reverse=True)
+        if street < LAST_STREET and second:
+            context["lead"] = f"{top * 100 // second / 100:,.2f}"
         if seat is not None:
-            reviews = auction_review.review(auction, seat).streets
-            context["gauge"] = gauges(auction.lot, reviews)[street - 1]
+            context["gauge"] = gauges(auction.lot, self._review(seat).streets)[street - 1]
         return context
 
 

@@ -1,42 +1,53 @@
-"""What one seat could have known about a finished lot, and how much of its result was luck. In cents."""
+"""One seat's finished lot in a sentence, and how much of its result was luck. In cents.
 
-from dataclasses import dataclass, replace
+Nothing here judges a bid. The verdict and the skill are read off the grades, so they always agree.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
-from games.bots.auction_grader import grade_lot
-from games.bots.rivals import if_it_wins, read_rivals
+from games.bots.auction_grader import bid_made, grade_lot
 from games.bots.valuation import believe
-from games.coach.assumed_rivals import find_masters
-from games.coach.forecast import RiverForecast
-from games.coach.grades import Assessment
-from games.rules.auction.bidding import LAST_STREET, Auction, Result
-from games.rules.auction.scores import gift
+from games.coach.grades import Assessment, Decision
+from games.rules.auction.bidding import Auction
+from games.rules.auction.scores import gift, result_of
 from games.rules.auction.view import AuctionView, view_on
 from games.rules.money import Cents
 
 INTERVAL = 0.8
-# A bid within this share of the range's width of the lot's worth is neither cheap nor dear.
-FAIR_MARGIN = 0.05
 
-Standing = Literal["passed", "under", "fair", "over"]
-Verdict = Literal["earned", "unlucky", "lucky", "overpaid", "let_go", "missed"]
+Verdict = Literal[
+    # The seat won, with a bid graded best.
+    "earned", "unlucky", "full_price",
+    # It won with a bid that was too high: above the lot's worth, with a profit or a loss, or else under it.
+    "lucky", "overpaid", "won_high",
+    # It won with a bid that was too low.
+    "won_low",
+    # It did not win, and its bid was best, too low or too high.
+    "let_go", "missed", "escaped",
+    # Its last bid was sound, but an earlier one was not.
+    "erred_earlier",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A lot's worth and its 80% interval, from the cards seen alone, since a bid may be a bluff."""
+
+    mean: Cents
+    low: Cents
+    high: Cents
 
 
 @dataclass(frozen=True, slots=True)
 class StreetReview:
-    """`estimate` and its 80% interval (`low`, `high`) rest on the cards seen, since a bid may be a bluff.
-
-    `worth_if_won` also reads rivals' earlier bids, and supposes that this bid beats them. A pass has none.
-    `standing` compares the bid with that worth, and `rank` (1 is top) with the rivals' bids.
-    """
+    """`worth_if_won` is the grade's own figure, and a pass has none. `rank` is 1 for the top bid."""
 
     street: int
-    estimate: Cents
-    low: Cents
-    high: Cents
+    estimate: Estimate
     bid: Cents
     worth_if_won: Cents | None
-    standing: Standing
     rank: int
     best_rival_bid: Cents
 
@@ -64,15 +75,12 @@ class Luck:
 
 
 @dataclass(frozen=True, slots=True)
-class Review:
-    """`profit` is exactly `skill + luck.total`, and all are 0 for a seat that didn't win.
-
-    A winner's verdict is `earned` (a sound price, and no loss), `unlucky` (a sound price, but unkind cards),
-    `lucky` (overpaid, and the cards saved it) or `overpaid` (overpaid, and lost). Any other seat `missed` a
-    lot that went for clearly less than it could tell it was worth, or was right to `let_go`.
-    """
+class LotReview:
+    """`profit` is exactly `skill + luck.total`, and all are 0 for a seat that didn't win."""
 
     streets: tuple[StreetReview, ...]
+    last: Decision
+    costliest: Decision
     won: bool
     profit: Cents
     skill: Cents
@@ -80,79 +88,90 @@ class Review:
     verdict: Verdict
 
 
-def review(auction: Auction, seat: int) -> Review:
-    if (result := auction.result) is None:
-        raise ValueError("A lot can't be reviewed until its bidding is over.")
-    if not 0 <= seat < auction.seats:
-        raise ValueError(f"This lot has no seat {seat}.")
-    views = [view_on(auction, seat, street) for street in range(1, result.street + 1)]
-    streets = tuple(_review_street(auction, seen) for seen in views)
-    if result.winner != seat:
-        missed = _standing(views[-1], result.price + 1, _worth(views[-1], result.price + 1)) == "under"
-        return Review(streets, False, 0, 0, Luck(), "missed" if missed else "let_go")
-    worth = _worth(views[-1], result.price)
-    edge, given = worth - result.price, gift(auction, worth)
-    luck = replace(_split_luck(auction, views[-1], result, result.profit - edge), gift=given)
-    return Review(streets, True, result.profit, edge - given, luck, _verdict(edge, result.profit))
+def estimate(seen: AuctionView) -> Estimate:
+    belief = believe(seen)
+    low, high = belief.quantile((1 - INTERVAL) / 2), belief.quantile((1 + INTERVAL) / 2)
+    return Estimate(round(belief.mean()), round(low), round(high))
 
 
 def assess(auction: Auction, seat: int) -> Assessment:
-    coached = review(auction, seat)
-    return Assessment(grade_lot(auction, seat), coached.skill, coached.luck.gift)
+    """A winner's skill is what the last grade says that the lot was worth, less the price and any gift."""
+    decisions, result = grade_lot(auction, seat), result_of(auction)
+    worth = decisions[-1].worth_if_won
+    if result.winner != seat or worth is None:
+        return Assessment(decisions, skill=0)
+    given = gift(auction, worth)
+    return Assessment(decisions, worth - result.price - given, given)
 
 
-def _review_street(auction: Auction, seen: AuctionView) -> StreetReview:
-    bids = auction.closed[seen.street - 1]
-    mine = next((bid.amount for bid in bids if bid.seat == seen.seat), 0)
-    others = [bid.amount for bid in bids if bid.seat != seen.seat]
-    belief = believe(seen)
-    worth = _worth(seen, mine)
+def review(auction: Auction, seat: int, stored: Assessment | None = None) -> LotReview:
+    """Pass the seat's `stored` grades, if it has any, to describe those and not grade the lot again."""
+    assessed = stored or assess(auction, seat)
+    decisions, result = assessed.decisions, result_of(auction)
+    streets = tuple(
+        _review_street(auction, seat, street, decision) for street, decision in enumerate(decisions, start=1)
+    )
+    last, costliest = decisions[-1], max(decisions, key=lambda decision: decision.cost)
+    if result.winner != seat:
+        return LotReview(streets, last, costliest, False, 0, 0, Luck(), _verdict_on_losing(decisions))
+    edge = assessed.skill + assessed.gift
+    luck = _split_luck(auction, seat, result.price + edge, assessed.gift)
+    verdict = _verdict_on_winning(decisions, edge, result.profit)
+    return LotReview(streets, last, costliest, True, result.profit, assessed.skill, luck, verdict)
+
+
+def _review_street(auction: Auction, seat: int, street: int, decision: Decision) -> StreetReview:
+    mine = bid_made(auction, seat, street)
+    others = [bid.amount for bid in auction.closed[street - 1] if bid.seat != seat]
     return StreetReview(
-        street=seen.street,
-        estimate=round(belief.mean()),
-        low=round(belief.quantile((1 - INTERVAL) / 2)),
-        high=round(belief.quantile((1 + INTERVAL) / 2)),
+        street=street,
+        estimate=estimate(view_on(auction, seat, street)),
         bid=mine,
-        worth_if_won=worth if mine else None,
-        standing=_standing(seen, mine, worth),
+        worth_if_won=decision.worth_if_won,
         rank=1 + sum(other > mine for other in others),
         best_rival_bid=max(others, default=0),
     )
 
 
-def _worth(seen: AuctionView, amount: Cents) -> Cents:
-    if seen.street == LAST_STREET and (masters := find_masters(seen)):
-        # Master's early bids say nothing of its card, so reading them as a plain rival's would mislead.
-        return round(RiverForecast(seen, masters).outlook(amount).worth_if_won)
-    belief = believe(seen)
-    _, surplus = if_it_wins(read_rivals(seen, belief), seen.street, amount)
-    return round(belief.mean(surplus))
+def _verdict_on_losing(decisions: Sequence[Decision]) -> Verdict:
+    if _erred_earlier(decisions):
+        return "erred_earlier"
+    if decisions[-1].grade == "best":
+        return "let_go"
+    return "missed" if _was_too_low(decisions[-1]) else "escaped"
 
 
-def _standing(seen: AuctionView, amount: Cents, worth: Cents) -> Standing:
-    if not amount:
-        return "passed"
-    if abs(amount - worth) <= FAIR_MARGIN * (seen.high - seen.low):
-        return "fair"
-    return "under" if amount < worth else "over"
+def _verdict_on_winning(decisions: Sequence[Decision], edge: Cents, profit: Cents) -> Verdict:
+    if _erred_earlier(decisions):
+        return "erred_earlier"
+    if decisions[-1].grade == "best":
+        return "full_price" if edge < 0 else "earned" if profit >= 0 else "unlucky"
+    if _was_too_low(decisions[-1]):
+        return "won_low"
+    return "won_high" if edge >= 0 else "lucky" if profit >= 0 else "overpaid"
 
 
-def _split_luck(auction: Auction, seen: AuctionView, result: Result, luck: Cents) -> Luck:
-    """Each unseen card's value less its expected value. Those expectations add up to the lot's worth."""
-    belief = believe(seen)
-    _, rivals_surplus = if_it_wins(read_rivals(seen, belief), seen.street, result.price)
+def _erred_earlier(decisions: Sequence[Decision]) -> bool:
+    return decisions[-1].is_sound and not all(decision.is_sound for decision in decisions)
+
+
+def _was_too_low(decision: Decision) -> bool:
+    assert decision.curve
+    return decision.curve.chosen[0] < decision.curve.best[0]
+
+
+def _split_luck(auction: Auction, seat: int, worth: Cents, given: Cents) -> Luck:
+    """Each unseen card's value less its expected value. Those expectations add up to the lot's `worth`."""
+    seen, value = view_on(auction, seat, auction.street), result_of(auction).true_value
     unseen = [
         (card.role, position.value)
         for card, position in zip(seen.cards, auction.lot.positions, strict=True)
         if card.position is None
     ]
-    typical = (sum(value for _, value in unseen) - luck - rivals_surplus) / len(unseen)
-    rivals = round(sum(value - typical for role, value in unseen if role == "private") - rivals_surplus)
-    shared = round(sum(value - typical for role, value in unseen if role in ("flip", "river")))
-    return Luck(rivals, shared, burn=luck - rivals - shared)
-
-
-def _verdict(edge: Cents, profit: Cents) -> Verdict:
-    if edge >= 0:
-        return "earned" if profit >= 0 else "unlucky"
-    return "lucky" if profit >= 0 else "overpaid"
+    on_the_cards = believe(seen).mean()
+    typical = (on_the_cards - sum(position.value for position in seen.seen)) / len(unseen)
+    # Whatever the bidding told, beyond the cards seen, it told about the rivals' cards.
+    told = worth - on_the_cards
+    rivals = round(sum(each - typical for role, each in unseen if role == "private") - told)
+    shared = round(sum(each - typical for role, each in unseen if role in ("flip", "river")))
+    return Luck(rivals, shared, burn=value - worth - rivals - shared, gift=given)

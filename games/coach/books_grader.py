@@ -17,7 +17,7 @@ from games.rules.books.play import Books
 from games.rules.money import tokens
 from games.rules.polyzoa.deck import FRONT_BOOKS, Cards, Side, label
 
-VERSION = 1
+VERSION = 2
 # About the house's spread on its whole depth of 20 contracts.
 YARDSTICK = 50
 # Contracts on each side. A starting stack can reserve this many on all nine front books.
@@ -30,6 +30,11 @@ HABITS = {
     "overpaid": Habit(
         "Paying far above fair value",
         "A large order moves the price against you. Count the cards left, and keep your price below fair.",
+    ),
+    "traded_alone": Habit(
+        "Trading with only the house",
+        "Alone at a table, every trade loses on average, so it is best to make none. To earn the spread, "
+        "invite a friend or try Make a market in the trainer.",
     ),
     "passed_trade": Habit(
         "Letting the house have the trades",
@@ -63,6 +68,8 @@ def _judge_window(books: Books, clearing: Clearing, seat: int) -> Iterator[Decis
         made, open_to_me = ([fill for fill in fills if fill.order.book == book] for fills in (mine, possible))
         if made or open_to_me:
             cost, sentence, habit = _judge_book(quote, made, open_to_me)
+            if habit and table.seats == 1:
+                habit = "traded_alone"
             yield Decision(str(clearing.window), label(book), "trade", book, cost, YARDSTICK, sentence, habit)
 
 

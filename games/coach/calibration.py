@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from games.coach.auction_review import review
+from games.coach.auction_review import estimate
 from games.rules.auction.bidding import Auction
+from games.rules.auction.view import view_on
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +24,10 @@ def calibrate(auctions: Sequence[Auction]) -> dict[int, Calibration]:
     rows: dict[int, list[tuple[bool, float, float]]] = {}
     for index, auction in enumerate(auctions):
         value, midpoint = auction.lot.true_value, (auction.lot.low + auction.lot.high) / 2
-        for street in review(auction, index % auction.seats).streets:
-            row = street.low <= value <= street.high, abs(street.estimate - value), abs(midpoint - value)
-            rows.setdefault(street.street, []).append(row)
+        for street in range(1, auction.street + 1):
+            guess = estimate(view_on(auction, index % auction.seats, street))
+            row = guess.low <= value <= guess.high, abs(guess.mean - value), abs(midpoint - value)
+            rows.setdefault(street, []).append(row)
     return {
         street: Calibration(len(seen), *map(fmean, zip(*seen, strict=True))) for street, seen in rows.items()
     }

@@ -65,6 +65,10 @@ class Decision:
     def grade(self) -> Grade:
         return grade_of(self.cost, self.yardstick)
 
+    @property
+    def is_sound(self) -> bool:
+        return self.grade in ("best", "good")
+
 
 @dataclass(frozen=True, slots=True)
 class Assessment:

@@ -60,8 +60,10 @@ def judge_question(
     gains: dict[tuple[Side, int] | None, Fraction] = {None: Fraction(0)}
     for side in filter(question.line, SIDES):
         for stake in STAKES:
-            if stake <= budget or (side, stake) == choice:
+            if stake <= budget:
                 gains[side, stake] = expected_gain(question, side, stake, turned)
+    if choice:
+        gains[choice] = expected_gain(question, *choice, turned)
     best = max(gains, key=gains.__getitem__)
     cost = round(gains[best] - gains[choice])
     sentence = (
@@ -84,7 +86,8 @@ def judge_question(
 
 
 def judge_cash_out(ticket: Ticket, turned: Cards) -> Decision:
-    value, amount = ticket.value(turned), ticket.cash_out_amount(turned)
+    """`ticket` is as it was once it had been cashed out."""
+    value, amount = ticket.value(turned), ticket.returned
     cost = round(value - amount)
     return Decision(
         step=str(len(turned) + 1),

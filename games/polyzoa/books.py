@@ -11,7 +11,7 @@ from games.rooms.models import Audience, Room
 from games.rooms.modes import mode_of
 from games.rooms.statements import execute, fetch
 from games.rules.books import analysis, play, record
-from games.rules.books.clearing import Clearing, clear
+from games.rules.books.clearing import Clearing
 from games.rules.books.orders import Command, Order
 from games.rules.books.play import Books
 from games.rules.books.view import BooksView, view
@@ -83,23 +83,17 @@ def _standing(stored: Stored, orders: Sequence[Order]) -> tuple[tuple[Order, ...
 
 
 def _clearings(stored: Stored, windows: range) -> tuple[Clearing, ...]:
-    """Worked out again from the orders in the committed records."""
     table = stored.table
     return tuple(
         (_settled_clearing if window <= len(table.cards) else _clearing)(
-            stored.key(window), table.cards[: window - 1], table.seats
+            stored.key(window), table.cards[: window - 1]
         )
         for window in windows
     )
 
 
-def _clearing(key: str, turned: Cards, seats: int) -> Clearing:
-    row = clearing_of(key)
-    return clear(map(_recorded_order, row.record["orders"]), turned, seats)
+def _clearing(key: str, turned: Cards) -> Clearing:
+    return record.restore_clearing(clearing_of(key).record, turned)
 
 
 _settled_clearing = cached_forever(_clearing)
-
-
-def _recorded_order(entry: Record) -> Order:
-    return Order(entry["seat"], entry["book"], entry["side"], entry["price"], entry["quantity"])

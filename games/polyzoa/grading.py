@@ -40,7 +40,7 @@ graders.register(
     "tickets",
     Grader(
         version=tickets_grader.VERSION,
-        restore=lambda record: tickets_record.replay(record).end,
+        restore=tickets_record.restore,
         grade=tickets_grader.assess,
         habits=tickets_grader.HABITS,
         say=_say,

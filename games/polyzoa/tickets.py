@@ -18,9 +18,9 @@ from games.rules.polyzoa.deck import Card, Cards, Side
 from games.rules.polyzoa.table import Table
 from games.rules.records import Record
 from games.rules.tickets import analysis, play, record
-from games.rules.tickets.board import Board, post_board, price
+from games.rules.tickets.board import Board, post_board
 from games.rules.tickets.play import SAGE_NAME, Hand, Round, Tickets
-from games.rules.tickets.ticket import BuyTicket, Command, Ticket
+from games.rules.tickets.ticket import Command, Ticket
 from games.rules.tickets.view import TicketsView, view
 
 SAGE = "sage"
@@ -145,8 +145,10 @@ def _read(
     boards = _boards(stored, {stored.table.window, *windows, *(row.window for row in rows)})
     held = []
     for row in rows:
-        window, command = row.window, BuyTicket(row.question, row.side, row.stake)
-        bought = ticket = play.new_ticket(row.seat, window, boards[window], command)
+        window = row.window
+        bought = ticket = record.restore_ticket(
+            boards[window], row.seat, window, row.question, row.side, row.stake
+        )
         cashed = row.status == models.Ticket.Status.CASHED_OUT
         last_seen = len(cards) if row.ended_in is None else row.ended_in - cashed
         for turned in range(window, last_seen + 1):
@@ -166,10 +168,7 @@ def _boards(stored: Stored, windows: set[int]) -> dict[int, Board]:
 @cached_forever
 def _board(key: str, turned: Cards) -> Board:
     """A board follows from its table and the turned cards, so it would be the same after a rollback."""
-    posted = models.Window.objects.values_list("board", flat=True).get(pk=key)
-    return tuple(
-        price((tuple(asked["any_of"]), asked["at_least"], asked["within"]), turned) for asked in posted
-    )
+    return record.restore_board(models.Window.objects.values_list("board", flat=True).get(pk=key))
 
 
 def _hands(table: Table, held: Sequence[_Held]) -> tuple[Hand, ...]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from accounts.models import Player
+from games.coach.grades import Assessment
 from games.rooms.concerns import Concern
 from games.rooms.web.labels import labelled
 from games.rules.records import Record
@@ -35,11 +36,15 @@ class Voice:
 
 @dataclass(frozen=True, slots=True)
 class Viewpoint:
-    """`seat` is None when everything is shown. `own_seat` is where the visitor themselves sat."""
+    """`seat` is None when everything is shown. `own_seat` is where the visitor themselves sat.
+
+    `assessment` gives a seat's stored grades, so that a coach's words agree with the grades beside them.
+    """
 
     players: list[Player]
     seat: int | None
     own_seat: int | None
+    assessment: Callable[[int], Assessment | None]
 
     @property
     def names(self) -> list[str]:

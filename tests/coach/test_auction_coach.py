@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.bots.auction import novice, sharp, steady
+from games.bots.auction_grader import analyse
 from games.bots.margin import expected_value
 from games.bots.master import master
 from games.coach.auction_review import Luck, review
@@ -14,6 +15,7 @@ from games.markets.samples import sample_quotes
 from games.rules.auction.bidding import MAX_BID
 from games.rules.auction.game import deal_lot
 from games.rules.auction.scores import price_floor
+from games.rules.auction.view import view_on
 from tests.rules.auction.lots import dealt, lot_of, played
 from tests.support.offline import bid_out
 
@@ -28,6 +30,12 @@ def auctions():
     return [bid_out(deal_lot(catalogue, 3, rng), [novice, steady, sharp]) for _ in range(2000)]
 
 
+def worth_to_the_winner(auction):
+    """The figure that skill rests on, without the work of grading every bid."""
+    result = auction.result
+    return analyse(view_on(auction, result.winner, result.street)).outlook(result.price).worth_if_won
+
+
 def test_the_interval_holds_four_in_five_and_the_estimate_beats_the_midpoint(auctions):
     streets = calibrate(auctions)
     assert list(streets) == [1, 2, 3]
@@ -37,7 +45,7 @@ def test_the_interval_holds_four_in_five_and_the_estimate_beats_the_midpoint(auc
 
 
 def test_luck_evens_out(auctions):
-    assert abs(fmean(review(each, each.result.winner).luck.total for each in auctions)) < 5_00
+    assert abs(fmean(each.result.true_value - worth_to_the_winner(each) for each in auctions)) < 5_00
 
 
 def test_cards_that_a_seat_had_not_seen_change_no_street():
@@ -52,8 +60,8 @@ def test_later_bids_change_no_earlier_street():
 
 
 def test_winning_is_bad_news():
-    peek = review(played({0: 300_00}), 0).streets[0]
-    assert peek.worth_if_won < peek.estimate
+    river = review(played(LEVEL, LEVEL, {0: 260_00}), 0).streets[-1]
+    assert river.worth_if_won < river.estimate.mean
 
 
 def test_keen_rivals_raise_the_worth():
@@ -64,8 +72,8 @@ def test_keen_rivals_raise_the_worth():
 @pytest.mark.parametrize(
     ("lot", "price", "verdict"),
     [
-        (KIND_BURN, 240_00, "earned"),
-        (UNKIND_BURN, 240_00, "unlucky"),
+        (KIND_BURN, 255_00, "earned"),
+        (UNKIND_BURN, 255_00, "unlucky"),
         (KIND_BURN, 380_00, "lucky"),
         (UNKIND_BURN, 380_00, "overpaid"),
     ],
@@ -79,7 +87,13 @@ def test_overpaying_is_told_apart_from_unkind_burn_cards(lot, price, verdict):
 
 
 @pytest.mark.parametrize(
-    ("river", "verdict"), [({1: 150_00}, "missed"), ({}, "missed"), ({1: 350_00}, "let_go")]
+    ("river", "verdict"),
+    [
+        ({1: 150_00}, "missed"),
+        ({}, "missed"),
+        ({0: 270_00, 1: 350_00}, "let_go"),
+        ({0: 340_00, 1: 350_00}, "escaped"),
+    ],
 )
 def test_a_seat_that_did_not_win_has_neither_skill_nor_luck(river, verdict):
     coached = review(played(LEVEL, LEVEL, river), 0)
@@ -99,10 +113,10 @@ def test_of_a_contested_bargain_only_the_part_under_the_floor_is_a_gift():
 
 def test_where_each_bid_stood():
     coached = review(played({1: 200_00, 2: 200_00}, {0: 210_00, 1: 220_00}, {0: 410_00, 1: 5}), 0)
-    assert [(street.standing, street.rank, street.best_rival_bid) for street in coached.streets] == [
-        ("passed", 3, 200_00),
-        ("under", 2, 220_00),
-        ("over", 1, 5),
+    assert [(street.rank, street.best_rival_bid) for street in coached.streets] == [
+        (3, 200_00),
+        (2, 220_00),
+        (1, 5),
     ]
     assert coached.streets[0].worth_if_won is None
 
@@ -110,7 +124,7 @@ def test_where_each_bid_stood():
 def test_a_curated_card_that_dwarfs_the_range_does_not_pin_the_estimate_to_its_end():
     lot = lot_of(5000_00, -4800_00, 0, 0, 0, 0, 0)
     peek = review(played({0: 1}, lot=lot), 0).streets[0]
-    assert peek.low < 220_00 < 380_00 < peek.high
+    assert peek.estimate.low < 220_00 < 380_00 < peek.estimate.high
 
 
 amounts = st.integers(0, 500_00) | st.integers(0, MAX_BID)
@@ -130,7 +144,7 @@ def test_any_curated_lot_gets_figures_inside_its_range(values, below, above, sea
     coached = review(auction, 0)
     assert coached.skill + coached.luck.total == coached.profit == auction.result.profit
     for street in coached.streets:
-        assert lot.low <= street.low <= street.estimate <= street.high <= lot.high
+        assert lot.low <= street.estimate.low <= street.estimate.mean <= street.estimate.high <= lot.high
         assert not street.bid or lot.low <= street.worth_if_won <= lot.high
     assert bid_out(dealt(3, lot), [novice, steady, sharp]).result
 
@@ -144,7 +158,5 @@ def test_only_a_seat_in_a_finished_lot_is_reviewed(auction, seat):
 def test_the_coach_does_not_read_masters_early_bids_as_a_plain_rivals():
     catalogue, rng = sample_quotes(), Random(2)
     lots = [bid_out(deal_lot(catalogue, 4, rng), [master] * 4) for _ in range(300)]
-    errors = [
-        review(each, each.result.winner).streets[-1].worth_if_won - expected_value(each) for each in lots
-    ]
+    errors = [worth_to_the_winner(each) - expected_value(each) for each in lots]
     assert abs(fmean(errors)) < 4_00

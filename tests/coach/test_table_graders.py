@@ -52,7 +52,7 @@ def test_a_pass_is_told_what_it_missed_but_not_blamed_for_a_stake_it_could_not_a
 
 @pytest.mark.parametrize("name", example_names("tickets"))
 def test_every_question_and_cash_out_gets_a_grade(name):
-    table = tickets_record.replay(example(name)).end
+    table = tickets_record.restore(example(name))
     decisions = tickets_grader.grade_table(table, 0)
     assert sum(each.kind == "ticket" for each in decisions) == sum(len(each.board) for each in table.rounds)
     assert [each.cost for each in decisions if each.kind == "cash_out"] == [
@@ -72,7 +72,7 @@ def test_the_card_that_comes_changes_no_tickets_grade():
 
 
 def test_sage_is_more_accurate_than_chance():
-    table = tickets_record.replay(record_of(TICKETS, [tickets.at_random], 1)).end
+    table = tickets_record.restore(record_of(TICKETS, [tickets.at_random], 1))
     chance, sage = (accuracy(tickets_grader.grade_table(table, seat)) for seat in (0, 1))
     assert chance < 60 < 80 < sage
 
@@ -103,6 +103,13 @@ def test_the_seat_that_quoted_inside_the_house_is_graded_best_whatever_card_come
 def test_walking_up_the_houses_depth_is_overpaying():
     [[decision], *_] = window((0, "yes", 34, 30))
     assert (decision.grade, decision.habit) == ("blunder", "overpaid")
+
+
+def test_a_player_alone_is_not_told_to_wait_for_a_rival():
+    alone = books_rules.apply(books_rules.start(table_after(seats=1)), 0, PlaceOrder("blue", "yes", 24, 10))
+    [decision] = books_grader.grade_table(books_rules.turn(books_rules.lock(alone), "wild"), 0)
+    advice = books_grader.HABITS[decision.habit].advice
+    assert "Alone at a table" in advice and "wait" not in advice
 
 
 def test_a_window_with_no_trade_to_be_had_has_nothing_to_grade():

@@ -11,7 +11,7 @@ TEMPLATE_CODE = re.compile(r"\{%.*?%\}|\{\{.*?\}\}", re.DOTALL)
 # The dealer is Polyzoa's, and the catalogue of markets is the Auction's.
 GAMES_OWN = ("games/auction/", "games/polyzoa/", "games/dealer/", "games/markets/")
 # These libraries have no registry. They offer each game's rules, bots and types to programs, by name.
-LIBRARIES = ("games/bots/", "games/client/", "games/envs/")
+LIBRARIES = ("games/bots/", "games/client/", "games/coach/", "games/envs/")
 
 
 def code_words(source):

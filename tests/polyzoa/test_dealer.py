@@ -12,10 +12,10 @@ from games.polyzoa.records import record_of
 from games.rooms import lifecycle, phases
 from games.rooms.clock import advance
 from games.rooms.locking import locked
-from games.rules.books import record
 from tests.polyzoa.tables import deck_of, order, table_of
 from tests.rules.polyzoa.tables import refused
 from tests.support.play import fresh, guest, private_room, run_out, seen_by
+from tests.support.records import verified
 
 
 def crash(*args):
@@ -105,6 +105,6 @@ def test_closing_after_the_lock_settles_that_window_first(db, monkeypatch):
     room = private_room(ann, game="books")
     order(room, ann, "wild", "no", 87, 10)
     lifecycle.close(stuck_after_the_lock(room, monkeypatch).code, by=ann)
-    closed = record.restore(record_of(table_of(room))).table
+    closed = verified(record_of(table_of(room))).table
     assert (closed.phase, len(closed.cards)) == ("closed", 1)
     assert closed.stacks != (10_000,)

@@ -6,12 +6,11 @@ from accounts.models import User
 from games.polyzoa.incidents import close_incident, send_alerts
 from games.polyzoa.models import Incident
 from games.polyzoa.records import record_of
-from games.rules.books import record as books_record
 from games.rules.polyzoa.deck import HITS
-from games.rules.tickets import record as tickets_record
 from tests.polyzoa.tables import deck_of, peek_until_void, table_of
 from tests.rules.polyzoa.tables import refused
 from tests.support.play import guest, private_room, run_out, seen_by, send
+from tests.support.records import verified
 
 pytestmark = pytest.mark.django_db
 
@@ -30,7 +29,7 @@ def test_a_peeker_voids_the_table_and_staff_are_mailed(staff, mailoutbox):
     seen, table = seen_by(room, ann), table_of(room)
     assert (seen.table.phase, seen.table.places, seen.table.tripped) == ("void", None, ("table",))
     assert "more than 10,000 over the table" in seen.notices[0]
-    assert books_record.restore(record_of(table)).table.proof.seed == seen.table.proof.seed
+    assert verified(record_of(table)).table.proof.seed == seen.table.proof.seed
     assert [played.place for played in ann.finished_seats.all()] == [None]
 
     incident = table.incident
@@ -89,7 +88,7 @@ def test_a_likely_loss_opens_an_incident_without_mail(staff, settings, mailoutbo
     assert (incident.window, incident.tripped_card_limit, incident.tripped_table_limit) == (1, True, False)
     assert incident.chance >= 1 / 19
     assert mailoutbox == []
-    assert tickets_record.restore(record_of(incident.table)).table.phase == "void"
+    assert verified(record_of(incident.table)).table.phase == "void"
 
 
 def test_staff_close_an_incident_with_a_verdict_and_a_note(staff):

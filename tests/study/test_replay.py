@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -39,13 +40,15 @@ LEVEL = (250, 250)
 @pytest.mark.parametrize(
     ("values", "river", "headline"),
     [
-        (TYPICAL, (260, 250), "Ana earned it"),
-        (BAD_BURN, (260, 250), "A sound price, but the burn cards were unkind"),
+        (TYPICAL, (295, 250), "Ana earned it"),
+        (TYPICAL, (260, 250), "Ana bid too low, and got away with it"),
+        (BAD_BURN, (295, 250), "A sound price, but the burn cards were unkind"),
         (TYPICAL, (480, 250), "Ana overpaid on what they knew"),
         (GOOD_BURN, (480, 250), "Ana overpaid, and the cards came to the rescue"),
         (TYPICAL, (200, 210), "Ana let a bargain go"),
         (TYPICAL, (0, 0), "Ana let a bargain go Everyone passed on the River"),
-        (TYPICAL, (250, 480), "Ana did well to let it go"),
+        (TYPICAL, (295, 480), "Ana did well to let it go"),
+        (TYPICAL, (250, 480), "Ana bid too low for a lot worth having"),
         (TYPICAL, (470, 480), "Ana bid too much, and got away with it"),
         (TYPICAL, (MAX_BID // 100, 0), "Ana overpaid on what they knew"),
     ],
@@ -55,9 +58,15 @@ def test_the_coach_tells_the_price_from_the_cards(replay, values, river, headlin
 
 
 def test_a_seat_that_lost_is_told_what_winning_would_have_been_worth(replay):
-    lost = replay(lot_record(TYPICAL, LEVEL, LEVEL, (200, 300)), seat=0, step="coach")
-    won = replay(lot_record(TYPICAL, LEVEL, LEVEL, (300, 200)), seat=0, step="coach")
-    assert lost.context["worth_to_top"] == pytest.approx(won.context["last"].worth_if_won, abs=2)
+    lost = words(replay(lot_record(TYPICAL, LEVEL, LEVEL, (300, 310)), seat=0, step="coach"))
+    won = words(replay(lot_record(TYPICAL, LEVEL, LEVEL, (300, 200)), seat=0, step="coach"))
+    worth = re.search(r"paid \$300 for a lot that was worth about (\$\d+)", won)[1]
+    assert f"Had their bid of $300 won, the lot would have been worth about {worth}." in lost
+
+
+def test_a_bid_that_was_too_low_leads_to_a_lesson_on_bidding_more(replay):
+    page = replay(lot_record(TYPICAL, LEVEL, LEVEL, (200, 300)), seat=0, step="river").text
+    assert "the-unseen-cards" in page and "the-winners-curse" not in page
 
 
 def test_a_gauge_puts_each_figure_where_it_belongs(replay):
@@ -91,7 +100,7 @@ def test_a_player_arrives_at_their_coach_and_a_stranger_at_a_refusal(client, mar
     page = client.get(f"/games/{lot.pk}/")
     assert page.context["here_link"] == "?seat=1&step=coach"
     assert "Río &amp; Co" in page.text
-    assert "On the cards you saw" in words(page)
+    assert "On what you knew" in words(page)
 
 
 def test_a_wrong_link_says_so_and_starts_over(replay):

@@ -16,6 +16,9 @@ from games.rules.books.house import quotes
 from games.training import catalogue
 from games.training.models import Run
 from leaderboards.models import Entry
+from tests.rules.auction.lots import lot_of
+from tests.rules.auction.lots import played as bid_on
+from tests.study.games import words
 from tests.support.play import member
 from tests.training.helpers import step, visitor
 
@@ -118,6 +121,18 @@ def test_a_lot_scores_its_luck_free_margin_whatever_the_burn_cards_are():
     other = ladder.bid(replace(match, auction=replace(match.auction, lot=richer)), lot.high)
     assert played.margins == other.margins == (margins(played.auction)[ladder.ME],)
     assert played.profits != other.profits
+
+
+@pytest.mark.django_db
+def test_a_margin_that_par_has_capped_can_be_checked_from_the_screen():
+    client = visitor()
+    client.post("/train/ladder/", {"variant": "novice"})
+    auction = bid_on({ladder.ME: 1_00}, seats=2, lot=lot_of(*[50_00] * 7, low=200_00, high=500_00))
+    match = ladder.Match("novice", auction, (margins(auction)[ladder.ME],), (auction.result.profit,))
+    Run.objects.update(state=LADDER.dump(match))
+    page = words(client.get("/train/ladder/"))
+    assert "Par was $350, so the price counts as 80% of that, $280, and not as $1." in page
+    assert "The winner scores $350 − $280 = $70." in page and "+$70 to your lead." in page
 
 
 @pytest.mark.django_db

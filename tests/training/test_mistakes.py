@@ -89,7 +89,7 @@ def test_overpaying_at_books_asks_what_that_book_was_worth(db):
 
 
 def test_a_tickets_mistake_is_a_puzzle_that_the_same_choice_would_fail():
-    tickets = record.replay(example("tickets-02")).end
+    tickets = record.restore(example("tickets-02"))
     seen = set()
     for decision in grade_table(tickets, 0):
         is_costly = decision.grade in ("mistake", "blunder") or decision.habit == "cash_out"

@@ -110,7 +110,7 @@ class RiverBid(BidPuzzle):
     key = "auction-river"
     theme = "The winner's curse"
     levels = (900, 1200, 1500, 1800, 2050)
-    habits = ("river_overbid", "river_underbid")
+    habits = ("river_overbid",)
 
     def situation(self, rng: Random, level: int) -> tuple[AuctionView, float | None]:
         seats, gap = ((2, 0.2), (3, 0.12), (4, 0.06), (2, None), (4, None))[level]

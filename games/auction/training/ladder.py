@@ -12,6 +12,7 @@ from games.bots.auction_grader import grade_lot
 from games.bots.margin import expected_value, margins
 from games.rooms.web import charts
 from games.rules.auction.bidding import Auction, close_street, place_bid
+from games.rules.auction.scores import par, price_floor, result_of
 from games.rules.auction.view import AuctionView, view
 from games.rules.money import Cents
 from games.training.answers import Number
@@ -90,7 +91,7 @@ class Ladder(Exercise[Match]):
             "costliest": max(grade_lot(state.auction, ME), key=lambda decision: decision.cost),
             "margin": about(state.margins[-1], signed=True),
             "margin_cents": state.margins[-1],
-            "is_trimmed": 0 < max(margins(state.auction)) < worth - table.result.price,
+            "capped": _capped_gain(state.auction, worth),
         }
 
     def score(self, state: Match) -> int | None:
@@ -113,6 +114,20 @@ def bid(match: Match, amount: Cents) -> Match:
         margins=(*match.margins, luck_free[ME] - luck_free[RIVAL]),
         profits=(*match.profits, result.profit if result.winner == ME else -result.profit),
     )
+
+
+def _capped_gain(auction: Auction, worth: Cents) -> dict[str, Cents] | None:
+    """Each figure in the winner's margin, if the floor under the price has made it smaller."""
+    result = result_of(auction)
+    if result.winner is None or (margin := margins(auction)[result.winner]) == worth - result.price:
+        return None
+    return {
+        "worth": worth,
+        "price": result.price,
+        "par": round(par(auction, result.winner, result.street)),
+        "floor": price_floor(auction),
+        "margin": margin,
+    }
 
 
 def _bid_field(table: AuctionView) -> Number:

@@ -30,6 +30,7 @@ class LotWorth(PuzzleKind[Puzzle]):
     template = "auction/training/worth.html"
     shape = Puzzle
     levels = (650, 900, 1150, 1400, 1650, 1900)
+    habits = ("river_underbid",)
 
     def make(self, rng: Random, level: int) -> Puzzle:
         seen, share = LEVELS[level]

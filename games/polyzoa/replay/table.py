@@ -65,8 +65,12 @@ class TableReplay(CoachedReplay):
     def verdict(self, seat: int) -> dict[str, Any]:
         skill, luck = self.split(seat)
         places = self.table.places
+        assessment = self.viewpoint.assessment(seat)
+        decisions = assessment.decisions if assessment else ()
         return {
             "table": self.table,
+            "is_flawless": all(decision.grade == "best" for decision in decisions),
+            "is_sound": all(decision.is_sound for decision in decisions),
             "place": places[seat] if places and self.table.seats > 1 else None,
             "skill": skill,
             "luck": luck,

@@ -14,8 +14,7 @@ from games.study.replay import Viewpoint
 
 class TicketsReplay(TableReplay):
     def __init__(self, viewpoint: Viewpoint, record: Record) -> None:
-        self.replay = records.replay(record)
-        self.tickets = self.replay.end
+        self.tickets = records.restore(record)
         super().__init__(viewpoint, self.tickets.table)
 
     def running(self, seat: int) -> Sequence[Split]:
@@ -39,7 +38,7 @@ class TicketsReplay(TableReplay):
             }
             for number, question in enumerate(round_.board)
         ]
-        riding = [ticket for hand in self.replay.windows[index].turned.hands for ticket in hand.riding]
+        riding = records.riding_after(self.tickets.rounds[: index + 1], self.table.cards)
         graded = () if seat is None else breakdown(self.tickets, seat).tickets
         return {
             "scene": "tickets/replay/window.html",

@@ -9,7 +9,7 @@ from games.training.parts import Replayed
 
 def replay_trade(books: Books, seat: int, decision: Decision) -> Replayed | None:
     """Asks the worth of a book on which the seat paid too much."""
-    if decision.habit not in ("overpaid", "paid_spread"):
+    if decision.habit not in ("overpaid", "paid_spread", "traded_alone"):
         return None
     window = int(decision.step)
     side = next(

@@ -31,7 +31,7 @@ class BookWorth(PuzzleKind[Puzzle]):
     shape = Puzzle
     levels = (550, 800, 1050, 1300, 1550)
     has_hard_mode = True
-    habits = ("overpaid",)
+    habits = ("overpaid", "traded_alone")
 
     def make(self, rng: Random, level: int) -> Puzzle:
         # The first level leaves 10 cards, so that the division is easy.

@@ -1,20 +1,21 @@
-"""An ended table of Books as a record, and a record played through the rules again."""
+"""An ended table of Books as a record. `restore` takes a record at its word, and `check` tests it."""
 
-from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
 
 from games.rules.books import play
-from games.rules.books.clearing import Clearing
-from games.rules.books.orders import PlaceOrder
+from games.rules.books.clearing import Clearing, Fill, Trade
+from games.rules.books.house import Quote, quotes
+from games.rules.books.orders import Order, PlaceOrder, side_price
 from games.rules.books.play import MAX_SEATS, MIN_SEATS, Books
 from games.rules.polyzoa import record as shared
 from games.rules.polyzoa.breakers import BOOKS_LIMITS
-from games.rules.polyzoa.deck import BOOKS, Book, Card, Side
+from games.rules.polyzoa.deck import BOOKS, SIDES, Book, Card, Cards, Side
 from games.rules.polyzoa.proof import shuffle
-from games.rules.polyzoa.record import Replay, Stages
 from games.rules.records import Discrepancy, Many, Record, blaming, expect, read
 
 
@@ -44,18 +45,45 @@ def build(books: Books, names: Sequence[str]) -> Record:
     return shared.describe("books", books.table, names, map(describe_clearing, books.clearings))
 
 
-def check(record: Record) -> Iterator[str]:
-    """Yield a sentence for each check passed, and raise `Discrepancy` at the first that fails."""
-    yield from _play_through(record)
-
-
-def replay(record: Record) -> Replay[Books]:
-    """The table at each stage of each window. Raises `Discrepancy` if the record doesn't verify."""
-    return shared.outcome(_play_through(record))
-
-
 def restore(record: Record) -> Books:
-    return replay(record).end
+    """The table as it ended, with the prices and fills that it had, whatever today's rules would give."""
+    cards = tuple(window["card"] for window in record["windows"])
+    seats = range(len(record["seats"]))
+    clearings = tuple(restore_clearing(each, cards[:index]) for index, each in enumerate(record["windows"]))
+    gains = [
+        tuple(sum(fill.gain(card) for fill in clearing.fills if fill.order.seat == seat) for seat in seats)
+        for clearing, card in zip(clearings, cards, strict=True)
+    ]
+    return Books(shared.restore_table(record, BOOKS_LIMITS, cards, gains), ((),) * len(seats), clearings)
+
+
+def restore_clearing(window: Record, turned: Cards) -> Clearing:
+    """The reverse of `describe_clearing`. Only the house's quotes, which no record holds, are today's."""
+    prices = window["prices"]
+    fills = []
+    for each in window["orders"]:
+        order = Order(each["seat"], each["book"], each["side"], each["price"], each["quantity"])
+        paid = side_price(order.side, prices[order.book]) if each["filled"] else 0
+        fills.append(Fill(order, each["filled"], each["filled"] * paid))
+    trades = (
+        _trade(book, prices[book], quote, [fill for fill in fills if fill.order.book == book])
+        for book, quote in quotes(turned).items()
+        if book in prices
+    )
+    return Clearing(len(turned) + 1, tuple(trades), tuple(fills))
+
+
+def _trade(book: Book, price: int, quote: Quote, fills: Sequence[Fill]) -> Trade:
+    """Whatever the players' two sides did not fill against each other, the house filled."""
+    filled: Counter[Side] = Counter()
+    levels: dict[Side, Counter[int]] = {side: Counter() for side in SIDES}
+    for fill in fills:
+        order = fill.order
+        filled[order.side] += fill.filled
+        levels[order.side][side_price(order.side, order.price)] += order.quantity
+    traded = max(filled["yes"], filled["no"])
+    demand, supply = (tuple(sorted(levels[side].items())) for side in SIDES)
+    return Trade(book, price, traded, traded - filled["no"], traded - filled["yes"], quote, demand, supply)
 
 
 def describe_clearing(clearing: Clearing) -> Record:
@@ -76,24 +104,22 @@ def describe_clearing(clearing: Clearing) -> Record:
     }
 
 
-def _play_through(record: Record) -> Generator[str, None, Replay[Books]]:
+def check(record: Record) -> Iterator[str]:
+    """Yield a sentence for each check passed, and raise `Discrepancy` at the first that fails."""
     heading = shared.read_heading(record, "books", range(MIN_SEATS, MAX_SEATS + 1))
     windows = read(_Body, record).windows
-    books = start = play.start((yield from shared.check_proof(heading, BOOKS_LIMITS)))
+    books = play.start((yield from shared.check_proof(heading, BOOKS_LIMITS)))
     deck = shuffle(heading.proof.seed)
-    stages = []
     for number, window in enumerate(windows, start=1):
         shared.check_card(books.table, number, window.card, deck)
         standing = _place_orders(books if number == 1 else play.end_review(books), window)
         locked = play.lock(standing)
         _check_clearing(locked.clearings[-1], window)
         books = play.turn(locked, window.card)
-        stages.append(Stages(standing, locked, books))
     yield "Every card came in the order that the seed gives."
     yield f"Every order was legal ({sum(len(window.orders) for window in windows):,} in all)."
     yield "Every book cleared at the right price, with the right fills."
-    table = yield from shared.check_result(heading, books.table)
-    return Replay(start, tuple(stages), replace(books, table=table))
+    yield from shared.check_result(heading, books.table)
 
 
 def _place_orders(books: Books, window: _Window) -> Books:

@@ -1,32 +1,13 @@
 """What the records of Books and Tickets share: the proof, the deck, the breakers and the result."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from games.rules.polyzoa import proof as proofs
-from games.rules.polyzoa.breakers import Limits
-from games.rules.polyzoa.deck import Card, Cards
-from games.rules.polyzoa.table import WINDOWS, Ending, Table, close, end_review, new_table, with_secret
+from games.rules.polyzoa.breakers import Limits, Stacks
+from games.rules.polyzoa.deck import Card, Cards, possible_cards
+from games.rules.polyzoa.table import WINDOWS, Ending, Table, close, end_review, new_table
 from games.rules.records import FORMAT, Discrepancy, Many, Record, blaming, expect, read
-
-State = TypeVar("State")
-
-
-@dataclass(frozen=True, slots=True)
-class Stages(Generic[State]):
-    """One window: just before its lock, just after it, and once its card has settled."""
-
-    open: State
-    locked: State
-    turned: State
-
-
-@dataclass(frozen=True, slots=True)
-class Replay(Generic[State]):
-    start: State
-    windows: tuple[Stages[State], ...]
-    end: State
 
 
 @dataclass(frozen=True)
@@ -85,6 +66,23 @@ def describe(game: str, table: Table, names: Sequence[str], windows: Iterable[Re
     }
 
 
+def restore_table(
+    record: Record, standard: Limits, cards: Cards, gains: Sequence[Stacks], sage: int | None = None
+) -> Table:
+    """An ended table, from the cards of its windows and what each seat gained in each."""
+    heading = read(Heading, record)
+    status, history = heading.result.status, [heading.result.stacks]
+    # A record gives only the last stacks, so work back from those.
+    for gained in reversed(gains):
+        history.insert(0, tuple(stack - gain for stack, gain in zip(history[0], gained, strict=True)))
+    if len(set(history[0])) > 1:
+        raise Discrepancy("result.stacks don't follow from the windows")
+    if status == "finished":
+        cards, history = (*cards, *possible_cards(cards)), [*history, history[-1]]
+    limits = Limits(*heading.limits) if heading.limits else standard
+    return Table(heading.id, proofs.Proof(**vars(heading.proof)), limits, sage, tuple(history), cards, status)
+
+
 def read_heading(record: Record, game: str, seats: range) -> Heading:
     heading = read(Heading, record)
     expect("format", heading.format, FORMAT)
@@ -125,8 +123,8 @@ def check_card(table: Table, window: int, card: Card, deck: Cards) -> None:
     expect(f"window {window}'s card", card, deck[window - 1])
 
 
-def check_result(heading: Heading, table: Table) -> Generator[str, None, Table]:
-    """Check how the table ended, given its state after the last recorded window, and end it."""
+def check_result(heading: Heading, table: Table) -> Iterator[str]:
+    """Check how the table ended, given its state after the last recorded window."""
     result = heading.result
     if table.phase != "void":
         if result.status == "void":
@@ -145,14 +143,3 @@ def check_result(heading: Heading, table: Table) -> Generator[str, None, Table]:
     yield (
         "The stacks and places are right." if table.places else "The stacks are right, and nobody is placed."
     )
-    return with_secret(table, heading.proof.secret)
-
-
-def outcome(checks: Generator[str, None, State]) -> State:
-    """Run checks to their end, for what they return."""
-    while True:
-        try:
-            next(checks)
-        except StopIteration as stop:
-            result: State = stop.value
-            return result

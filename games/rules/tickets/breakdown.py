@@ -56,7 +56,7 @@ class JudgedCashOut:
 
 @dataclass(frozen=True, slots=True)
 class Miss:
-    """A side with a positive edge that the player didn't buy."""
+    """A side with a positive edge, and a larger one than the player held on that question."""
 
     window: int
     question: Question
@@ -179,7 +179,11 @@ def _misses(tickets: Tickets, seat: int) -> Iterator[Miss]:
     for round_ in tickets.rounds:
         held = {(ticket.seat, ticket.question, ticket.side) for ticket in round_.bought}
         for index, question in enumerate(round_.board):
-            for side in SIDES:
-                found = explain(question, side, table.cards[: round_.window - 1])
-                if found and found.edge > 0 and (seat, index, side) not in held:
+            turned = table.cards[: round_.window - 1]
+            sides = {side: found for side in SIDES if (found := explain(question, side, turned))}
+            # Both sides can have an edge, but nobody may hold both.
+            mine = [found.edge for side, found in sides.items() if (seat, index, side) in held]
+            to_beat = max([Fraction(0), *mine])
+            for side, found in sides.items():
+                if found.edge > to_beat:
                     yield Miss(round_.window, question, side, found, (table.sage, index, side) in held)

@@ -1,19 +1,24 @@
-"""An ended table of Tickets as a record, and a record played through the rules again."""
+"""An ended table of Tickets as a record. `restore` takes a record at its word, and `check` tests it."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter, itemgetter
 
 from games.rules.polyzoa import record as shared
 from games.rules.polyzoa.breakers import TICKETS_LIMITS
-from games.rules.polyzoa.deck import BOOKS, Book, Card, Side
+from games.rules.polyzoa.deck import BOOKS, Book, Card, Cards, Side
 from games.rules.polyzoa.proof import shuffle
-from games.rules.polyzoa.record import Replay, Stages
 from games.rules.polyzoa.table import WINDOWS, Table
 from games.rules.records import Discrepancy, Many, Record, blaming, expect, read
 from games.rules.tickets import play
 from games.rules.tickets.board import BOARD_SIZE, Board, Question, opening_chance, price
-from games.rules.tickets.play import MAX_PLAYERS, MIN_PLAYERS, Round, Tickets
-from games.rules.tickets.ticket import BuyTicket, CashOut
+from games.rules.tickets.odds import winnings
+from games.rules.tickets.play import MAX_PLAYERS, MIN_PLAYERS, Hand, Round, Tickets
+from games.rules.tickets.ticket import BuyTicket, CashOut, Ticket
+from games.rules.tickets.wording import ask
+
+# What tells one ticket from every other at its table.
+_name = attrgetter("seat", "window", "question")
 
 
 @dataclass(frozen=True)
@@ -59,18 +64,64 @@ def build(tickets: Tickets, names: Sequence[str]) -> Record:
     return shared.describe("tickets", tickets.table, names, map(describe_round, tickets.rounds))
 
 
-def check(record: Record) -> Iterator[str]:
-    """Yield a sentence for each check passed, and raise `Discrepancy` at the first that fails."""
-    yield from _play_through(record)
-
-
-def replay(record: Record) -> Replay[Tickets]:
-    """The table at each stage of each window. Raises `Discrepancy` if the record doesn't verify."""
-    return shared.outcome(_play_through(record))
-
-
 def restore(record: Record) -> Tickets:
-    return replay(record).end
+    """The table as it ended, with the lines and cash-outs that it had, whatever today's rules would give."""
+    cards = tuple(window["card"] for window in record["windows"])
+    seats = range(len(record["seats"]))
+    rounds: list[Round] = []
+    riding: tuple[Ticket, ...] = ()
+    for number, window in enumerate(record["windows"], start=1):
+        rounds.append(_restore_round(window, cards[:number], riding))
+        riding = riding_after(rounds, cards)
+    gains = [
+        tuple(
+            sum(each.gain for each in round_.cashed + round_.decided if each.seat == seat) for seat in seats
+        )
+        for round_ in rounds
+    ]
+    table = shared.restore_table(record, TICKETS_LIMITS, cards, gains, record["sage"])
+    hands = tuple(Hand(riding=tuple(each for each in riding if each.seat == seat)) for seat in seats)
+    return Tickets(table, rounds[-1].board if rounds else (), hands, tuple(rounds))
+
+
+def restore_board(posted: Sequence[Record]) -> Board:
+    """The reverse of `describe_board`."""
+    forms = [(tuple(each["any_of"]), each["at_least"], each["within"]) for each in posted]
+    return tuple(
+        Question(*form, each["yes"], each["no"], ask(*form)) for form, each in zip(forms, posted, strict=True)
+    )
+
+
+def restore_ticket(board: Board, seat: int, window: int, question: int, side: Side, stake: int) -> Ticket:
+    """A ticket as it was bought, at the line that its board showed."""
+    line = board[question].line(side)
+    assert line is not None
+    return Ticket(seat, window, question, board[question], side, stake, winnings(stake, line))
+
+
+def riding_after(rounds: Sequence[Round], cards: Cards) -> tuple[Ticket, ...]:
+    """The tickets, by seat, that were still undecided once the last of these rounds had seen its card."""
+    ended = {_name(ticket) for round_ in rounds for ticket in round_.cashed + round_.decided}
+    riding = []
+    for ticket in (each for round_ in rounds for each in round_.bought if _name(each) not in ended):
+        moved = ticket
+        for turned in range(ticket.window, len(rounds) + 1):
+            moved = moved.after(cards[:turned])
+        riding.append(moved)
+    return tuple(sorted(riding, key=_name))
+
+
+def _restore_round(window: Record, turned: Cards, riding: Sequence[Ticket]) -> Round:
+    number, board = len(turned), restore_board(window["board"])
+    bought = [
+        restore_ticket(board, each["seat"], number, each["question"], each["side"], each["stake"])
+        for each in sorted(window["tickets"], key=itemgetter("seat", "question"))
+    ]
+    sold = {(each["seat"], each["window"], each["question"]): each["amount"] for each in window["cash_outs"]}
+    cashed = [each.cashed_for(sold[_name(each)]) for each in riding if _name(each) in sold]
+    moved = [each.after(turned) for each in sorted([*riding, *bought], key=_name) if _name(each) not in sold]
+    decided = tuple(each for each in moved if each.status != "open")
+    return Round(number, board, tuple(bought), tuple(cashed), decided)
 
 
 def describe_board(board: Board) -> list[Record]:
@@ -94,29 +145,26 @@ def describe_round(round_: Round) -> Record:
     }
 
 
-def _play_through(record: Record) -> Generator[str, None, Replay[Tickets]]:
+def check(record: Record) -> Iterator[str]:
+    """Yield a sentence for each check passed, and raise `Discrepancy` at the first that fails."""
     heading = shared.read_heading(record, "tickets", range(MIN_PLAYERS + 1, MAX_PLAYERS + 2))
     body = read(_Body, record)
     if not 0 <= body.sage < len(heading.seats):
         raise Discrepancy("sage isn't one of the seats")
     table = yield from shared.check_proof(heading, TICKETS_LIMITS, body.sage)
-    tickets = start = replace(play.start(table), board=())
+    tickets = replace(play.start(table), board=())
     deck = shuffle(heading.proof.seed)
-    stages = []
     for number, window in enumerate(body.windows, start=1):
         shared.check_card(tickets.table, number, window.card, deck)
         opened = tickets if number == 1 else play.end_review(tickets)
         opened = replace(opened, board=_check_board(opened.table, window.board))
         standing = _buy(_cash_out(opened, window.cash_outs), window.tickets)
-        locked = play.lock(standing)
-        tickets = play.turn(locked, window.card)
-        stages.append(Stages(standing, locked, tickets))
+        tickets = play.turn(play.lock(standing), window.card)
     yield "Every card came in the order that the seed gives."
     yield "Every line is the one that the exact odds give."
     yield f"Every ticket was legal ({sum(len(window.tickets) for window in body.windows):,} in all)."
     yield f"Every cash-out paid its due ({sum(len(window.cash_outs) for window in body.windows):,} in all)."
-    table = yield from shared.check_result(heading, tickets.table)
-    return Replay(start, tuple(stages), replace(tickets, table=table))
+    yield from shared.check_result(heading, tickets.table)
 
 
 def _check_board(table: Table, recorded: Sequence[_Question]) -> Board:

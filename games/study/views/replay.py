@@ -1,3 +1,4 @@
+from functools import cache, partial
 from typing import Any
 from uuid import UUID
 
@@ -10,6 +11,7 @@ from django.views.decorators.http import require_safe
 from accounts.visitors import current_player
 from games.archive.access import open_game
 from games.archive.models import FinishedGame
+from games.coach.grades import Assessment
 from games.rooms.game import game_named
 from games.rooms.web.labels import initials
 from games.rules.records import Discrepancy
@@ -32,10 +34,9 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
     seats = {str(seat): seat for seat in range(len(game.players))} | {EVERYTHING: None}
     asked_seat, asked_step = request.GET.get("seat", ""), request.GET.get("step", "")
     seat = seats.get(asked_seat, game.seat_of(visitor))
-    viewpoint = Viewpoint(
-        game.players, seat, game.players.index(visitor) if visitor in game.players else None
-    )
-    # With no replay of its own, or a record that the rules reject, a game is shown by checking its record.
+    own_seat = game.players.index(visitor) if visitor in game.players else None
+    viewpoint = Viewpoint(game.players, seat, own_seat, cache(partial(_assessment, game)))
+    # With no replay of its own, or a record that doesn't add up, a game is shown by checking its record.
     check_page = f"{reverse('study:verify')}?id={game_id}"
     if (make_replay := replays.get(game.game)) is None:
         return redirect(check_page)
@@ -62,6 +63,11 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
         **_grades(game, seat, steps[index]),
     }
     return render(request, "study/replay.html", context)
+
+
+def _assessment(game: FinishedGame, seat: int) -> Assessment | None:
+    review = review_of(game, seat)
+    return Assessment(review.graded, review.skill, review.gift) if review else None
 
 
 def _navigation(viewpoint: Viewpoint, steps: list[Step], index: int) -> dict[str, Any]:

@@ -1,18 +1,20 @@
 import random
 from dataclasses import replace
 from fractions import Fraction
+from operator import itemgetter
 
 import pytest
 from pydantic import TypeAdapter
 
 from games.bots.books import STRATEGIES, chaser, taker
 from games.offline.built_in import BOOKS
-from games.rules.books import analysis, play, record
+from games.rules.books import analysis, play
 from games.rules.books.orders import CancelOrder, Order, PlaceOrder
 from games.rules.books.view import BooksView, view
 from games.rules.polyzoa.deck import HITS
 from tests.rules.polyzoa.tables import all_but, example, example_names, refused, table_after
 from tests.support.offline import play_game
+from tests.support.records import verified
 
 
 def with_orders(*orders, table=None):
@@ -86,7 +88,10 @@ def test_two_players_cross_inside_the_spread():
 
 
 def test_the_warning_comes_when_one_card_could_win_my_orders_more_than_the_limit():
-    at_the_limit = record.replay(example("books-exactly-at-the-breaker")).windows[0].open
+    recorded = example("books-exactly-at-the-breaker")
+    terms = itemgetter("seat", "book", "side", "price", "quantity")
+    table = table_after(seats=len(recorded["seats"]))
+    at_the_limit = with_orders(*map(terms, recorded["windows"][0]["orders"]), table=table)
     assert not view(at_the_limit, 0).breaker_warning
     assert view(play.apply(at_the_limit, 0, PlaceOrder("red", "no", 81, 1)), 0).breaker_warning
 
@@ -105,13 +110,13 @@ def test_a_player_who_is_told_the_next_card_trips_the_breaker():
 
     played = play_game(BOOKS, [peeker], 1)
     assert (played.is_void, played.winners, played.faults) == (True, (), [])
-    trip = analysis.trip(record.restore(played.record(["peeker"])))
+    trip = analysis.trip(verified(played.record(["peeker"])))
     assert (trip.breakers, trip.table_loss) == (("table",), played.scores[0])
     assert trip.chance < Fraction(1, 10_000)
 
 
 def test_one_lucky_card_is_not_suspicious():
-    trip = analysis.trip(record.restore(example("books-04")))
+    trip = analysis.trip(verified(example("books-04")))
     assert (trip.window, trip.card_loss, trip.chance) == (4, 5_352, Fraction(1, 16))
 
 
@@ -125,7 +130,7 @@ def test_a_fill_shared_between_the_house_and_a_player_is_split_between_them():
 
 @pytest.mark.parametrize("name", example_names("books"))
 def test_skill_adds_up_across_the_table(name):
-    books = record.restore(example(name))
+    books = verified(example(name))
     everyone = [analysis.breakdown(books, seat) for seat in range(books.table.seats)]
     house = analysis.house_result(books)
     assert sum(one.won_from_players for one in everyone) == 0
@@ -138,10 +143,7 @@ def test_the_bots_play_legally_and_their_records_verify(seed):
     strategies = [*STRATEGIES.values()] * 2
     played = play_game(BOOKS, strategies, seed)
     assert played.faults == []
-    assert (
-        tuple(stack - 10_000 for stack in record.restore(played.record("abcdef")).table.stacks)
-        == played.scores
-    )
+    assert tuple(stack - 10_000 for stack in verified(played.record("abcdef")).table.stacks) == played.scores
 
 
 def test_a_faulty_strategy_passes_and_the_deal_is_unchanged():

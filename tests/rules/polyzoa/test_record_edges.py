@@ -26,7 +26,7 @@ def test_a_limit_may_be_zero_but_not_negative():
     recorded = tickets.build(replace(closed, table=with_secret(closed.table, SECRET)), ["Sage", "a"])
     assert tickets.restore({**recorded, "limits": [0, 0]}).table.limits.card == 0
     with pytest.raises(Discrepancy, match="negative"):
-        tickets.restore({**recorded, "limits": [-1, 5]})
+        list(tickets.check({**recorded, "limits": [-1, 5]}))
 
 
 def test_a_trips_exposure_counts_the_cash_outs_before_its_card():

@@ -20,6 +20,7 @@ from games.rules.tickets.view import TicketsView, view
 from games.rules.tickets.wording import ask
 from tests.rules.polyzoa.tables import FACES, all_but, example, example_names, refused, seeded, table_after
 from tests.support.offline import play_game
+from tests.support.records import verified
 
 OX, BLUE_OR_RED, WILD_IN_3 = (("ox",), 1, 1), (("blue", "red"), 1, 1), (("wild",), 1, 3)
 
@@ -110,7 +111,6 @@ def test_every_board_keeps_the_rules(deck):
         (BuyTicket(1, "yes", 300), "bad_stake"),
         (BuyTicket(0, "yes", 100), "no_line"),
         (BuyTicket(0, "maybe", 100), "bad_side"),
-        (BuyTicket(1, "no", 100), "both_sides"),
         (BuyTicket(2, "yes", 250), "over_stack"),
         (BuyTicket(3, "yes", 100), "unknown_question"),
         (CancelTicket(-1), "unknown_question"),
@@ -202,13 +202,20 @@ def test_the_warning_counts_only_what_one_card_could_pay():
 
 @pytest.mark.parametrize("name", example_names("tickets"))
 def test_sage_chooses_as_in_the_examples(name):
-    replay = record.replay(example(name))
-    seat = replay.end.table.sage
-    for stages in replay.windows:
-        before = stages.open
-        hands = tuple(replace(hand, standing=()) for hand in before.hands)
-        bought = [BuyTicket(held.question, held.side, held.stake) for held in before.hands[seat].standing]
-        assert sage(view(replace(before, hands=hands), seat)) == bought
+    ended = verified(example(name))
+    seat, cards = ended.table.sage, ended.table.cards
+    for index, round_ in enumerate(ended.rounds):
+        table = replace(
+            ended.table, cards=cards[:index], history=ended.table.history[: index + 1], phase="window"
+        )
+        riding = record.riding_after(ended.rounds[:index], cards)
+        hands = tuple(
+            play.Hand(riding=tuple(t for t in riding if t.seat == each)) for each in range(table.seats)
+        )
+        bought = [
+            BuyTicket(held.question, held.side, held.stake) for held in round_.bought if held.seat == seat
+        ]
+        assert sage(view(play.Tickets(table, round_.board, hands), seat)) == bought
 
 
 def test_counts_in_words():
@@ -226,7 +233,7 @@ def test_counts_in_words():
 @pytest.mark.parametrize("name", example_names("tickets"))
 def test_the_breakdown_accounts_for_every_token(name):
     recorded = example(name)
-    tickets = record.restore(recorded)
+    tickets = verified(recorded)
     skill = 0
     for seat in range(tickets.table.seats):
         mine = breakdown(tickets, seat)
@@ -250,7 +257,7 @@ def test_the_breakdown_says_what_riding_would_have_paid_and_what_sage_took():
         return strategy
 
     played = play_game(TICKETS, [trader(True), trader(False)], 5)
-    tickets = record.restore(played.record("ab"))
+    tickets = verified(played.record("ab"))
     seller, rider = breakdown(tickets, 0), breakdown(tickets, 1)
     paid = {one.ticket.window: one.ticket.returned for one in rider.tickets}
     assert len({sale.riding_would_pay > 0 for sale in seller.cash_outs}) == 2
@@ -274,6 +281,4 @@ def test_the_chance_of_a_trip_counts_the_cards_that_would_have_paid_as_much():
 def test_the_bots_play_legally_and_their_records_verify(seed):
     played = play_game(TICKETS, [at_random] * 4, seed)
     assert (played.faults, played.record("abcd")["seats"][-1]) == ([], "Sage")
-    assert (
-        tuple(stack - 10_000 for stack in record.restore(played.record("abcd")).table.stacks) == played.scores
-    )
+    assert tuple(stack - 10_000 for stack in verified(played.record("abcd")).table.stacks) == played.scores

@@ -15,6 +15,7 @@ from games.rules.tickets.ticket import BuyTicket, CashOut
 from games.rules.tickets.view import view
 from tests.rules.polyzoa.tables import FACES, SECRET, example, refused, table_after
 from tests.support.offline import record_of
+from tests.support.records import verified
 
 # On a full deck YES pays 150 on each, with chances of 8/19 and 409/969.
 BLUE_OR_RED, WILD_IN_3 = (("blue", "red"), 1, 1), (("wild",), 1, 3)
@@ -83,19 +84,27 @@ def test_skill_is_edge_times_stake_and_a_miss_is_a_positive_edge_not_taken():
     mine = breakdown(replace(closed, table=with_secret(closed.table, SECRET)), 0)
     assert mine.split.skill == mine.tickets[0].expected == 500 * Fraction(1, 19)
     missed = [(miss.question.any_of[0], miss.side, miss.sage_took) for miss in mine.misses]
-    assert missed == [("lion", "yes", False), ("blue", "no", False), ("lion", "no", False)]
+    assert missed == [("lion", "yes", False), ("lion", "no", False)]
+
+
+def test_the_better_side_of_a_question_is_a_miss_for_whoever_held_the_worse():
+    tickets = play.apply(first_window(BLUE_OR_RED), 0, BuyTicket(0, "no", 500))
+    closed = play.close(play.turn(play.lock(tickets), "wild"))
+    mine = breakdown(replace(closed, table=with_secret(closed.table, SECRET)), 0)
+    assert 0 < mine.tickets[0].odds.edge < mine.misses[0].odds.edge
+    assert [miss.side for miss in mine.misses] == ["yes"]
 
 
 @pytest.mark.parametrize("players", [1, 4])
 def test_a_record_of_one_to_four_players_and_sage_verifies(players):
     played = record_of(TICKETS, [lambda seen: []] * players, 0)
-    assert record.restore(played).table.seats == players + 1
+    assert verified(played).table.seats == players + 1
 
 
 @pytest.mark.parametrize("seats", [1, 6])
 def test_a_record_of_any_other_size_does_not(seats):
     with pytest.raises(Discrepancy, match="2 to 5 seats"):
-        record.restore({**example("tickets-01"), "seats": ["a"] * seats})
+        list(record.check({**example("tickets-01"), "seats": ["a"] * seats}))
 
 
 @pytest.mark.parametrize(
@@ -110,7 +119,7 @@ def test_a_recorded_question_must_be_a_real_one(change, words):
     recorded = example("tickets-01")
     recorded["windows"][0]["board"][0].update(change)
     with pytest.raises(Discrepancy, match=words):
-        record.restore(recorded)
+        list(record.check(recorded))
 
 
 def test_an_edge_that_whole_percentages_would_hide_is_shown_with_a_decimal():
