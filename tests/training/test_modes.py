@@ -1,6 +1,7 @@
 """Lessons, the sprint and the daily five."""
 
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 import time_machine
@@ -127,3 +128,56 @@ def test_a_streak_counts_days_in_a_row_and_cannot_be_filled_in_later(clock):
     clock.shift(timedelta(days=1))
     assert "That day ended" in play(client, True)
     assert daily.streak(player, WEDNESDAY + timedelta(days=3)) == 0
+
+
+def in_zone(player, zone):
+    client = visitor(player)
+    client.cookies["time_zone"] = zone
+    return client
+
+
+def finish_the_five(client):
+    client.post("/train/daily/")
+    return play(client, *[True] * 5)
+
+
+def test_a_streak_goes_by_the_players_own_day(clock):
+    client, zone = in_zone(member(), "America/Los_Angeles"), ZoneInfo("America/Los_Angeles")
+    for day, hour in (7, 15), (8, 17):
+        clock.move_to(datetime(2030, 1, day, hour, tzinfo=zone).astimezone(UTC))
+        page = finish_the_five(client)
+    assert "2 days in a row" in page and "Burncard daily, 8 Jan 2030" in page
+    assert "come in 7\xa0hours" in page
+
+
+@pytest.mark.parametrize("zone", ["UTC", "Asia/Tokyo", "America/Los_Angeles"])
+def test_a_five_begun_before_midnight_survives_a_reload_and_so_does_the_streak(clock, zone):
+    client, midnight = in_zone(member(), zone), datetime(2030, 1, 11, tzinfo=ZoneInfo(zone)).astimezone(UTC)
+    clock.move_to(midnight - timedelta(hours=30))
+    finish_the_five(client)
+    clock.move_to(midnight - timedelta(minutes=2))
+    client.post("/train/daily/")
+    play(client, True, True)
+    clock.move_to(midnight + timedelta(minutes=20))
+    assert client.get("/train/daily/").context["run"].answered == 2
+    assert client.get("/train/").context["streak"] == 1
+    page = play(client, True, True, True)
+    assert "2 days in a row" in page and "The next five are ready" in page
+    assert "3 days in a row" in finish_the_five(client)
+
+
+@pytest.mark.parametrize(("zone", "hour"), [("Australia/Sydney", 21), ("America/Los_Angeles", 2)])
+def test_a_streak_made_in_utc_goes_on_in_the_players_zone(clock, zone, hour):
+    """At this hour of the UTC day, the player's own date is another."""
+    player = member()
+    clock.move_to(WEDNESDAY.replace(hour=hour))
+    for _ in range(2):
+        finish_the_five(visitor(player))
+        clock.shift(timedelta(days=1))
+    client = in_zone(player, zone)
+    assert client.get("/train/").context["streak"] == 2
+    if "Copy my result" in client.get("/train/daily/").text:  # That date's five are done already.
+        clock.shift(timedelta(days=1))
+    assert "3 days in a row" in finish_the_five(client)
+    clock.shift(timedelta(days=3))
+    assert client.get("/train/").context["streak"] == 0

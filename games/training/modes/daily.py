@@ -1,10 +1,11 @@
-"""The same five puzzles for everyone each UTC day, with one try. The key is the date."""
+"""The same five puzzles for everyone on each date, with one try. The key is the date in the player's zone."""
 
 from datetime import UTC, date, datetime, time, timedelta
 from random import Random
 from typing import Any
 
 from django.db.models import Count, Q
+from django.utils import timezone
 
 from accounts.models import Player
 from games.training import pictures
@@ -14,7 +15,7 @@ from games.training.modes.base import Mode, puzzle_near
 DIFFICULTIES = (700, 950, 1150, 1350, 1600)
 SIZE = len(DIFFICULTIES)
 # Someone who starts just before midnight has this long after it to finish.
-GRACE = timedelta(minutes=15)
+GRACE = timedelta(hours=1)
 _DAY = timedelta(days=1)
 
 
@@ -25,18 +26,24 @@ class Daily(Mode):
 
     @classmethod
     def today(cls, now: datetime) -> "Daily":
-        return cls(now.date().isoformat())
+        return cls(timezone.localdate(now).isoformat())
+
+    @classmethod
+    def current(cls, player: Player | None, now: datetime) -> "Daily":
+        """The five that the player has begun and can still finish, or else today's."""
+        begun = _unfinished(player, now)
+        return cls(begun.key) if begun else cls.today(now)
 
     @property
     def day(self) -> date:
         return date.fromisoformat(self.key)
 
     @property
-    def opens_at(self) -> datetime:
-        return datetime.combine(self.day, time(), UTC)
+    def closes_at(self) -> datetime:
+        return datetime.combine(self.day + _DAY, time(), timezone.get_current_timezone())
 
     def deadline(self, now: datetime) -> datetime:
-        return self.opens_at + _DAY + GRACE
+        return self.closes_at.astimezone(UTC) + GRACE
 
     def draw(self, run: Run, last: Attempt | None, rng: Random, now: datetime) -> Attempt:
         number = run.answered + 1
@@ -58,12 +65,13 @@ class Daily(Mode):
         return {"results": results + [None] * (SIZE - len(results))}
 
     def cover(self, player: Player | None, run: Run | None, now: datetime) -> dict[str, Any]:
-        everyone = Run.objects.filter(
-            mode=self.name, started_at__gte=self.opens_at, key=self.key, answered=SIZE
-        )
+        # No zone is a whole day ahead of UTC. The bound lets the query use an index.
+        earliest = datetime.combine(self.day - _DAY, time(), UTC)
+        everyone = Run.objects.filter(mode=self.name, started_at__gte=earliest, key=self.key, answered=SIZE)
         scores = dict(everyone.values_list("solved").annotate(Count("pk")))
         players, days = sum(scores.values()), streak(player, now)
-        shown: dict[str, Any] = {"players": players, "streak": days, "next_at": self.opens_at + _DAY}
+        next_at = self.closes_at if now < self.closes_at else None
+        shown: dict[str, Any] = {"players": players, "streak": days, "next_at": next_at}
         if run is None or not self.is_complete(run):
             return shown
         solvers = dict(
@@ -84,11 +92,22 @@ class Daily(Mode):
 
 def streak(player: Player | None, now: datetime) -> int:
     """Days in a row with all five answered, right or wrong. It lasts through today, played or not."""
-    played = set(
-        Run.objects.filter(player=player, mode=Daily.name, answered=SIZE).values_list("key", flat=True)
-    )
-    last = now.date() if now.date().isoformat() in played else now.date() - _DAY
-    days = 0
-    while (last - days * _DAY).isoformat() in played:
-        days += 1
-    return days
+    if player is None:
+        return 0
+    finished = Run.objects.filter(player=player, mode=Daily.name, answered=SIZE)
+    # A five was played on its own date unless the player's zone has changed since. Then either day will do.
+    runs = [
+        {date.fromisoformat(key), timezone.localdate(started_at, player.zone)}
+        for key, started_at in finished.values_list("key", "started_at")
+    ]
+    played = set().union(*runs)
+    begun = _unfinished(player, now)
+    first = date.fromisoformat(begun.key) if begun else timezone.localdate(now, player.zone)
+    while first - _DAY in played:
+        first -= _DAY
+    return sum(max(days) >= first for days in runs)
+
+
+def _unfinished(player: Player | None, now: datetime) -> Run | None:
+    runs = Run.objects.filter(player=player, mode=Daily.name, finished_at=None, ends_at__gt=now)
+    return runs.order_by("key").first()
