@@ -47,6 +47,11 @@ class User(AbstractUser):
         if is_new and self.others_with_email(self.email).exists():
             raise ValidationError(EMAIL_TAKEN, code="email_taken")
 
+    def outranks(self, player: "Player") -> bool:
+        """Only a superuser may act on a member of staff, or on an agent of theirs."""
+        user = player.user or player.owner
+        return self.is_superuser or not (user and (user.is_staff or user.is_superuser))
+
     def others_with_email(self, email: str) -> models.QuerySet["User"]:
         return User.objects.filter(email__iexact=email).exclude(email="").exclude(pk=self.pk)
 

@@ -45,15 +45,16 @@ PLAY_ON = """UPDATE leaderboards_total SET profit = profit + 1
 
 def run() -> dict[str, dict[str, float]]:
     from accounts.models import User
-    from leaderboards.bands import recount
-    from leaderboards.boards import PAGE_SIZE, board_page, player_line
+    from leaderboards.boards import board_page, player_line
+    from leaderboards.histogram import PROFITS
     from leaderboards.models import Entry
+    from leaderboards.pages import PAGE_SIZE
     from leaderboards.periods import CAREER, Period
 
     call_command("migrate", verbosity=0)
     call_command("collectstatic", interactive=False, verbosity=0)
     execute(*FILL)
-    recount()
+    PROFITS.recount()
     execute("VACUUM ANALYZE")
     print(f"{Entry.objects.count():,} entries", file=sys.stderr)
 
@@ -80,7 +81,7 @@ def run() -> dict[str, dict[str, float]]:
     }
     results = {name: measure(work) for name, work in cases.items()}
     execute(PLAY_ON)
-    recount()
+    PROFITS.recount()
     return results | {
         f"{name}, a tenth changed since a vacuum": measure(work) for name, work in cases.items()
     }

@@ -73,11 +73,11 @@ def time_boosting_report() -> dict[str, float]:
 
 def time_pages() -> dict[str, dict[str, float]]:
     from accounts.models import User
-    from leaderboards.boards import PAGE_SIZE
+    from leaderboards.histogram import RATINGS
     from leaderboards.models import Rating
-    from leaderboards.ratings.counts import recount
+    from leaderboards.pages import PAGE_SIZE
 
-    recount()
+    RATINGS.recount()
     me = Rating.objects.earliest("points").player
     [me.user] = User.objects.bulk_create([User(username="last")])
     me.save()
@@ -92,7 +92,7 @@ def time_pages() -> dict[str, dict[str, float]]:
     pages = {"first page": 1, "middle page": last // 2, "last page": last}
     results = {name: measure(partial(read, page)) for name, page in pages.items()}
     execute(PLAY_ON)
-    recount()
+    RATINGS.recount()
     return results | {
         f"{name}, a tenth changed since a vacuum": measure(partial(read, page))
         for name, page in pages.items()

@@ -7,8 +7,8 @@ class LeaderboardsConfig(AppConfig):
     def ready(self) -> None:
         from accounts.access import guest_signed_up
         from games.archive import follow_ups
-        from leaderboards.ledger import list_on_boards
         from leaderboards.ratings.updating import RATING, REPLAY
+        from leaderboards.totals import list_on_boards
 
         # A guest who logs in instead brings no results, or people would log in only after a win.
         guest_signed_up.connect(list_on_boards)

@@ -67,17 +67,22 @@ def _board(request: HttpRequest, period: Period) -> HttpResponse:
     shown = {line.player for line in page.lines}
     off_page = [line for line in mine if line.player not in shown]
     above = [line for line in off_page if page.lines and line.profit > page.lines[0].profit]
-    now, champions = Period.this_month(), boards.champions(pool)
+    now, months = Period.this_month(), boards.past_months(pool)
+    champions = boards.champions(pool, months)
+    podium = page.lines[:PODIUM_PLACES] if page.number == 1 else []
     context = {
         "pool": Pool(pool),
         "pools": list(Pool),
         "period": period,
         "this_month": now,
-        "earlier": next((month for month in champions if month < period), None),
-        "later": min([now, *(month for month in champions if month > period)]) if period.is_over else None,
+        "earlier": next((month for month in months if month < period), None),
+        "later": min([now, *(month for month in months if month > period)]) if period.is_over else None,
         "is_future": period > now,
         "page": page,
-        "podium": page.lines[:PODIUM_PLACES] if page.number == 1 else [],
+        "podium": podium,
+        "crowned": [total.player for total in champions.get(period, [])]
+        if period.is_over
+        else [line.player for line in podium if line.rank == 1 and line.may_be_champion],
         "my_players": [line.player for line in mine],
         "best": mine[0] if mine else None,
         "best_page": boards.page_of(mine[0]) if mine and mine[0].listed else None,

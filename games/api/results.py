@@ -68,17 +68,16 @@ def _finished(agent: Player, game: Any, number: int) -> FinishedGames:
         "game", "game__room", "game__ended_at", "score"
     )
     page = Paginator(rows, GAMES_PER_PAGE).get_page(number)
-    results = Entry.objects.filter(player=agent, lot_id__in=[row[0] for row in page], reverses=None)
-    counted = {entry.lot_id: _counted(entry) for entry in results.select_related("reversal")}
+    results = Entry.objects.results().filter(player=agent, lot_id__in=[row[0] for row in page])
+    counted: dict[UUID, tuple[int, Any]] = {
+        entry.lot_id: (entry.profit, entry.rule or None) for entry in results
+    }
+    counted |= dict.fromkeys(results.struck().values_list("lot_id", flat=True), (0, "struck"))
     games = tuple(
         FinishedGame(game, str(pk), code, ended_at, gain, *counted.get(pk, (None, None)))
         for pk, code, ended_at, gain in page
     )
     return FinishedGames(games, page.number, page.paginator.num_pages)
-
-
-def _counted(entry: Entry) -> tuple[int, Any]:
-    return (0, "struck") if hasattr(entry, "reversal") else (entry.profit, entry.counted.rule or None)
 
 
 @router.get("/records/{id}", response=dict[str, Any], summary="Download a record")
@@ -130,7 +129,7 @@ async def read_ratings(request: AgentRequest, pool: RatedPool, wanted: Query[Pag
     return reply(await in_database(read))
 
 
-def _rated(line: reading.Line) -> RatedPlayer:
+def _rated(line: reading.RatingLine) -> RatedPlayer:
     return RatedPlayer(
         line.rank, identity(line.player), line.points, line.deviation, line.provisional, line.lots
     )
@@ -142,5 +141,5 @@ def _period(name: str) -> Period:
     return Period.this_month() if name == "month" else Period.month(*map(int, name.split("-")))
 
 
-def _standing(line: boards.Line) -> Standing:
+def _standing(line: boards.BoardLine) -> Standing:
     return Standing(line.rank, identity(line.player), line.profit, line.played, line.won)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Count, Exists, Max, OuterRef, QuerySet, Sum
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Sum
 
 from accounts.models import Player
 from games.rules.collusion import Evidence
@@ -58,5 +58,7 @@ def likely_pairs(now: datetime) -> list[Pair]:
 
 def _unstruck_meetings(now: datetime) -> QuerySet[Meeting]:
     """The ledger is asked, so that a strike shows at once, before the ratings have been replayed."""
-    struck = Entry.objects.filter(lot_id=OuterRef("game"), reverses__isnull=False)
+    struck = Entry.objects.struck().filter(
+        Q(player=OuterRef("first")) | Q(player=OuterRef("second")), lot_id=OuterRef("game")
+    )
     return Meeting.objects.filter(~Exists(struck), at__gte=now - timedelta(days=DAYS))

@@ -1,7 +1,7 @@
 """The desk stores nothing. These proxies give its reports a place and a permission in the admin."""
 
-from games.auction.models import Hand
 from games.rooms.models import Room
+from leaderboards.models import Meeting
 
 
 class Telemetry(Room):
@@ -11,7 +11,7 @@ class Telemetry(Room):
         verbose_name_plural = "telemetry"
 
 
-class Boosting(Hand):
+class Boosting(Meeting):
     class Meta:
         proxy = True
         default_permissions = ("view",)

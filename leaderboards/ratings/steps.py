@@ -14,8 +14,8 @@ from games.archive.models import FinishedSeat
 from games.rules import counting, rating
 from games.rules.collusion import Evidence
 from games.rules.rating import Familiarity
+from leaderboards.histogram import RATINGS
 from leaderboards.models import Entry, Meeting, Rating, RatingStep, Rule
-from leaderboards.ratings import counts
 from leaderboards.ratings.measuring import Measured
 
 ACTIVE_DAYS = 30
@@ -34,43 +34,57 @@ class Run:
         self._meetings: list[Meeting] = []
         self._last_meetings = self._load_last_meetings([lot.game.pk for lot in lots])
         self.last_steps = self._load_last_steps({player.pk for lot in lots for player in lot.game.players})
-        self._entries: defaultdict[UUID, list[Entry]] = defaultdict(list)
-        for entry in Entry.objects.filter(lot_id__in=[lot.game.pk for lot in lots]):
-            self._entries[entry.lot_id].append(entry)
+        self._results: defaultdict[UUID, list[Entry]] = defaultdict(list)
+        results = Entry.objects.results().filter(lot_id__in=[lot.game.pk for lot in lots])
+        for entry in results:
+            self._results[entry.lot_id].append(entry)
+        self._struck = set(results.struck().values_list("lot_id", "player"))
 
     def rate(self, lot: Measured) -> None:
-        game, entries = lot.game, self._entries[lot.game.pk]
-        is_struck = any(entry.reverses_id for entry in entries)
+        """A struck result moves no rating of its own, and leaves the other seats' ratings as they were."""
+        game = lot.game
         took_part = [seat.seat for seat in game.seats.all() if seat.took_part]
-        rated_seats = set() if is_struck else _seats_that_count(game.players, entries)
+        struck = {seat for seat in took_part if (game.pk, game.players[seat].pk) in self._struck}
+        counted = (
+            set() if struck == set(took_part) else _seats_that_count(game.players, self._results[game.pk])
+        )
         weights = {}
         for seat, other in combinations(took_part, 2):
             weights[seat, other] = weights[other, seat] = self._meet(
-                lot, (seat, other), is_struck=is_struck, is_rated=bool(rated_seats & {seat, other})
+                lot,
+                (seat, other),
+                is_struck=bool(struck & {seat, other}),
+                is_rated=bool(counted & {seat, other}),
             )
-        earlier = [self.last_steps.get(player.pk) or RatingStep(number=0) for player in game.players]
-        ratings = rating.after_a_lot(
-            [earlier[seat].as_of(game.ended_at) for seat in took_part],
+        earlier = {
+            seat: self.last_steps.get(game.players[seat].pk) or RatingStep(number=0) for seat in took_part
+        }
+        before = [
+            last.as_played_at(game.ended_at) if seat in struck else last.as_of(game.ended_at)
+            for seat, last in earlier.items()
+        ]
+        after = rating.after_a_lot(
+            before,
             [lot.measure.margins[seat] for seat in took_part],
             lambda one, other: weights[took_part[one], took_part[other]],
         )
-        for seat, new in zip(took_part, ratings, strict=True):
-            player, last = game.players[seat], earlier[seat]
+        for (seat, last), old, new in zip(earlier.items(), before, after, strict=True):
             step = RatingStep(
                 game=game,
-                player=player,
+                player=game.players[seat],
                 at=game.ended_at,
                 number=last.number + 1,
                 margin=lot.measure.margins[seat],
+                as_played=astuple(new if seat in counted else old) if seat in struck else None,
             )
-            if seat in rated_seats:
+            if seat in counted - struck:
                 step.value, step.deviation = new.value, new.deviation
                 step.lots, step.rated_at = last.lots + 1, game.ended_at
                 step.change = round(new.value) - round(last.value)
             else:
                 step.value, step.deviation = last.value, last.deviation
                 step.lots, step.rated_at = last.lots, last.rated_at
-            self.last_steps[player.pk] = step
+            self.last_steps[step.player_id] = step
             self._steps.append(step)
 
     def save(self, overtaken: Iterable[int] = ()) -> None:
@@ -79,7 +93,7 @@ class Run:
         _upsert(Meeting, self._meetings, unique=["game", "first", "second"])
         players = {step.player_id for step in self._steps}.difference(overtaken)
         ratings = [_as_rating(self.last_steps[player]) for player in players]
-        counts.move(Rating.objects.filter(player__in=players), ratings)
+        RATINGS.move(Rating.objects.filter(player__in=players), ratings)
         _upsert(Rating, ratings, unique=["player"])
 
     def _load_last_steps(self, player_ids: set[int]) -> dict[int, RatingStep]:
@@ -115,7 +129,9 @@ class Run:
             evidence=astuple(evidence),
             sign="" if is_struck else evidence.sign or "",
             gained=sum(
-                entry.profit for entry in self._entries[game.pk] if entry.player_id in (first, second)
+                entry.profit
+                for entry in self._results[game.pk]
+                if entry.player_id in (first, second) and (game.pk, entry.player_id) not in self._struck
             ),
         )
         self._last_meetings[first, second] = meeting
@@ -124,10 +140,10 @@ class Run:
 
 
 def _seats_that_count(players: Sequence[Player], entries: Sequence[Entry]) -> set[int]:
-    rules: dict[int, str] = {entry.player_id: entry.counted.rule for entry in entries}
+    rules: dict[int, str] = {entry.player_id: entry.rule for entry in entries}
     if Rule.UNCONTESTED in rules.values():
         return set()
-    # The ledger remembers an owner who has since left. Its entries from version 0.1 name no such rule.
+    # The ledger remembers an owner who has since left. The owners cover lots from before the rule.
     siblings = counting.seats_sharing_an_owner([player.owner_id for player in players])
     return {seat for seat, player in enumerate(players) if rules.get(player.pk) != Rule.SAME_OWNER} - siblings
 

@@ -20,8 +20,8 @@ from games.archive import follow_ups
 from games.archive.models import FinishedGame, FinishedGameQuerySet
 from games.rooms.locking import locked
 from games.rooms.models import Room, Stage
+from leaderboards.histogram import RATINGS
 from leaderboards.models import PUBLIC_POOLS, Rating, RatingProgress, RatingStep
-from leaderboards.ratings import counts
 from leaderboards.ratings.measuring import Measured, measure
 from leaderboards.ratings.steps import Run
 
@@ -58,7 +58,7 @@ def rebuild() -> None:
     with transaction.atomic():
         _lock_progress()
         Rating.objects.exclude(Exists(RatingStep.objects.filter(player=OuterRef("player")))).delete()
-        counts.recount()
+        RATINGS.recount()
 
 
 def unlist_inactive_players() -> None:
@@ -68,7 +68,7 @@ def unlist_inactive_players() -> None:
         with transaction.atomic():
             _lock_progress()
             ratings = list(lapsed[:RATINGS_AT_A_TIME])
-            counts.move(ratings, [])
+            RATINGS.move(ratings, [])
             Rating.objects.filter(pk__in=[rating.pk for rating in ratings]).update(listed_until=None)
 
 

@@ -11,6 +11,7 @@ from games.rules.auction.bidding import MAX_BID
 from games.rules.auction.lot import Position
 from leaderboards import ledger
 from leaderboards.models import Entry
+from tests.leaderboards.scoring import strike_player
 from tests.support.play import bid, fresh, guest, member, private_room, public_room, refused, run_out, seen_by
 
 pytestmark = pytest.mark.django_db
@@ -123,7 +124,7 @@ def test_the_largest_bid_allowed_is_scored_and_shown_everywhere(client):
     client.force_login(ana.user)
     for path in ("/leaderboards/", "/me/", f"/games/{Lot.objects.get(number=1).pk}/"):
         assert client.get(path).status_code == 200
-    assert ledger.strike_player(ana, "A test") == 2
+    assert strike_player(ana, "A test") == 2
 
 
 def test_the_reveal_says_when_an_uncontested_gain_did_not_count(time_machine):

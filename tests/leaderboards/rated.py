@@ -9,9 +9,9 @@ from django.utils import timezone
 from games.archive.storing import SeatResult, store
 from games.rooms.models import Room
 from games.rules.auction import record, scores
+from leaderboards.histogram import RATINGS
 from leaderboards.ledger import enter_lot
 from leaderboards.models import Meeting, Rating, RatingStep
-from leaderboards.ratings import counts
 from tests.rules.auction.lots import played
 from tests.support.follow_ups import drain
 
@@ -65,5 +65,5 @@ def established(player, points, pool="ranked", days_listed=10):
         listed_until=now + timedelta(days=days_listed),
         last_game_id=uuid4(),
     )
-    counts.recount()
+    RATINGS.recount()
     return rating

@@ -2,7 +2,9 @@ from datetime import UTC, datetime
 from uuid import uuid4
 
 from accounts.models import User
-from leaderboards.ledger import record_lot
+from leaderboards.ledger import enter_lot
+from leaderboards.models import Entry
+from leaderboards.strikes import strike
 
 NOON = datetime(2026, 12, 15, 12, tzinfo=UTC)
 
@@ -12,7 +14,8 @@ def member(name):
 
 
 def score(winner, profit, *rivals, pool="ranked", at=NOON, contested=True, lot_id=None):
-    return record_lot(
+    """False if the winner's result did not count."""
+    counted = enter_lot(
         lot_id=lot_id or uuid4(),
         pool=pool,
         revealed_at=at,
@@ -21,3 +24,12 @@ def score(winner, profit, *rivals, pool="ranked", at=NOON, contested=True, lot_i
         profit=profit,
         contested=contested,
     )
+    return winner is None or not counted[winner.pk].is_excluded
+
+
+def strike_lot(lot_id, reason):
+    return strike(Entry.objects.filter(lot_id=lot_id), reason)
+
+
+def strike_player(player, reason):
+    return strike(Entry.objects.filter(player=player), reason)

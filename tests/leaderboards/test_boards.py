@@ -7,8 +7,16 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.agents import new_agent
 from accounts.models import Player
-from leaderboards.bands import band_of
-from leaderboards.boards import board_page, champions, lines_of, monthly_finishes, page_of, player_line
+from leaderboards.boards import (
+    board_page,
+    champions,
+    lines_of,
+    monthly_finishes,
+    page_of,
+    past_months,
+    player_line,
+)
+from leaderboards.histogram import PROFITS
 from leaderboards.periods import CAREER, Period
 from tests.leaderboards.scoring import NOON, member, score
 
@@ -28,6 +36,11 @@ def field(*profits, prefix="Player", **options):
     return players
 
 
+def sit_through(lots, *players, **options):
+    for _ in range(lots):
+        score(None, 0, *players, **options)
+
+
 def test_equal_totals_share_a_place_across_pages_and_below_zero():
     players = field(90, 50, 50, 50, 0, -20, -20, -75)
     lines = [line for number in (1, 2, 3) for line in board_page("ranked", CAREER, number, size=3).lines]
@@ -38,9 +51,9 @@ def test_equal_totals_share_a_place_across_pages_and_below_zero():
 
 def test_bands_tile_all_profits_with_no_gap_or_overlap():
     for profit in (*range(-600, 600), -(10**11), 10**11):
-        band = band_of(profit)
-        assert profit in band and band_of(band.start) == band_of(band.stop - 1) == band
-        assert band_of(band.stop).start == band.stop
+        band = PROFITS.band_of(profit)
+        assert profit in band and PROFITS.band_of(band.start) == PROFITS.band_of(band.stop - 1) == band
+        assert PROFITS.band_of(band.stop).start == band.stop
 
 
 def test_ranks_equal_a_plain_count_as_players_move_within_and_between_bands():
@@ -66,10 +79,14 @@ def test_profit_per_lot_is_rounded_to_a_cent():
 
 def test_champions_are_named_once_their_month_is_over(client, time_machine):
     ana, bea, cal = field(4001, 4001, 4000, at=NOVEMBER)
-    score(cal, -5)
+    score(cal, 5)
+    sit_through(9, ana, bea, cal, at=NOVEMBER), sit_through(9, cal)
 
     def named():
-        return {str(month): [line.player for line in tied] for month, tied in champions("ranked").items()}
+        return {
+            str(month): [line.player for line in tied]
+            for month, tied in champions("ranked", past_months("ranked")).items()
+        }
 
     assert named() == {"November 2026": [ana, bea]}
     november = client.get("/leaderboards/2026/11/")
@@ -84,6 +101,26 @@ def test_champions_are_named_once_their_month_is_over(client, time_machine):
     time_machine.move_to(NOON.replace(year=2027, month=1, day=1, hour=0))
     assert named() == {"December 2026": [cal], "November 2026": [ana, bea]}
     assert client.get("/leaderboards/").context["period"] == Period.month(2027, 1)
+
+
+@pytest.mark.parametrize(("profit", "lots"), [(-39_596_00, 10), (0, 1), (0, 10), (500, 9)])
+def test_a_month_has_no_champion_without_a_profit_over_ten_lots(client, profit, lots):
+    [ana] = field(profit, at=NOVEMBER)
+    sit_through(lots - 1, ana, at=NOVEMBER)
+    november = client.get("/leaderboards/2026/11/")
+    assert "November 2026 has no champion" in november.text and november.context["crowned"] == []
+    december = client.get("/leaderboards/")
+    assert "Past champions" not in december.text and december.context["earlier"] == Period.month(2026, 11)
+    assert ">Champion<" not in client.get(ana.get_absolute_url()).text
+
+
+def test_the_champion_is_the_first_on_the_board_who_qualifies(client):
+    lucky, steady, third = field(900, 500, 100, at=NOVEMBER)
+    sit_through(9, steady, third, at=NOVEMBER)
+    november = client.get("/leaderboards/2026/11/").context
+    assert [total.player for total in november["winners"]] == november["crowned"] == [steady]
+    crowns = [">Champion<" in client.get(each.get_absolute_url()).text for each in (lucky, steady, third)]
+    assert crowns == [False, True, False]
 
 
 def test_my_row_is_shown_wherever_i_rank_in_the_same_number_of_queries(client):

@@ -8,17 +8,12 @@ from accounts.models import User
 from accounts.players import new_guest, register
 from leaderboards.boards import board_page, player_line
 from leaderboards.history import career_profit
-from leaderboards.ledger import (
-    Score,
-    rebuild,
-    record_lot,
-    strike_lot,
-    strike_pair,
-    strike_player,
-)
+from leaderboards.ledger import enter_lot, rebuild
 from leaderboards.models import AppendOnly, Band, Entry, Total
 from leaderboards.periods import CAREER, Period
-from tests.leaderboards.scoring import NOON, member, score
+from leaderboards.strikes import results_together, strike
+from leaderboards.totals import Score
+from tests.leaderboards.scoring import NOON, member, score, strike_lot, strike_player
 
 pytestmark = pytest.mark.django_db
 DECEMBER, JANUARY = Period.month(2026, 12), Period.month(2027, 1)
@@ -65,7 +60,7 @@ def test_a_wrong_pool_or_winner_is_an_error(ana, bea):
         score(ana, 1, pool="private")
     lot = {"lot_id": uuid4(), "pool": "ranked", "revealed_at": NOON, "profit": 1, "contested": True}
     with pytest.raises(ValueError, match="did not play"):
-        record_lot(player_ids=[ana.pk], winner_id=bea.pk, **lot)
+        enter_lot(player_ids=[ana.pk], winner_id=bea.pk, **lot)
 
 
 def test_pools_never_mix(ana):
@@ -119,8 +114,8 @@ def test_a_pairs_lots_are_struck_for_the_two_of_them_alone(ana, bea):
     score(ana, 500, bea)
     score(cal, 70, ana, bea)
     score(ana, 9, cal)
-    assert strike_pair(ana, bea, "One person") == 4
-    assert strike_pair(bea, ana, "Again") == 0
+    assert strike(results_together(ana, bea), "One person") == 4
+    assert strike(results_together(bea, ana), "Again") == 0
     assert board() == [("Cal", 70, 2, 1), ("Ana", 9, 1, 1)]
 
 

@@ -11,9 +11,9 @@ from django.db import connection
 from accounts.models import Player
 from accounts.players import bot_player
 from leaderboards.boards import board_page
-from leaderboards.ledger import rebuild, strike_lot
+from leaderboards.ledger import rebuild
 from leaderboards.periods import CAREER
-from tests.leaderboards.scoring import member, score
+from tests.leaderboards.scoring import member, score, strike_lot
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -9,12 +9,11 @@ from django.db.models import F
 from accounts.agents import new_agent
 from games.archive import follow_ups
 from games.archive.models import FollowUp
-from leaderboards import ledger
-from leaderboards.models import Meeting, Rating, RatingCount, RatingStep
+from leaderboards.models import Band, Meeting, Rating, RatingStep
 from leaderboards.ratings import steps, updating
 from leaderboards.ratings.reading import RatingList
 from tests.leaderboards.rated import everything, finish, points
-from tests.leaderboards.scoring import NOON, member
+from tests.leaderboards.scoring import NOON, member, strike_lot
 from tests.support.racing import race
 
 pytestmark = pytest.mark.django_db
@@ -108,7 +107,7 @@ def test_a_strike_leaves_ratings_as_if_the_lot_had_not_been_played(people, small
     honest = points(*people)
     rigged = finish(*people[:2], price=1, contested=False, at=NOON + timedelta(minutes=30))
     assert points(*people) != honest
-    ledger.strike_lot(rigged.pk, "Rigged")
+    strike_lot(rigged.pk, "Rigged")
     assert points(*people) == honest
     assert everything() == from_scratch()
 
@@ -116,7 +115,7 @@ def test_a_strike_leaves_ratings_as_if_the_lot_had_not_been_played(people, small
 def test_new_lots_are_rated_at_once_during_a_replay(people, small_batches):
     games = season(people)
     everything()
-    ledger.strike_lot(games[0].pk, "Rigged")
+    strike_lot(games[0].pk, "Rigged")
     for kind in ("rating", "rating replay"):
         do_one(kind)
     latest = finish(*people[:2], at=NOON + timedelta(days=1))
@@ -168,7 +167,7 @@ def test_a_player_is_listed_once_established_and_while_active(people, time_machi
     time_machine.move_to(NOON + timedelta(days=31))
     updating.unlist_inactive_players()
     assert not Rating.objects.exclude(listed_until=None).exists()
-    assert not RatingCount.objects.exclude(players=0).exists()
+    assert not Band.objects.filter(figure="points").exclude(players=0).exists()
     [later] = RatingList("ranked", NOON + timedelta(days=200)).lines_of([ana])
     assert (later.rank, later.provisional) == (None, True)
 
@@ -176,5 +175,5 @@ def test_a_player_is_listed_once_established_and_while_active(people, time_machi
 @pytest.mark.django_db(transaction=True)
 def test_jobs_a_strike_and_a_rebuild_can_all_run_at_once(people, small_batches):
     games = season(people)
-    race(everything, everything, updating.rebuild, lambda: ledger.strike_lot(games[1].pk, "Rigged"))
+    race(everything, everything, updating.rebuild, lambda: strike_lot(games[1].pk, "Rigged"))
     assert everything() == from_scratch()

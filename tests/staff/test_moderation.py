@@ -15,8 +15,9 @@ from games.courses.models import Course
 from games.markets.models import Market, TastelessSubject
 from games.markets.samples import load_samples
 from games.rooms import lifecycle
-from leaderboards.models import Entry, Total
+from leaderboards.models import Entry, Strike, Total
 from tests.arena.competitions import announce
+from tests.leaderboards.scoring import strike_lot
 from tests.staff.scenes import CURATED, curators_lot, logged, run_action, upload, void_table
 from tests.support.follow_ups import drain
 from tests.support.play import bid, guest, member, public_room, run_out, seen_by
@@ -96,7 +97,7 @@ def test_every_action_on_offer_writes_to_the_log(admin_client, rf, admin_user):
     load_samples()
     upload(admin_client, curators_lot())
     ann = member()
-    play(ann, member(), cheap=3)
+    play(ann, member(), cheap=4)
     rows = [
         ann,
         member().user,
@@ -111,7 +112,8 @@ def test_every_action_on_offer_writes_to_the_log(admin_client, rf, admin_user):
         announce(),
         Course.objects.create(title="Decisions"),
     ]
-    row_of = {type(row): row for row in rows}
+    strike_lot(Lot.objects.get(number=3).pk, "To be undone.")
+    row_of = {type(row): row for row in [*rows, Strike.objects.get()]}
     request = rf.get("/")
     request.user = admin_user
     # Single lots first, while there is still something to strike.

@@ -7,10 +7,10 @@ from games.auction import lots, scoring
 from games.polyzoa.models import Table
 from games.rules import counting
 from games.rules.auction import scores
-from leaderboards import ledger
 from leaderboards.boards import player_line
 from leaderboards.models import Entry, Total
 from leaderboards.periods import CAREER
+from tests.leaderboards.scoring import strike_lot
 from tests.study.games import play_lot, play_to_the_end, private_lot, public_lot
 from tests.support.play import member, public_room, run_out, seen_by, send
 
@@ -51,7 +51,7 @@ def test_a_wrong_total_is_reported_and_corrected():
 
 
 def test_a_struck_lot_stays_struck():
-    ledger.strike_lot(public_lot(member(), member()).pk, "Collusion")
+    strike_lot(public_lot(member(), member()).pk, "Collusion")
     assert rebuild() == NOTHING_TO_DO
 
 

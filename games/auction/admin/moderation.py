@@ -5,20 +5,15 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.db import transaction
 from django.db.models import Case, Exists, OuterRef, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 
-from accounts.moderation import ask_why, given_reason, log_action
 from games.auction.admin.lots import LotAdmin
 from games.auction.curating.store import live_deals
 from games.auction.models import Lot
 from games.staff.admin.pages import staff_player
-from leaderboards.admin import may_strike
-from leaderboards.ledger import strike_lot
-from leaderboards.models import PUBLIC_POOLS, Entry
-
-_EFFECT = "Each player's result gets a reversing entry in the ledger. The record stays. This can't be undone."
+from leaderboards.models import PUBLIC_POOLS, Entry, Strike
+from leaderboards.striking import confirm_and_strike, may_strike
 
 
 def _unless_curated(field: str) -> Case:
@@ -73,7 +68,7 @@ class ModeratedLotAdmin(LotAdmin):
             lot.curated.seen_by.add(staff_player(request))
         entries = Entry.objects.filter(lot_id=lot.pk)
         context["title"] = "Finished lot"
-        context["reversal"] = entries.exclude(reverses=None).first()
+        context["strike"] = Strike.objects.filter(results__in=entries, undone_at=None).first()
         context["may_strike"] = may_strike(request) and entries.unstruck().exists()
         return super().render_change_form(request, context, *args, **kwargs)
 
@@ -82,13 +77,6 @@ class ModeratedLotAdmin(LotAdmin):
 
     @admin.action(description="Strike these lots from the boards", permissions=["strike"])
     def strike_lots(self, request: HttpRequest, lots: QuerySet[Lot]) -> HttpResponse | None:
-        if (reason := given_reason(request)) is None:
-            return ask_why(self, request, "Strike from the boards", list(lots), _EFFECT)
-        struck = 0
-        for lot in lots:
-            with transaction.atomic():
-                if strike_lot(lot.pk, reason):
-                    struck += 1
-                    log_action(request, lot, f"Struck from the boards: {reason}")
-        self.message_user(request, f"Lots struck: {struck}.")
-        return None
+        results = Entry.objects.filter(lot_id__in=lots.values("pk"))
+        log = [(lot, "Struck") for lot in lots]
+        return confirm_and_strike(self, request, results, "These lots, for all their players", log)

@@ -29,6 +29,7 @@ _TASKS = {
     "Moderation": {
         "accounts.Player": ("Players", "Ban, rename or strike"),
         "staff.Boosting": ("Likely boosting", "Pairs worth a look"),
+        "leaderboards.Strike": ("Strikes", "What was struck, and how to undo it"),
         "arena.Competition": ("Competitions", "Rename one, stop it or have it recur"),
         "rooms.Room": ("Rooms", "Find one, or close it"),
     },

@@ -24,7 +24,7 @@ def front(request: HttpRequest) -> HttpResponse:
     context = {
         "trainee": trainee,
         "path": lessons.path_of(player),
-        "daily": attempts.latest_run(player, daily.Daily.today(now)),
+        "daily": attempts.latest_run(player, daily.Daily.current(player, now)),
         "streak": daily.streak(player, now),
         "sprint_best": sprint.personal_best(player),
         "mistakes": mistakes.tally(trainee.pk, now),

@@ -43,7 +43,7 @@ def sprint(request: HttpRequest) -> HttpResponse:
 
 @stage_view
 def daily(request: HttpRequest) -> HttpResponse:
-    return _open(request, Daily.today(timezone.now()))
+    return _open(request, Daily.current(current_player(request), timezone.now()))
 
 
 @stage_view

@@ -1,0 +1,29 @@
+from leaderboards.models.boards import Band, Total
+from leaderboards.models.ledger import (
+    PUBLIC_POOLS,
+    AppendOnly,
+    Entry,
+    EntryQuerySet,
+    Pool,
+    Rule,
+    Strike,
+    is_struck,
+)
+from leaderboards.models.ratings import Meeting, Rating, RatingProgress, RatingStep
+
+__all__ = [
+    "PUBLIC_POOLS",
+    "AppendOnly",
+    "Band",
+    "Entry",
+    "EntryQuerySet",
+    "Meeting",
+    "Pool",
+    "Rating",
+    "RatingProgress",
+    "RatingStep",
+    "Rule",
+    "Strike",
+    "Total",
+    "is_struck",
+]

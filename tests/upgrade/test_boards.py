@@ -1,0 +1,44 @@
+"""The first release's site, which has a struck lot and entries that name no rule."""
+
+from importlib import import_module
+from uuid import uuid4
+
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+
+from leaderboards import ledger, strikes
+from leaderboards.models import Entry, Strike
+from tests.upgrade import release
+
+
+def test_an_earlier_strike_stands_and_can_be_undone():
+    reversed_ = {row["reverses_id"] for row in release.rows("leaderboards.Entry")} - {None}
+    strike = Strike.objects.get()
+    assert strike.reason == "Collusion"
+    assert set(Entry.objects.struck().values_list("pk", flat=True)) == reversed_ != set()
+    assert strikes.undo(strike, "Cleared") == len(reversed_)
+    assert not Entry.objects.struck().exists()
+    assert ledger.rebuild() == []
+
+
+def test_a_gain_that_was_withheld_names_its_rule():
+    """The saved site has no such gain, so this adds one as the release wrote them, and repeats the step."""
+    old = Entry.objects.create(
+        lot_id=uuid4(),
+        player=release.player("ana"),
+        pool="ranked",
+        revealed_at=release.SAVED_AT,
+        profit=0,
+        withheld=500,
+    )
+    migration = import_module("leaderboards.migrations.0010_fill_in_strikes_and_rules")
+    migration.name_the_first_rule(
+        MigrationLoader(connection).project_state().apps, connection.schema_editor()
+    )
+    assert list(Entry.objects.exclude(rule="").values_list("pk", "rule")) == [(old.pk, "uncontested")]
+
+
+def test_staff_keep_the_boosting_report_and_gain_the_strikes(client):
+    client.force_login(release.player("keeper").user)
+    for path in "/admin/staff/boosting/", "/admin/leaderboards/strike/":
+        assert client.get(path).status_code == 200
