@@ -11,5 +11,5 @@ class Limits:
     """What each entry may use. Times are by the wall clock."""
 
     move_seconds: float = 1
-    load_seconds: float = 20
+    load_seconds: float = 60
     memory_mb: int = 1024
