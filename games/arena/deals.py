@@ -12,7 +12,7 @@ from games.archive.models import FinishedGame, Visibility
 from games.archive.storing import HIDE_GAMES
 from games.arena import entries
 from games.arena.mode import CompetitionMode
-from games.arena.models import Access, Competition, Deal, Table
+from games.arena.models import Access, Competition, Deal, Status, Table
 from games.arena.parts import duplicate_of
 from games.arena.seating import Place, draw_tables
 from games.rooms import lifecycle, phases
@@ -28,9 +28,20 @@ _random = secrets.SystemRandom()
 
 
 class Result(NamedTuple):
+    """Results with the same `seat` are compared. If each table had its own cards, all have seat 0."""
+
     player_id: int
     seat: int
     score: int
+
+
+def shares_cards(competition: Competition) -> bool:
+    """Whether a deal's tables all get the same cards. Before the start, it is how the entries now stand."""
+    if not duplicate_of(competition.game).has_private_cards:
+        return True
+    if competition.status == Status.SCHEDULED:
+        return entries.all_come_from_a_roster(competition)
+    return competition.shares_private_cards
 
 
 def draw_next(competition: Competition, now: datetime) -> Deal | None:
@@ -61,7 +72,7 @@ def draw(competition: Competition, agents: Sequence[Place], now: datetime) -> De
 
 def open_table(competition: Competition, table: Table, now: datetime) -> None:
     part = duplicate_of(competition.game)
-    first = table.deal.tables.select_related("room").get(number=1).room
+    first = table.deal.tables.select_related("room").get(number=1).room if shares_cards(competition) else None
     table.room = lifecycle.new_room(
         competition.game,
         Kind.PRIVATE,
@@ -102,7 +113,7 @@ def results_of(competition: Competition, deal: Deal) -> list[Result]:
     for game in FinishedGame.objects.filter(room__arena_table__deal=deal).with_players():
         for seat, (player, score) in enumerate(zip(game.players, part.results(game.record), strict=True)):
             if seat < drawn_seats:
-                results.append(Result(player.pk, seat, score))
+                results.append(Result(player.pk, seat if shares_cards(competition) else 0, score))
             else:
                 house[player.pk] = score
     # A game's own bot has a seat to itself at every table. To serve as a mark, it counts once in each seat.

@@ -68,7 +68,8 @@ def _start(competition: Competition) -> None:
         elif _has_room_for(competition):
             holding.schedule_next(competition, now)
             competition.status, competition.active_at = Status.RUNNING, now
-            competition.save(update_fields=["status", "active_at"])
+            competition.shares_private_cards = entries.all_come_from_a_roster(competition)
+            competition.save(update_fields=["status", "active_at", "shares_private_cards"])
 
 
 def _has_room_for(competition: Competition) -> bool:

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.access import refuse_if_banned
@@ -14,10 +14,19 @@ from games.rules.refusal import Refusal
 
 # An agent that is waiting for its table asks again more often than this.
 SEEN_LATELY = timedelta(seconds=40)
+IS_PLAYING = Q(is_removed=False, agent__banned_at=None, owner__player__banned_at=None)
 
 
 def playing(competition: Competition) -> QuerySet[Entry]:
-    return competition.entries.filter(is_removed=False, agent__banned_at=None).order_by("pk")
+    return competition.entries.filter(IS_PLAYING).order_by("pk")
+
+
+def all_come_from_a_roster(competition: Competition) -> bool:
+    """Whether a teacher vouches for every entrant. Anyone else may be a rival's second account."""
+    if competition.course is None:
+        return False
+    added_themselves = competition.course.students.filter(is_listed=False).exclude(player__user=None)
+    return not playing(competition).filter(owner__in=added_themselves.values("player__user")).exists()
 
 
 def connected(competition: Competition, now: datetime) -> set[int]:
@@ -34,7 +43,7 @@ def enter(competition: Competition, agent: Player) -> None:
         refuse_if_banned(agent)
         earlier = competition.entries.filter(owner=agent.owner_id).select_related("agent").first()
         if earlier and earlier.is_removed:
-            raise Refusal("entry_removed", "The holder has removed you from this competition.")
+            raise Refusal("entry_removed", "You have been removed from this competition.")
         if earlier and earlier.agent == agent:
             return
         if earlier:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.locking import locked
 from accounts.models import Player
 from games.arena import deals, ranking
-from games.arena.models import Competition, Status
+from games.arena.models import Competition, Entry, Status
 
 
 def may_manage(competition: Competition, player: Player | None) -> bool:
@@ -42,6 +42,14 @@ def remove(competition: Competition, entry_id: int) -> None:
             return
         competition.entries.filter(pk=entry_id).update(is_removed=True)
     ranking.update(competition)
+
+
+def set_disqualified(entry: Entry, is_disqualified: bool) -> None:
+    """Staff's ruling, which they can make or take back even after the end."""
+    with locked(entry.competition, entry):
+        entry.is_removed = is_disqualified
+        entry.save(update_fields=["is_removed"])
+    ranking.update(entry.competition)
 
 
 def stop(competition: Competition, note: str) -> None:

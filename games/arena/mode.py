@@ -19,7 +19,8 @@ class CompetitionMode(Organised):
 
     def may_watch(self, room: Room, player_id: int | None) -> bool:
         tables = Table.objects.filter(room=room, deal__competition__in=visible_to(player_id))
-        if not duplicate_of(room.game).can_be_watched_live:
+        # A seat's bids say something of its private cards, which the same seat may hold at every table.
+        if duplicate_of(room.game).has_private_cards:
             tables = tables.filter(deal__closed_at__isnull=False)
         return tables.exists()
 

@@ -52,6 +52,8 @@ class Competition(models.Model):
     )
 
     status = models.CharField(max_length=9, choices=Status, default=Status.SCHEDULED)
+    # Whether every table gets the same cards, in a game that deals private ones. It is settled at the start.
+    shares_private_cards = models.BooleanField(default=False, editable=False)
     deals_played = models.PositiveSmallIntegerField(default=0)
     # When it started, or last closed a deal.
     active_at = models.DateTimeField(null=True, blank=True)
@@ -85,7 +87,7 @@ class Entry(models.Model):
     agent = models.ForeignKey(Player, models.CASCADE, related_name="competition_entries")
     # Null for the demo's agents, and once the owner's account is deleted.
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    # Put out by the holder, with no way back in.
+    # Put out by the holder or by staff. Its owner can't enter another.
     is_removed = models.BooleanField(default=False)
     # When the agent last asked for its table.
     seen_at = models.DateTimeField(null=True, blank=True)

@@ -16,8 +16,8 @@ class Duplicate(ABC):
     most_seats: int
     # The bots that fill tables and serve as marks, as {strategy: name}.
     bots: Mapping[str, str]
-    # False if what one table does in the open says something about the cards hidden at another.
-    can_be_watched_live: bool
+    # Whether a seat holds cards that the rest of its table can't see.
+    has_private_cards: bool
     # Completes "A result is …" on the competition's page.
     result_is: str
     # Completes "The lead is … a deal".

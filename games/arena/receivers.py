@@ -4,10 +4,10 @@ from django.db.models import Q, QuerySet
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
-from accounts.access import player_anonymised
+from accounts.access import player_anonymised, player_removed
 from accounts.locking import lock_all, tie_finder
 from accounts.models import Player
-from games.arena import holding
+from games.arena import holding, ranking
 from games.arena.models import Competition, Entry, Status
 from games.courses.models import Course
 from games.rooms.models import new_code
@@ -23,9 +23,12 @@ def competitions_of(players: QuerySet[Player]) -> QuerySet[Competition]:
 
 @receiver(player_anonymised)
 def forget_player(player: Player, **_: Any) -> None:
-    """A deleted agent is dealt no more. A deleted holder's competition plays on if it has started."""
-    # An entry that the holder removed stays, so that its owner can't come back with a new agent.
-    Entry.objects.filter(agent=player, is_removed=False).delete()
+    """Once a competition has started, a deleted agent keeps its results, and passes from then on.
+
+    Otherwise its owner could erase a loss, or stop while ahead. A deleted holder's competition plays on too.
+    """
+    # An entry that was removed stays, so that its owner can't come back with a new agent.
+    Entry.objects.filter(agent=player, is_removed=False, competition__status=Status.SCHEDULED).delete()
     # A course's competition belongs to its other teachers too.
     held = Competition.objects.filter(holder=player, course=None)
     held.filter(status=Status.SCHEDULED).update(
@@ -33,6 +36,13 @@ def forget_player(player: Player, **_: Any) -> None:
     )
     held.update(title=UNTITLED)
     Competition.objects.filter(holder=player).update(holder=None)
+
+
+@receiver(player_removed)
+def drop_from_standings(player: Player, **_: Any) -> None:
+    """A ban takes an agent out of a competition in play. For one that is over, staff disqualify it."""
+    for competition in Competition.objects.filter(status=Status.RUNNING, entries__agent=player):
+        ranking.update(competition)
 
 
 @receiver(pre_delete, sender=Course)

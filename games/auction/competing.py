@@ -16,8 +16,7 @@ from games.rules.records import Record
 class DuplicateLots(Duplicate):
     most_seats = AuctionGame.max_seats
     bots = AuctionGame.guest_bots
-    # A seat's bids say something of its private card, which the same seat holds at every table.
-    can_be_watched_live = False
+    has_private_cards = True
     result_is = "what the winner could expect the lot to be worth, less the price, and $0 for the rest"
     unit = "in dollars"
     points_per_unit = 100

@@ -16,8 +16,7 @@ from games.rules.records import Record
 
 class DuplicateDecks(Duplicate):
     most_seats = 4
-    # Every table has seen the same cards, and no seat holds one of its own.
-    can_be_watched_live = True
+    has_private_cards = False
     result_is = "skill: the tokens that a seat's choices were worth on average"
     unit = "in tokens"
 

@@ -5,12 +5,23 @@ from django.utils import timezone
 from games.arena import entries
 from games.arena.director import direct
 from games.arena.models import Competition
+from games.courses import teaching
 from games.rooms.models import Room, Stage
 from tests.api.agents import agent
-from tests.support.play import fresh, seen_by, send
+from tests.support.play import fresh, member, seen_by, send
 
 
-def announce(game="auction", agents=(), **terms):
+def course_of(agents):
+    """A course whose teacher has listed these agents' owners."""
+    course = teaching.create_course(member(), "Game Theory", "UTC")
+    for each in agents:
+        course.students.create(name=f"Owner of {each.name}", player=each.owner.player)
+    return course
+
+
+def announce(game="auction", agents=(), *, from_roster=False, **terms):
+    if from_roster:
+        terms["course"] = course_of(agents)
     terms = {"title": "The cup", "starts_at": timezone.now(), "deals": 1, **terms}
     competition = Competition.objects.create(game=game, **terms)
     for each in agents:

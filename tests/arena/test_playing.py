@@ -38,7 +38,7 @@ def lines(competition):
 
 
 def test_each_agent_plays_a_lot_once_and_is_scored_against_its_own_seat():
-    competition, agents = begin(count=6)
+    competition, agents = begin(count=6, from_roster=True)
     spender = agents[0]
     play_deal(competition, agents, lambda player, _: [{"type": "bid", "amount": 10**9}] * (player == spender))
 
@@ -156,7 +156,7 @@ def test_a_director_that_dies_while_opening_tables_is_carried_on_by_the_next(mon
 
     with monkeypatch.context() as patch, pytest.raises(OperationalError):
         patch.setattr(deals, "open_table", die_at_the_second)
-        begin(count=4)
+        begin(count=4, from_roster=True)
     competition, [first] = Competition.objects.get(), Room.objects.all()
     early = [seat.player for seat in first.seated() if not seat.strategy]
     for each in early:

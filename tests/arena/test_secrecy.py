@@ -3,6 +3,7 @@
 import asyncio
 import re
 from functools import partial
+from unittest.mock import patch
 
 import httpx
 import pytest
@@ -53,7 +54,9 @@ class Scene:
         self.competition = announce(game, [self.fast.player, self.slow.player], holder=holder)
         for each in (self.fast, self.slow):
             entries.note_seen(self.competition, each.player)
-        step(self.competition)
+        # Tables that share their cards have the most to leak. A real course would hide them from outsiders.
+        with patch.object(entries, "all_come_from_a_roster", return_value=True):
+            step(self.competition)
         self.ahead, self.behind = (room_of(self.competition, each.player) for each in (self.fast, self.slow))
         assert self.ahead != self.behind
         take_turn(self.ahead, self.fast.player, *first_move)

@@ -1,6 +1,7 @@
 """What the second release stored opens whole, and what was under way on it plays on."""
 
 from games.archive.models import FinishedGame
+from games.arena import deals
 from games.rooms.clock import advance
 from games.rooms.models import Stage
 from leaderboards import ledger
@@ -68,3 +69,8 @@ def test_a_competition_goes_on_to_its_end():
         step(competition)
     assert (competition.status, competition.deals_played) == ("finished", 3)
     assert 9_999 in [each["amount"] for each in last_record(room)["streets"][0]]
+
+
+def test_an_open_auction_in_play_stops_sharing_its_lots():
+    shared = [deals.shares_cards(RELEASE.competition(name)) for name in ("finished", "running", "coming")]
+    assert shared == [True, False, True]

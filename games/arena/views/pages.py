@@ -1,11 +1,12 @@
 """The list of competitions, a competition's page, and its tables."""
 
+from collections import Counter
+from collections.abc import Iterable
 from http import HTTPStatus
 from typing import Any
 from zlib import crc32
 
 from django.contrib import messages
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -15,15 +16,15 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.models import Player
 from accounts.visitors import current_player
-from games.arena import entries, holding, visibility
-from games.arena.models import UNFINISHED, Competition, Deal, Status
+from games.arena import deals, entries, holding, visibility
+from games.arena.models import UNFINISHED, Competition, Deal, Entry, Status
 from games.arena.parts import duplicate_of
 from games.arena.seating import Place
 from games.arena.views.actions import agents_of
 from games.arena.views.shared import with_competition
 from games.arena.views.standings import rows_of
 from games.offline.ranking import FEWEST_DEALS_FOR_AN_INTERVAL
-from games.rooms.game import game_named
+from games.rooms.game import Game, game_named
 from games.rooms.web import pages as room_pages
 from games.rooms.web.invites import invite_to
 
@@ -36,20 +37,30 @@ WATCH_SECONDS = 12
 @never_cache
 def index(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
-    listed = visibility.listed_for(player.pk if player else None).annotate(
-        agents=Count("entries", filter=Q(entries__is_removed=False))
-    )
+    listed = visibility.listed_for(player.pk if player else None)
     sections = {
         "Playing now and coming up": listed.filter(status__in=UNFINISHED).order_by("starts_at"),
         "Finished": listed.filter(status=Status.FINISHED).order_by("-starts_at"),
     }
-    shown = {
-        heading: [(each, game_named(each.game)) for each in competitions[:MOST_LISTED]]
-        for heading, competitions in sections.items()
-    }
+    shown = {heading: _listing(competitions[:MOST_LISTED]) for heading, competitions in sections.items()}
     return render(
         request, "arena/index.html", {"sections": {key: rows for key, rows in shown.items() if rows}}
     )
+
+
+def _listing(competitions: Iterable[Competition]) -> list[tuple[Competition, Game[Any], int]]:
+    """Each with its number of agents: those now in it or, once it is over, in its standings."""
+    listed = list(competitions)
+    entered = Counter(
+        Entry.objects.filter(entries.IS_PLAYING, competition__in=listed).values_list("competition", flat=True)
+    )
+    bots = set(Player.objects.filter(kind=Player.Kind.BOT).values_list("pk", flat=True))
+
+    def agents(competition: Competition) -> int:
+        ranked = {line["player_id"] for line in competition.standings} - bots
+        return len(ranked) if competition.is_over and competition.standings else entered[competition.pk]
+
+    return [(each, game_named(each.game), agents(each)) for each in listed]
 
 
 @require_safe
@@ -61,6 +72,7 @@ def competition(request: HttpRequest, competition: Competition) -> HttpResponse:
         "agents": agents_of(request),
         "my_entry": competition.entries.filter(owner=user.pk).first() if user.is_authenticated else None,
         "may_see_games": visibility.games_of(competition, current_player(request)).exists(),
+        "shares_cards": deals.shares_cards(competition),
         "link": invite_to(request, request.path).url,
         "site_url": invite_to(request, "/").url.rstrip("/"),
     }
@@ -108,7 +120,7 @@ def _live_context(request: HttpRequest, competition: Competition) -> dict[str, A
 def _watchable_deal(competition: Competition) -> Deal | None:
     """The latest deal, or in a game that can't be watched live, the latest that is over."""
     dealt = competition.dealt.exclude(tables__room=None)
-    if not duplicate_of(competition.game).can_be_watched_live:
+    if duplicate_of(competition.game).has_private_cards:
         dealt = dealt.exclude(results=None)
     return dealt.order_by("number").last()
 
@@ -133,7 +145,7 @@ def watch(request: HttpRequest, competition: Competition, number: int) -> HttpRe
     if number not in codes:
         messages.info(request, "That table isn't playing now.")
         return redirect(competition)
-    if not duplicate_of(competition.game).can_be_watched_live:
+    if duplicate_of(competition.game).has_private_cards:
         games = visibility.games_of(competition, current_player(request))
         if game := games.filter(room=codes[number]).first():
             return redirect(game)
