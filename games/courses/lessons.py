@@ -45,9 +45,10 @@ def open_group(lesson: Lesson, teacher: Player) -> Group:
 
 
 def join(lesson: Lesson, player: Player) -> Group:
-    if lesson.group is None:
-        raise Refusal("not_open", "Your teacher hasn't opened this lesson yet.")
-    membership.join(lesson.group, player)
+    with locked(lesson.course, lesson):
+        if lesson.group is None:
+            raise Refusal("not_open", "Your teacher hasn't opened this lesson yet.")
+        membership.join(lesson.group, player)
     return lesson.group
 
 
