@@ -7,13 +7,15 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from accounts.locking import lock_all
+from accounts.models import Player
 from games.archive import follow_ups
 from games.archive.models import FinishedGame, FinishedSeat, Visibility
 from games.study.grading import graders
 from games.study.models import Review
 from games.study.reviews import is_among_people, reviews_of, seats_with_profiles
 from games.training import catalogue
-from games.training.models import Attempt, Mistake, Trainee
+from games.training.models import Attempt, Mistake
 
 WORTH_PRACTISING = ("mistake", "blunder")
 KEPT_PER_GAME = 2
@@ -51,17 +53,15 @@ def _costliest_first(game: Any, review: Review) -> Iterator[Mistake]:
 
 
 def _store(found: dict[int, list[Mistake]]) -> None:
-    for seat, mistakes in found.items():
-        # Read afresh and locked, because a guest who logs in meanwhile takes their seats to their account.
-        player = FinishedSeat.objects.select_for_update().get(game=mistakes[0].game_id, seat=seat).player
-        if player.anonymised_at:
-            continue
-        for mistake in mistakes:
-            mistake.player = player
-        Mistake.objects.bulk_create(mistakes, ignore_conflicts=True)
-        # With this lock no attempt is being made of a mistake that is about to go.
-        Trainee.objects.select_for_update().filter(player=player).first()
-        untried = player.mistakes.exclude(Exists(Attempt.objects.filter(mistake=OuterRef("pk"))))
+    game_ids = {mistakes[0].game_id for mistakes in found.values()}
+    seats = FinishedSeat.objects.filter(game__in=game_ids, seat__in=found)
+    lock_all(Player.objects.filter(pk__in=seats.values("player")))
+    # Read after the lock, because a guest who has logged in meanwhile has taken their seat to their account.
+    for seat in seats.filter(player__anonymised_at=None).select_related("player"):
+        for mistake in found[seat.seat]:
+            mistake.player = seat.player
+        Mistake.objects.bulk_create(found[seat.seat], ignore_conflicts=True)
+        untried = seat.player.mistakes.exclude(Exists(Attempt.objects.filter(mistake=OuterRef("pk"))))
         untried.filter(pk__in=untried.order_by("-game__ended_at", "pk").values("pk")[MOST_UNTRIED:]).delete()
 
 

@@ -18,8 +18,6 @@ class Trainee(models.Model):
     attempts = models.PositiveIntegerField(default=0)
     solved = models.PositiveIntegerField(default=0)
     rated_at = models.DateTimeField(null=True, blank=True)
-    # The player's game reviews, up to the one with this id, have been searched for mistakes.
-    last_review_searched = models.BigIntegerField(default=0, editable=False)
 
     def __str__(self) -> str:
         return str(self.player)

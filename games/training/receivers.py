@@ -45,5 +45,3 @@ def _move_rating(guest: Player, player: Player) -> None:
     for model in (Trainee, Strength):
         model.objects.filter(player=player if is_taken else guest).delete()
         model.objects.filter(player=guest).update(player=player)
-    # The guest's games have joined the account's, and may be older than its last search.
-    Trainee.objects.filter(player=player).update(last_review_searched=0)
