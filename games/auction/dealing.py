@@ -55,7 +55,8 @@ def _curated_cards(lot: Lot) -> rules.Lot | None:
     if lot.pool or not lot.room.options.get("curated"):
         return None
     people = [seat.player_id for seat in lot.room.seated() if not seat.strategy]
-    unseen = CuratedLot.objects.filter(is_active=True).exclude(seen_by__in=people)
+    seen = CuratedLot.objects.filter(seen_by__in=people).values("cards_key")
+    unseen = CuratedLot.objects.filter(is_active=True).exclude(cards_key__in=seen)
     # Locked, so that staff can't change it between the reading of its range and of its cards.
     lot.curated = unseen.select_for_update(no_key=True).order_by("?").first()
     if lot.curated is None:

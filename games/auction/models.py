@@ -48,6 +48,8 @@ class CuratedLot(models.Model):
     high = models.BigIntegerField()
     is_active = models.BooleanField("can be dealt", default=True)
     seen_by = models.ManyToManyField(Player, related_name="curated_lots_seen", editable=False)
+    # A hash of the positions. Whoever has seen one lot has seen every lot with the same key.
+    cards_key = models.CharField(max_length=64, db_index=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

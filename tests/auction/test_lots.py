@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from uuid import uuid4
 
 import pytest
 
@@ -146,7 +147,9 @@ def test_the_reveal_says_when_an_uncontested_gain_did_not_count(time_machine):
 
 
 def curate():
-    curated = CuratedLot.objects.create(category="Staff picks", low=10_000, high=30_000)
+    curated = CuratedLot.objects.create(
+        category="Staff picks", low=10_000, high=30_000, cards_key=uuid4().hex
+    )
     for index in range(7):
         CuratedPosition.objects.create(lot=curated, **asdict(Position(f"Market {index}", "YES", 40, 65, 100)))
     return curated

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from games.auction.lots import record_of
+from games.auction.curating.store import is_in_play, save_lot
+from games.auction.lots import cards_of, record_of
 from games.auction.models import CuratedLot, Lot
 from games.markets.models import Market
 from games.markets.samples import load_samples
@@ -39,6 +40,38 @@ def test_the_editor_saves_a_lot_whose_maker_is_never_dealt_it(desk, clerk):
     assert logged() == ["Curated.", "Edited."]
     assert curated_room(clerk, guest()).lots.get().curated is None
     assert curated_room(guest(), guest()).lots.get().curated == lot
+
+
+def test_the_editor_refuses_a_copy_in_any_order_and_under_any_range(desk, admin_client, clerk):
+    admin_client.post(f"{CURATED}add/", editor_fields(title="First"))
+    copy = editor_fields(title="Copy", top="900", **{"p0-market": "question 1?", "p1-market": "Question 0?"})
+    page = desk.post(f"{CURATED}add/", copy).text
+    assert "“First” already has exactly these positions" in page and 'value="Question 5?"' in page
+    assert clerk.curated_lots_seen.get() == CuratedLot.objects.get()
+
+    desk.post(f"{CURATED}add/", editor_fields(**{"p0-size": 300}))
+    editor = f"{CURATED}{CuratedLot.objects.latest('pk').pk}/change/"
+    assert "already has exactly" in desk.post(editor, copy).text
+    assert desk.post(editor, editor_fields(title="Renamed", **{"p0-size": 300})).status_code == 302
+
+
+def test_a_copy_that_is_already_stored_is_not_dealt_to_someone_who_saw_the_first(stored, clerk):
+    cards = curated_room(ana := guest(), guest()).lots.get()
+    save_lot(copy := CuratedLot(), cards_of(cards), clerk)
+    assert is_in_play(copy)
+    assert curated_room(ana, guest()).lots.get().curated is None
+
+
+def test_cards_that_were_dealt_before_their_lot_was_edited_are_not_dealt_again(desk):
+    desk.post(f"{CURATED}add/", editor_fields())
+    room = curated_room(ana := guest(), guest())
+    bid(room, ana, 100)
+    run_out(room)
+    lifecycle.close(room.code)
+    desk.post(f"{CURATED}{CuratedLot.objects.get().pk}/change/", editor_fields(**{"p0-size": 300}))
+    desk.post(f"{CURATED}add/", editor_fields())
+    assert CuratedLot.objects.count() == 2
+    assert curated_room(ana, guest()).lots.get().curated is None
 
 
 @pytest.mark.parametrize(

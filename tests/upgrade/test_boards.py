@@ -6,6 +6,8 @@ from uuid import uuid4
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
+from games.auction.curating.store import lots_with
+from games.auction.models import CuratedLot
 from leaderboards import ledger, strikes
 from leaderboards.models import Entry, Strike
 from tests.upgrade import release
@@ -42,3 +44,8 @@ def test_staff_keep_the_boosting_report_and_gain_the_strikes(client):
     client.force_login(release.player("keeper").user)
     for path in "/admin/staff/boosting/", "/admin/leaderboards/strike/":
         assert client.get(path).status_code == 200
+
+
+def test_a_stored_curated_lot_is_found_by_its_cards():
+    lot = CuratedLot.objects.get()
+    assert lots_with(row.as_position() for row in lot.positions.all()).get() == lot

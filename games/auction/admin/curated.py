@@ -31,7 +31,7 @@ class CuratedLotAdmin(admin.ModelAdmin[CuratedLot]):
     actions = ["retire", "restore"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[CuratedLot]:
-        in_play = Exists(store.live_deals().filter(curated=OuterRef("pk")))
+        in_play = Exists(store.live_deals().filter(curated__cards_key=OuterRef("cards_key")))
         return super().get_queryset(request).annotate(in_play=in_play, dealt=Count("deals"))
 
     @admin.display(description="lot", ordering="title")
@@ -108,7 +108,7 @@ class CuratedLotAdmin(admin.ModelAdmin[CuratedLot]):
         is_new, posted = lot.pk is None, request.method == "POST"
         require(may_save or not posted)
         title = "Curate a lot" if is_new else str(lot)
-        form = LotForm(request.POST if posted else None, lot)
+        form = LotForm(request.POST if posted else None, lot, staff_player(request))
         if form.is_valid():
             store.save_lot(lot, form.lot, staff_player(request))
             if is_new:

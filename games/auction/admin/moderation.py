@@ -49,7 +49,8 @@ class ModeratedLotAdmin(LotAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Lot]:
         """A curated lot's earlier deals hold the very cards that are now on another table."""
-        return super().get_queryset(request).exclude(Exists(live_deals().filter(curated=OuterRef("curated"))))
+        live = live_deals().filter(curated__cards_key=OuterRef("curated__cards_key"))
+        return super().get_queryset(request).exclude(Exists(live))
 
     # Glancing down the list must not solve a lot that the reader could still be dealt.
     @admin.display(description="true value", ordering=_unless_curated("true_value"))

@@ -4,7 +4,9 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from accounts.fields import TextField, form_field
+from accounts.models import Player
 from accounts.moderation import FreshForm
+from games.auction.curating import store
 from games.auction.curating.checks import LARGEST_SIZE, check_lot
 from games.auction.curating.reading import MOST_LOTS, MOST_MEGABYTES, Draft, read_lots, standard_category
 from games.auction.models import CuratedLot
@@ -58,7 +60,8 @@ class LotForm(FreshForm, forms.ModelForm[CuratedLot]):
         labels = {"title": "Title (for staff only)"}
         widgets = {"category": forms.TextInput({"list": "categories"})}
 
-    def __init__(self, data: Any, instance: CuratedLot) -> None:
+    def __init__(self, data: Any, instance: CuratedLot, curator: Player) -> None:
+        self.curator = curator
         bounds = {"bottom": instance.low, "top": instance.high} if instance.pk else {}
         initial = {name: dollars(amount).removeprefix("$") for name, amount in bounds.items()}
         super().__init__(data, instance=instance, initial=initial, label_suffix="")
@@ -87,6 +90,10 @@ class LotForm(FreshForm, forms.ModelForm[CuratedLot]):
             positions = tuple(Position(**row.cleaned_data) for row in self.rows)
             self.lot = Lot(standard_category(given["category"]), given["bottom"], given["top"], positions)
             check_lot(self.lot)
+            is_changed = store.cards_key(positions) != self.instance.cards_key
+            if is_changed and (original := store.lots_with(positions).first()):
+                original.seen_by.add(self.curator)
+                raise ValidationError(f"“{original}” already has exactly these positions. Change one.")
 
 
 class MarketSearchForm(forms.Form):

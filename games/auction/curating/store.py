@@ -1,6 +1,5 @@
 """Keeps curated lots, and who has seen them."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
@@ -11,8 +10,7 @@ from accounts.models import Player
 from games.auction.curating.reading import Draft
 from games.auction.models import CuratedLot, CuratedPosition, Lot
 from games.rules.auction import lot as rules
-
-_Cards = frozenset[tuple[str, str, int, int, int]]
+from games.rules.hashing import digest
 
 
 def live_deals() -> QuerySet[Lot]:
@@ -21,42 +19,50 @@ def live_deals() -> QuerySet[Lot]:
 
 
 def is_in_play(curated: CuratedLot) -> bool:
-    return live_deals().filter(curated=curated).exists()
+    return live_deals().filter(curated__cards_key=curated.cards_key).exists()
 
 
 @transaction.atomic
 def save_lot(curated: CuratedLot, lot: rules.Lot, by: Player) -> None:
     curated.category, curated.low, curated.high = lot.category, lot.low, lot.high
+    curated.cards_key = cards_key(lot.positions)
     curated.save()
     curated.positions.all().delete()
     CuratedPosition.objects.bulk_create(
         CuratedPosition(lot=curated, **asdict(position)) for position in lot.positions
     )
-    curated.seen_by.add(by)
+    curated.seen_by.add(by, *_saw_it_in_another_lot(curated, lot))
 
 
 @transaction.atomic
 def add_lots(drafts: Sequence[Draft], by: Player) -> list[CuratedLot]:
     """The lots that were new. A second copy could be dealt to someone who has seen the first."""
-    known = _stored_cards()
     added = []
     for draft in drafts:
-        cards = _cards(draft.lot.positions)
-        if cards in known:
-            by.curated_lots_seen.add(known[cards])
+        if copies := list(lots_with(draft.lot.positions)):
+            by.curated_lots_seen.add(*copies)
         else:
             added.append(curated := CuratedLot(title=draft.title))
             save_lot(curated, draft.lot, by)
-            known[cards] = curated.pk
     return added
 
 
-def _stored_cards() -> dict[_Cards, int]:
-    by_lot = defaultdict(list)
-    for row in CuratedPosition.objects.all():
-        by_lot[row.lot_id].append(row.as_position())
-    return {_cards(positions): pk for pk, positions in by_lot.items()}
+def lots_with(positions: Iterable[rules.Position]) -> QuerySet[CuratedLot]:
+    return CuratedLot.objects.filter(cards_key=cards_key(positions))
 
 
-def _cards(positions: Iterable[rules.Position]) -> _Cards:
-    return frozenset((p.market.casefold(), p.side, p.entry, p.current, p.size) for p in positions)
+def cards_key(positions: Iterable[rules.Position]) -> str:
+    """The same for the same cards in any order, whatever the lot's title, category and range."""
+    return digest(*sorted(digest(p.market.casefold(), p.side, p.entry, p.current, p.size) for p in positions))
+
+
+def _saw_it_in_another_lot(curated: CuratedLot, lot: rules.Lot) -> QuerySet[Player]:
+    """A lot that has been edited since may have been dealt with these very cards."""
+    true_value = sum(position.value for position in lot.positions)
+    alike = Lot.objects.filter(curated__isnull=False, true_value=true_value).prefetch_related("positions")
+    others = [
+        deal.curated_id
+        for deal in alike
+        if cards_key(row.as_position() for row in deal.positions.all()) == curated.cards_key
+    ]
+    return Player.objects.filter(curated_lots_seen__in=others)
