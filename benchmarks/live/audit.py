@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from django.db.models import Count, F, Sum
+from django.db.models import Count, Exists, F, OuterRef, Sum
 from django.utils import timezone
 
 from benchmarks.live.player import Log, Slot
+from games.archive.models import FinishedSeat
 from games.auction import lots
 from games.auction.models import Hand, Lot
 from games.dealer.models import Release
@@ -98,7 +99,8 @@ def _cards_before_clearings() -> Iterator[str]:
 
 
 def _scored_other_than_once() -> Iterator[str]:
-    hands = Hand.objects.filter(lot__revealed_at__isnull=False).exclude(lot__pool="")
+    absent = FinishedSeat.objects.filter(game=OuterRef("lot"), player=OuterRef("player"), took_part=False)
+    hands = Hand.objects.filter(~Exists(absent), lot__revealed_at__isnull=False).exclude(lot__pool="")
     if Counter(hands.values_list("lot_id", "player_id")) != Counter(
         Entry.objects.values_list("lot_id", "player_id")
     ):

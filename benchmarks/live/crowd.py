@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from accounts.models import Player, User
 from games.rooms import lifecycle, locking, phases, seating
-from games.rooms.models import Audience, Kind, Pace, Room
+from games.rooms.models import Audience, Kind, Room
 from games.rooms.threads import on_a_database_thread
 
 GAMES = ("auction", "books", "tickets")
@@ -74,7 +74,7 @@ def log_in(count: int) -> list[Login]:
 @transaction.atomic
 def seat(game: str, logins: list[Login], starts_in: float, **fields: object) -> Seated:
     """A public room, so that the Auction's lots reach the ledger. `fields` overrides its pace or options."""
-    made = lifecycle.new_room(game, Kind.PUBLIC, Audience.PEOPLE, pace=Pace.TIMED)
+    made = lifecycle.new_room(game, Kind.PUBLIC, Audience.PEOPLE)
     with locking.locked(made.code) as room:
         for name, value in fields.items():
             setattr(room, name, value)

@@ -9,6 +9,7 @@ from games.auction import curated, flow, lots, screen
 from games.auction.estimates import Lesson, TypedEstimate, give_estimate, lesson_view, with_lesson
 from games.auction.models import Lot
 from games.rooms import phases, presence
+from games.rooms.commands import MayLockIn
 from games.rooms.game import Game, Loaded
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.modes import mode_of
@@ -23,11 +24,15 @@ from leaderboards.ratings.reading import beside_names
 
 
 @dataclass(frozen=True, slots=True)
-class TypedBid:
-    """A bid in dollars, as a person typed it. One above the range's top must be `confirmed`."""
+class TypedBid(MayLockIn):
+    """The bid form, in dollars as a person typed them. A bid above the range's top must be `confirmed`.
 
-    text: str
+    A `text` of None leaves the standing bid as it is, and an empty `estimate` leaves the estimate.
+    """
+
+    text: str | None
     confirmed: bool = False
+    estimate: str = ""
     type: Literal["typed_bid"] = "typed_bid"
 
 
@@ -77,9 +82,10 @@ class AuctionGame(Game[Auction | Lesson]):
         number = lots.cached_lineup(room, lot.pk).index(seat.player_id)
         if isinstance(command, TypedEstimate):
             give_estimate(room, lot, number, command)
+        elif isinstance(command, TypedBid):
+            _take_form(room, lot, number, command, now)
         else:
-            amount = command.amount if isinstance(command, PlaceBid) else _typed_amount(command, lot)
-            lots.place_bid(lot, number, amount, now)
+            lots.place_bid(lot, number, command.amount, now)
 
     def step(self, room: Room, now: datetime) -> None:
         if room.stage in (Stage.OPEN, Stage.LOCKED):
@@ -123,10 +129,21 @@ def _hold_reveal(room: Room, now: datetime) -> None:
         phases.move_clock(room, now + phases.HELD_CLOCK - room.closes_at)
 
 
-def _typed_amount(command: TypedBid, lot: Lot) -> int:
-    amount = parse_dollars(command.text)
+def _take_form(room: Room, lot: Lot, seat: int, form: TypedBid, now: datetime) -> None:
+    if form.estimate:
+        try:
+            give_estimate(room, lot, seat, TypedEstimate(form.estimate))
+        except Refusal as refusal:
+            # The page points at the box that is wrong.
+            raise Refusal("bad_estimate", refusal.message) from None
+    if form.text is not None:
+        lots.place_bid(lot, seat, _typed_amount(form.text, lot, is_confirmed=form.confirmed), now)
+
+
+def _typed_amount(text: str, lot: Lot, *, is_confirmed: bool) -> int:
+    amount = parse_dollars(text)
     bidding.check_amount(amount)
-    if amount > lot.high and not command.confirmed:
+    if amount > lot.high and not is_confirmed:
         raise Refusal(
             "confirm_bid",
             f"{dollars(amount)} is more than this lot can be worth ({dollars(lot.high)} at most).",

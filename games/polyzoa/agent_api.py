@@ -20,7 +20,6 @@ ERRORS = {
         "unknown_question": Code(422, "The board has no question at that index."),
         "bad_stake": Code(422, "The stake isn't one of those in the view."),
         "no_line": Code(409, "That side of the question has no line."),
-        "both_sides": Code(409, "You hold the other side of the question. Cancel that ticket first."),
         "not_riding": Code(409, "You have no such riding ticket."),
         "too_early": Code(409, "A ticket can be cashed out once it has seen a card."),
     },

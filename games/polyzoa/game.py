@@ -1,7 +1,8 @@
 """Plugs Books and Tickets into rooms. One room is one table."""
 
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from games.polyzoa import flow, rematch, tables, waiting
 from games.polyzoa.books import BooksVariant
@@ -16,6 +17,7 @@ from games.rooms.modes import mode_of
 from games.rules.books import play as books
 from games.rules.books.orders import CancelOrder, PlaceOrder
 from games.rules.polyzoa import table as rules
+from games.rules.polyzoa.deck import Book, Side
 from games.rules.polyzoa.proof import SendEntropy
 from games.rules.polyzoa.view import TableView
 from games.rules.refusal import Refusal
@@ -24,6 +26,21 @@ from games.rules.tickets import play as tickets
 from games.rules.tickets.ticket import BuyTicket, CancelTicket, CashOut
 
 State = TypeVar("State")
+
+
+@dataclass(frozen=True, slots=True)
+class SwitchOrder:
+    """Place this order instead of mine on the book's other side. If it is refused, the old one stands."""
+
+    book: Book
+    side: Side
+    price: int
+    quantity: int
+    type: Literal["switch_order"] = "switch_order"
+
+    def steps(self) -> list[CancelOrder | PlaceOrder]:
+        cancel = CancelOrder(self.book, "no" if self.side == "yes" else "yes")
+        return [cancel, PlaceOrder(self.book, self.side, self.price, self.quantity)]
 
 
 class TableGame(Game[State]):
@@ -50,7 +67,8 @@ class TableGame(Game[State]):
         elif room.stage == Stage.WAITING or not (stored := tables.as_it_stands(room)):
             raise Refusal("not_open", "This table hasn't started.")
         else:
-            self.variant.act(stored, stored.lineup.index(seat.player_id), [command])
+            steps = command.steps() if isinstance(command, SwitchOrder) else [command]
+            self.variant.act(stored, stored.lineup.index(seat.player_id), steps)
 
     def step(self, room: Room, now: datetime) -> None:
         if room.stage == Stage.LOCKED and mode_of(room).hold(room, now):
@@ -90,7 +108,7 @@ class BooksGame(TableGame[books.Books]):
     position = 2
     min_seats = books.MIN_SEATS
     max_seats = books.MAX_SEATS
-    commands = (SendEntropy, PlaceOrder, CancelOrder)
+    commands = (SendEntropy, PlaceOrder, CancelOrder, SwitchOrder)
     variant = BooksVariant()
 
     def screen(self, view: RoomView[Any]) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from games.polyzoa.books import BooksVariant
 from games.polyzoa.models import Table
 from games.polyzoa.records import ended_tables
 from games.polyzoa.rematch import rematch
+from games.polyzoa.screens.books import fills_so_far
 from games.polyzoa.screens.ladder import draw
 from games.polyzoa.tickets import TicketsVariant
 from games.rooms.actions import act
@@ -65,6 +66,18 @@ def ladder(request: HttpRequest, code: str, window: int, book: str) -> HttpRespo
     if trade:
         context |= {"ladder": draw(trade), "fair": float(trade.quote.fair)}
     return render(request, "books/ladder.html", context)
+
+
+@require_safe
+@never_cache
+def my_fills(request: HttpRequest, code: str) -> HttpResponse:
+    stored = tables.read(get_object_or_404(Table, room=code, game="books", started_at__isnull=False))
+    player = current_player(request)
+    if player is None or player.pk not in stored.lineup:
+        raise Http404
+    return HttpResponse(
+        fills_so_far(BooksVariant().restore(stored, whole=True), stored.lineup.index(player.pk))
+    )
 
 
 @require_safe

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from games.rooms import metrics, phases, presence
 from games.rooms.clock import advance
-from games.rooms.commands import parse_command
+from games.rooms.commands import MayLockIn, parse_command
 from games.rooms.game import game_named
 from games.rooms.locking import locked
 from games.rooms.memory import cached_per_room_version
@@ -48,7 +48,10 @@ def act(code: str, player_id: int, phase: int, command: Any, arrived_at: datetim
             _dismiss_hints(room, now)
         else:
             game.act(room, seat, command, now)
-            _note_move(room, seat.pk)
+            if isinstance(command, MayLockIn) and command.lock_in:
+                _set_ready(room, seat, True, now)
+            else:
+                _note_move(room, seat.pk)
         if not (isinstance(command, Ready) and mode_of(room).is_duplicate):
             transaction.on_commit(partial(announce, Push(room=code, player=player_id)))
     if room.due_at and room.due_at <= now:

@@ -2,8 +2,7 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from accounts.moderation import ReadOnly as ReadOnly
-from accounts.moderation import ask_why, given_reason
+from accounts.moderation import ReadOnly, ask_why, given_reason
 from games.rooms import lifecycle
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.modes import mode_of

@@ -2,6 +2,7 @@
 
 import json
 import operator
+from dataclasses import dataclass
 from functools import cache, reduce
 from typing import Annotated, Any
 
@@ -10,6 +11,13 @@ from pydantic import Field, TypeAdapter, ValidationError
 from games.rooms.game import Game
 from games.rules.refusal import Refusal
 from games.rules.room import DismissHints, Here, Ready
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MayLockIn:
+    """A base for a move that can also make its seat ready, so that either both count or neither does."""
+
+    lock_in: bool = False
 
 
 def parse_command(game: Game[Any], payload: dict[str, Any]) -> Any:

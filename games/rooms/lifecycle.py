@@ -39,8 +39,8 @@ def new_room(
 ) -> Room:
     """An empty room. Its mode may overrule the pace, the clock and the capacity."""
     game, chosen = game_named(game_key), mode_named(mode or kind)
-    if fixed_pace := chosen.fixed_pace(audience):
-        pace, clock_seconds = fixed_pace, None
+    if chosen.has_standard_pace:
+        pace, clock_seconds = Pace.WHEN_READY, None
     if clock_seconds is None:
         clock_seconds = game.clock_seconds
     if capacity is None or chosen.is_solo:
@@ -163,11 +163,17 @@ def start(code: str, player: Player) -> None:
 
 
 def close(code: str, by: Player | None = None) -> None:
-    """Close a room for good: for staff, or `by` its host if its mode allows that."""
+    """Close a room for good: for staff, or `by` a player if its mode allows that."""
     with locked(code) as room:
-        if by and (room.host_id != by.pk or not mode_of(room).host_may_close):
+        if by and not (mode_of(room).host_may_close and _speaks_for_the_host(room, by)):
             raise Refusal("not_host", "Only the host of a private room can close it.")
         if room.stage != Stage.ENDED:
             now = timezone.now()
             game_named(room.game).close(room, now)
             phases.end(room, now)
+
+
+def _speaks_for_the_host(room: Room, player: Player) -> bool:
+    """Before the start, a host may only have gone to send the invitation."""
+    here = {seat.player_id for seat in room.here()}
+    return room.host_id == player.pk or (room.phase > 0 and player.pk in here and room.host_id not in here)

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 from accounts.models import Player
 from games.rooms.formats import format_of
-from games.rooms.models import Audience, Kind, Pace, Room, Seat
+from games.rooms.models import Audience, Kind, Room, Seat
 from games.rules.room import RoomView
 
 
@@ -33,7 +33,10 @@ class Mode:
     has_host: ClassVar[bool] = True
     # Whether the host is offered the Start button and may seat bots.
     host_sets_up: ClassVar[bool] = False
+    # Whether the host may close the room. While they are gone from a started game, any player may.
     host_may_close: ClassVar[bool] = False
+    # Whether it plays when ready, on the game's own clock. If not, the room's maker chooses both.
+    has_standard_pace: ClassVar[bool] = False
     # Whether one player has the room to themselves.
     is_solo: ClassVar[bool] = False
     # Whether a street or window has no clock, and its player can't get up. A deal can then be put off,
@@ -57,10 +60,6 @@ class Mode:
     def may_watch(self, room: Room, player_id: int | None) -> bool:
         """Asked by the room's page, its sockets and the API. Its own players may watch whatever this says."""
         return True
-
-    def fixed_pace(self, audience: str) -> Pace | None:
-        """The pace, on the game's standard clock. None lets the room's maker choose both."""
-        return None
 
     def pool(self, room: Room) -> str:
         """The leaderboard that the room's lots count for, or "" for none."""
@@ -94,13 +93,11 @@ class Solo(Mode):
     """One player against bots, starting at once. `options` may name the `bots`, and a number of `lots`."""
 
     is_solo = True
+    has_standard_pace = True
     host_may_close = True
 
     def may_join(self, room: Room, player: Player) -> bool:
         return not room.seats.filter(strategy="").exists()
-
-    def fixed_pace(self, audience: str) -> Pace:
-        return Pace.WHEN_READY
 
     def bots(self, room: Room, standard: Mapping[str, str]) -> Mapping[str, str]:
         chosen: Mapping[str, str] = room.options.get("bots", standard)
@@ -122,11 +119,9 @@ class Public(Mode):
     title = "Public"
     needs_account = True
     is_listed = True
+    has_standard_pace = True
     has_invite_link = True
     has_rematch = True
-
-    def fixed_pace(self, audience: str) -> Pace:
-        return Pace.TIMED if audience == Audience.PEOPLE else Pace.WHEN_READY
 
     def pool(self, room: Room) -> str:
         return "ranked" if room.audience == Audience.PEOPLE else "agents"

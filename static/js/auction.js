@@ -11,15 +11,15 @@ const COUNT_MS = 450;
 const HOLD_WAIT_MS = 2000;
 // From this many cents up, an amount is too long for a button.
 const LONG_BID = 10_000_00;
+const NO_ESTIMATE = { code: "bad_estimate", message: "First, type what you think the lot is worth." };
 
 const byId = (id) => document.getElementById(id);
 const [form, field, slider, error, anyway, lockIn, repeat] = ["bid-form", "bid", "bid-slider", "bid-error", "bid-anyway", "lock-in", "bid-again"].map(byId);
 const estimate = byId("estimate");
 const lot = () => byId("bid-status")?.dataset ?? {};
 let sentText = null;
-let sentEstimate = null;
 let lotId = null;
-let afterConfirming = null;
+let locksInIfConfirmed = false;
 let confirmedAmount = null;
 let isAboutConnection = false;
 
@@ -43,35 +43,21 @@ function explain(refusal, about = field) {
   for (const each of [field, estimate]) each.setAttribute("aria-invalid", Boolean(refusal) && each === about);
 }
 
-// At a table that asks for one, an estimate comes before a bid or a pass. Says whether the server has one.
-async function giveEstimate(phase) {
-  const text = estimate.value.trim();
-  if (text ? text === sentEstimate : lot().myEstimate) return true;
+// Sends the whole form as one command, so that all of it counts or none does. A `text` of null keeps my bid.
+async function send({ text = field.value, locksIn = false } = {}) {
+  const guess = asksEstimate() ? estimate.value.trim() : "";
   try {
-    if (!text) throw new Error("First, type what you think the lot is worth.");
-    await room.send({ type: "typed_estimate", text, phase });
-    if (phase === room.state.phase) sentEstimate = text;
-    return true;
-  } catch (refusal) {
-    explain(refusal, estimate);
-    estimate.focus();
-    return false;
-  }
-}
-
-// Sends what is typed, then `next`. Both are for the street that was on screen at the click.
-async function bid({ next = null } = {}) {
-  const { phase } = room.state;
-  const text = field.value;
-  if (asksEstimate() && !(await giveEstimate(phase))) return;
-  try {
-    await room.send({ type: "typed_bid", text, confirmed: isConfirmed(), phase });
-    sentText = text;
+    if (asksEstimate() && !guess && !lot().myEstimate) throw NO_ESTIMATE;
+    const { phase } = room.state;
+    await room.send({ type: "typed_bid", text, confirmed: isConfirmed(), estimate: guess, lock_in: locksIn });
+    // Locking in can open the next street before the answer comes.
+    if (phase === room.state.phase) sentText = text ?? sentText;
+    else if (field.value === text) type("");
     explain(null);
-    if (next) await room.send({ ...next, phase });
   } catch (refusal) {
-    afterConfirming = next;
-    explain(refusal);
+    locksInIfConfirmed = locksIn;
+    explain(refusal, refusal.code === NO_ESTIMATE.code ? estimate : field);
+    if (refusal.code === NO_ESTIMATE.code) estimate.focus();
   }
   showButtons();
 }
@@ -91,7 +77,7 @@ function type(text) {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  bid();
+  send();
 });
 field.addEventListener("input", () => {
   slider.value = typedCents() / 100 || 0;
@@ -99,29 +85,29 @@ field.addEventListener("input", () => {
   showButtons();
 });
 estimate.addEventListener("input", () => explain(null));
-estimate.addEventListener("keydown", async (event) => {
+estimate.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || isUnsent()) return;
   event.preventDefault();
   field.focus();
-  await giveEstimate(room.state.phase);
+  send({ text: null });
 });
 slider.addEventListener("input", () => type(slider.value));
 anyway.addEventListener("click", () => {
   confirmedAmount = typedAmount();
-  bid({ next: afterConfirming });
+  send({ locksIn: locksInIfConfirmed });
 });
 repeat.addEventListener("click", () => {
   type(dollars(lot().lastBid));
-  bid();
+  send();
 });
 byId("pass").addEventListener("click", () => {
-  type("0");
-  bid();
+  type("");
+  send({ text: "0" });
 });
-lockIn?.addEventListener("click", async () => {
-  const { phase, ready } = room.state;
-  if (isUnsent()) bid({ next: { type: "ready" } });
-  else if (ready || !asksEstimate() || (await giveEstimate(phase))) room.send({ type: "ready", ready: !ready, phase }).catch(explain);
+lockIn?.addEventListener("click", () => {
+  if (isUnsent()) send({ locksIn: true });
+  else if (room.state.ready) room.send({ type: "ready", ready: false }).catch(explain);
+  else send({ text: null, locksIn: true });
 });
 // A small card cuts a long question short, and a finger can't hover for its title.
 document.addEventListener("click", (event) => {
@@ -137,7 +123,7 @@ room.onView((state, isNewPhase) => {
     slider.max = lot().high / 100;
     if (lot().lot !== lotId || !isUnsent()) type("");
     if (lot().lot !== lotId) confirmedAmount = null;
-    sentText = sentEstimate = null;
+    sentText = null;
     estimate.value = "";
     lotId = lot().lot;
     repeat.hidden = !Number(lot().lastBid);

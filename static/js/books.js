@@ -1,4 +1,4 @@
-// The Books order ticket, and the chart of why a book cleared where it did.
+// The Books order ticket, and the sheet that shows my fills or why a book cleared where it did.
 
 import { describe, problemWith, wholeNumber } from "./polyzoa/order.js";
 import "./polyzoa/table.js";
@@ -12,7 +12,7 @@ const fields = form.elements;
 let book = null;
 // The side of the standing order that the ticket was opened on, if any.
 let amendedSide = null;
-let isAboutConnection = false;
+let showsRefusal = false;
 let usualQuantity = 10;
 let isSending = false;
 let showsExactCards = false;
@@ -70,7 +70,7 @@ function preview() {
   const sums = problem ? {} : describe(order, house);
   for (const name of ["cost", "win", "depth"]) byId(`order-${name}`).textContent = sums[name] ?? "–";
   say(problem?.message ?? sums.words, { isProblem: Boolean(problem), field: problem?.field });
-  isAboutConnection = false;
+  showsRefusal = false;
   byId("order-send").textContent = sendLabel(order.side);
   markBooks();
 }
@@ -89,10 +89,10 @@ function markBooks() {
   }
 }
 
-async function showLadder(button) {
-  const url = `/polyzoa/${byId("room").dataset.code}/ladder/${button.closest("ul").dataset.window}/${button.value}/`;
-  const reply = await fetch(url).catch(() => null);
-  if (!reply?.ok) return room.toast("The chart couldn't be fetched. Try again in a moment.");
+// The sheet opens once what it shows has been fetched: a book's chart, or all my fills.
+async function showSheet(path) {
+  const reply = await fetch(`/polyzoa/${byId("room").dataset.code}/${path}/`).catch(() => null);
+  if (!reply?.ok) return room.toast("That couldn't be fetched. Try again in a moment.");
   byId("ladder-body").innerHTML = await reply.text();
   byId("ladder").showPopover();
 }
@@ -101,14 +101,13 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const order = typed();
   const problem = problemWithTyped();
+  preview();
   if (problem) return fields[problem.field].focus();
   isSending = true;
   try {
-    // Both go at once, so that a slow network leaves no gap for the lock to fall into.
-    const cancelling = isSwitch(order.side) && room.send({ type: "cancel_order", book, side: amendedSide });
-    await Promise.all([cancelling, room.send({ type: "order", ...order })]);
+    await room.send({ type: isSwitch(order.side) ? "switch_order" : "order", ...order });
   } catch (refusal) {
-    isAboutConnection = isConnectionError(refusal);
+    showsRefusal = !isConnectionError(refusal);
     return form.hidden ? room.toast(refusal.message) : say(refusal.message, { isProblem: true });
   } finally {
     isSending = false;
@@ -135,10 +134,9 @@ byId("live").addEventListener("click", (event) => {
   const button = target.closest("button");
   const tapped = room.state.can_act && target.closest(".book:not(.closed)");
   const amended = button?.name === "amend" && button.closest("li").dataset;
-  if (button?.name === "ladder") {
-    // The chart opens once it has been fetched.
+  if (button?.popoverTargetElement?.id === "ladder") {
     event.preventDefault();
-    showLadder(button);
+    showSheet(button.name === "fills" ? "fills" : `ladder/${button.closest("ul").dataset.window}/${button.value}`);
   }
   if (tapped) open(tapped.id.replace("book-", ""), button?.name ?? "yes");
   if (amended) open(amended.book, amended.side);
@@ -156,7 +154,7 @@ room.onView((state, isNewPhase) => {
     close();
     if (isNewPhase && !isSending) room.toast("The window locked with your order ticket still open.");
   }
-  // A view proves that the connection is back.
-  if (book && isAboutConnection) preview();
+  // Another tab may have spent my tokens. A view also proves that the connection is back.
+  if (book && !isSending && !showsRefusal) preview();
   markBooks();
 });

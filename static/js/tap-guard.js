@@ -19,17 +19,27 @@ const STORAGE_KEY = "last-tap";
 // The cover has a part for each box that it lies over. As a popover, it is above menus too.
 const cover = Object.assign(document.createElement("div"), { id: "tap-guard", popover: "manual" });
 cover.style.cssText = "width: 0; height: 0; padding: 0; border: 0; cursor: pointer; touch-action: manipulation";
+// Each box that has been covered lately, and until when. A stalled page can handle a tap after its cover has gone.
+let covered = [];
 let doubleTapUntil = 0;
 let watching = null;
 let lastClick = null;
 
 function coverBoxes(boxes, milliseconds) {
+  const now = performance.now();
+  covered = covered.filter(({ until }) => until > now - ANSWER_MS);
+  if (!cover.isConnected) raiseCover();
   for (const { x, y, width, height } of boxes) {
     const part = cover.appendChild(document.createElement("div"));
     part.style.cssText = `position: fixed; left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px`;
+    covered.push({ box: part.getBoundingClientRect(), until: now + milliseconds });
     setTimeout(() => uncover(part), milliseconds);
   }
-  if (!cover.isConnected) raiseCover();
+}
+
+// An event's time is when the finger tapped, however much later the page hears of it.
+function wasCovered({ clientX: x, clientY: y, timeStamp }) {
+  return covered.some(({ box, until }) => timeStamp < until && box.left <= x && x < box.right && box.top <= y && y < box.bottom);
 }
 
 function uncover(part) {
@@ -82,7 +92,9 @@ function isSecondClick({ detail, target, timeStamp }) {
 function guardTap(event) {
   // The keyboard's clicks have no count.
   if (!event.detail || cover.contains(event.target)) return;
-  if (isSecondClick(event)) {
+  // A label passes its tap on to its field.
+  const isPassedOn = lastClick?.target !== event.target && lastClick?.target.closest("label")?.control === event.target;
+  if (isSecondClick(event) || (wasCovered(event) && !isPassedOn)) {
     event.preventDefault();
     return event.stopImmediatePropagation();
   }
@@ -91,11 +103,11 @@ function guardTap(event) {
   const control = controlAt(point);
   const size = 2 * FINGER_RADIUS_PX;
   const boxes = [{ x: point.x - FINGER_RADIUS_PX, y: point.y - FINGER_RADIUS_PX, width: size, height: size }];
-  doubleTapUntil = performance.now() + DOUBLE_TAP_MS;
+  doubleTapUntil = event.timeStamp + DOUBLE_TAP_MS;
   watch(point, boxes);
   if (!isButton(control)) return;
   boxes.push(control.getBoundingClientRect());
-  coverBoxes(boxes, DOUBLE_TAP_MS);
+  coverBoxes(boxes, doubleTapUntil - performance.now());
   sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ boxes, time: Date.now() }));
 }
 
@@ -131,7 +143,7 @@ for (const type of ["pointerdown", "keydown", "input", "wheel"]) {
   addEventListener(type, (event) => cover.contains(event.target) || stopWatching(), { capture: true, passive: true });
 }
 // The focus stays where the first tap left it.
-cover.addEventListener("mousedown", (event) => event.preventDefault());
+addEventListener("mousedown", (event) => (cover.contains(event.target) || wasCovered(event)) && event.preventDefault(), { capture: true });
 addEventListener("toggle", ({ target }) => target !== cover && cover.firstChild && raiseCover(), { capture: true });
 document.addEventListener("screenchange", () => {
   coverBoxes([{ x: 0, y: 0, width: innerWidth, height: innerHeight }], REACTION_MS);

@@ -11,16 +11,12 @@ if (saved) saved.checked = true;
 stakes.addEventListener("change", (event) => localStorage.setItem("stake", event.target.value));
 
 async function tap(ticket) {
-  const row = ticket.closest("[data-question]");
-  const held = row.querySelector("[aria-pressed=true]");
-  // A swap is two commands, and both are for the board that was on screen at the tap.
-  const about = { question: Number(row.dataset.question), phase: room.state.phase };
+  const question = Number(ticket.closest("[data-question]").dataset.question);
   const stake = Number(stakes.querySelector(":checked").value);
-  const isRestake = held === ticket && Number(held.querySelector("[data-stake]").dataset.stake) !== stake;
+  const isCancel = ticket.matches("[aria-pressed=true]") && Number(ticket.querySelector("[data-stake]").dataset.stake) === stake;
   ticket.classList.add("sending");
   try {
-    if (held && !isRestake) await room.send({ type: "cancel_ticket", ...about });
-    if (held !== ticket || isRestake) await room.send({ type: "ticket", side: ticket.value, stake, ...about });
+    await room.send(isCancel ? { type: "cancel_ticket", question } : { type: "ticket", question, side: ticket.value, stake });
   } catch (refusal) {
     room.toast(refusal.message);
   }

@@ -14,6 +14,7 @@ from tests.support.play import private_room
 # No route of the API leads to these.
 NOT_FOR_AGENTS = {
     "bad_answer",
+    "bad_estimate",
     "sign_up_first",
     "too_many_guests",
     "note_needed",

@@ -170,3 +170,24 @@ def test_the_ticket_previews_what_the_order_will_do_and_a_switch_moves_it(site, 
     page.get_by_role("button", name="Switch my YES order to NO").click()
     expect(page.locator("#orders li b")).to_have_text(["10 Blue NO at 81"])
     assert [(each.side, each.price) for each in seen_by(room, me).table.my_orders] == [("no", 81)]
+
+
+def test_the_ticket_says_when_another_tab_has_spent_the_tokens_and_my_fills_can_be_reopened(site, browse):
+    me = member()
+    room = private_room(me, game="books", clock_seconds=120)
+    page = browse(width=375, user=me.user)
+    enter(page, room.get_absolute_url())
+    page.locator("#book-blue [name=yes]").click()
+    other = page.context.new_page()
+    enter(other, room.get_absolute_url())
+    other.locator("#book-red [name=yes]").click()
+    fill_in(other, "50", "199")
+    other.get_by_role("button", name="Place order").click()
+    expect(page.locator("#order-words")).to_have_text("You have 50 tokens free, enough for 2 at 24.")
+    page.get_by_role("button", name="Place order").click()
+    expect(page.locator("#quantity")).to_be_focused()
+    for _ in range(4):
+        move_on(room, page)
+    page.get_by_role("button", name="All my fills").click()
+    expect(page.locator("#ladder")).to_contain_text(re.compile(r"Card 1: .*of 199 filled", re.DOTALL))
+    assert_accessible(page)

@@ -101,7 +101,7 @@ def test_a_rematch_brings_the_players_to_one_table_and_nobody_else():
 def test_a_groups_table_leads_back_to_the_group_and_has_no_rematch():
     player = member()
     room = private_room(player, game="tickets")
-    Room.objects.update(group_url="/groups/abc/")
+    Room.objects.update(mode="group", group_url="/groups/abc/")
     lifecycle.close(room.code)
     assert "Back to the group" in screen(room, player) and "Rematch" not in screen(room, player)
     assert ask_for_rematch(room, player) == room.get_absolute_url()

@@ -16,7 +16,8 @@ from games.rules.books.orders import Order
 from games.rules.books.view import _listing
 from games.rules.money import tokens
 from games.rules.polyzoa.proof import shuffle
-from tests.polyzoa.tables import buy, order
+from games.rules.tickets.odds import hitters
+from tests.polyzoa.tables import buy, deck_of, order, peek_until_void
 from tests.polyzoa.test_screens import ask_for_rematch, client_of
 from tests.support.play import fresh, member, private_room, run_out, seen_by, send
 
@@ -148,3 +149,47 @@ def test_a_practice_table_waits_for_a_slow_page_but_not_for_ever(db, time_machin
         time_machine.shift(timedelta(seconds=1))
         advance(room.code)
     assert (fresh(room).stage, seen_by(room).table.proof.entropy) == ("open", (ENTROPY * sends_entropy,))
+
+
+def test_my_fills_stay_through_the_next_window_and_can_all_be_read_again(db):
+    me, rival = member(), member()
+    room = private_room(me, rival, game="books")
+    url = f"/polyzoa/{room.code}/fills/"
+    order(room, me, "blue", "yes", 30, 10)
+    order(room, rival, "ox", "yes", 30, 7)
+    assert "no order on a card yet" in client_of(me).get(url).text
+    run_out(room, 2)
+    assert "My fills on card 1" in screen(room, me) and "10 of 10 filled at 24" in screen(room, me)
+    run_out(room, 2)
+    before = client_of(me).get(url).text
+    assert "10 of 10 filled at 24" in before and "7 of 7" not in before
+    assert "All my fills" in screen(room, me) and "fills" not in screen(room, None)
+    for player in me, rival:
+        order(room, player, "wild", "no", 1, 3)
+    assert client_of(me).get(url).text == before
+    assert client_of(member()).get(url).status_code == 404
+
+
+def test_a_void_shows_my_result_on_the_deciding_card(db):
+    me = member()
+    room = peek_until_void(me)
+    *_, before, after = seen_by(room).table.history
+    assert f'You won <b class="gain">{tokens(after[0] - before[0])}</b> on it.' in screen(room, me)
+    assert "on it." not in screen(room, None)
+
+
+def test_a_void_says_that_riding_stakes_came_back(db, settings):
+    settings.POLYZOA_BREAKERS = {**settings.POLYZOA_BREAKERS, "tickets": (1, 1)}
+    me = member()
+    room = private_room(me, game="tickets")
+    board, card = seen_by(room).table.board, deck_of(room)[0]
+    for number, question in enumerate(board):
+        side = "yes" if card in hitters(question.any_of) else "no"
+        if question.within == 1 and question.line(side):
+            send(room, me, type="ticket", question=number, side=side, stake=500)
+        elif question.within > 1:
+            buy(room, me, number, stake=100)
+    table = seen_by(run_out(room), me).table
+    riding = sum(each.ticket.stake for each in table.my_riding)
+    assert table.phase == "void" and riding
+    assert f"The <b>{riding}</b> that you still had riding came back to you." in screen(room, me)

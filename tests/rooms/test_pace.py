@@ -22,7 +22,7 @@ def countdown(room):
 @pytest.mark.parametrize(
     ("game", "kind", "host", "asked", "pace"),
     [
-        ("books", Kind.PUBLIC, member, Pace.WHEN_READY, Pace.TIMED),
+        ("books", Kind.PUBLIC, member, Pace.TIMED, Pace.WHEN_READY),
         ("books", Kind.PUBLIC, agent, Pace.TIMED, Pace.WHEN_READY),
         ("auction", Kind.PUBLIC, agent, Pace.TIMED, Pace.WHEN_READY),
         ("books", Kind.PRACTICE, guest, Pace.TIMED, Pace.WHEN_READY),

@@ -3,11 +3,13 @@
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from games.archive.models import FinishedSeat
 from games.groups import membership, rounds
-from games.rooms import lifecycle
+from games.rooms import lifecycle, presence
 from games.rooms.models import Pace
 from tests.groups.test_groups import group_of
 from tests.support.browser import assert_accessible, connected, enter
+from tests.support.eventually import eventually
 from tests.support.play import make_due, member, private_room, seen_by
 
 
@@ -69,3 +71,27 @@ def test_a_practice_page_holds_a_public_seat_only_until_that_table_deals(site, b
     public.seats.filter(player=ana).update(expected_until=timezone.now())
     expect(watcher.locator(".players")).to_contain_text("Away")
     expect(page.locator("#seat-offer")).to_be_visible()
+
+
+def test_a_page_that_closed_in_the_reveal_is_not_dealt_in_and_an_idle_one_counts(site, browse):
+    ana, ben, cho = member(), member(), member()
+    room = private_room(ana, ben, cho, pace=Pace.WHEN_READY, start=False)
+    hers, idle, closing = (browse(user=player.user) for player in (ana, ben, cho))
+    for page in hers, idle, closing:
+        enter(page, room.get_absolute_url())
+    lifecycle.start(room.code, ana)
+    hers.get_by_role("button", name="Pass", exact=True).click()
+    expect(hers.locator("#bid-status")).to_contain_text("You pass")
+    hers.locator("#bid").press_sequentially("250")
+    expect(hers.locator("#bid")).to_have_value("250")
+    hers.get_by_role("button", name="Bid and lock in").click()
+    expect(hers.locator("#lock-in")).to_contain_text("Locked in")
+    eventually(lambda: not room.seats.filter(shown_phase=0).exists())
+    make_due(room)
+    expect(closing.locator(".verdict")).to_be_visible()
+    assert list(FinishedSeat.objects.values_list("took_part", flat=True)) == [True] * 3
+    closing.close()
+    eventually(lambda: len(presence.with_pages(room, timezone.now())) == 2)
+    make_due(room)
+    expect(hers.locator("#room-bar")).to_contain_text("Lot 2")
+    assert [player.id for player in seen_by(room).players] == [ana.pk, ben.pk]

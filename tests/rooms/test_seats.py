@@ -57,9 +57,9 @@ def test_a_full_room_refuses_and_joining_twice_is_harmless():
     assert seated(room) == [host, friend]
 
 
-def test_public_rooms_are_timed_and_for_registered_people():
-    room = lifecycle.create_room("auction", Kind.PUBLIC, member(), pace=Pace.WHEN_READY, clock_seconds=10)
-    assert (room.pace, room.clock_seconds) == (Pace.TIMED, 30)
+def test_public_rooms_are_when_ready_and_for_registered_people():
+    room = lifecycle.create_room("auction", Kind.PUBLIC, member(), pace=Pace.TIMED, clock_seconds=10)
+    assert (room.pace, room.clock_seconds) == (Pace.WHEN_READY, 30)
     with refused("sign_up_first"):
         seating.join(room.code, guest())
     with refused("not_host"):

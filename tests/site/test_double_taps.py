@@ -1,5 +1,7 @@
 """A second tap never does a second thing, and quick deliberate play still works."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,7 +10,7 @@ from tests.polyzoa.pages import caught_up, move_on
 from tests.polyzoa.tables import order
 from tests.support.browser import connected, enter
 from tests.support.play import bid, fresh, member, private_room, seen_by, send
-from tests.support.taps import Finger
+from tests.support.taps import COUNT_EFFECTS, Finger
 
 DEVICES = {
     "phone": {"width": 360, "has_touch": True, "is_mobile": True},
@@ -282,3 +284,31 @@ def test_sitting_down_copying_leaving_closing_and_a_rematch(me, browse):
     assert len(questions) == 1
     finger.double_tap(button(page, "Rematch"), after_loading(page, appears(page, "#waiting")))
     assert Room.objects.count() == 3
+
+
+@pytest.mark.parametrize(("gap", "locks_in"), [(0.3, False), (0.9, True)])
+def test_a_stalled_page_goes_by_the_taps_own_times(me, browse, gap, locks_in):
+    room = private_room(me, member(), pace="when_ready", clock_seconds=120)
+    page = browse(user=me.user, tap_guard=True, reduced_motion="reduce", **DEVICES["phone"])
+    enter(page, room.get_absolute_url())
+    bid(room, me, 5_00)
+    send(room, me, type="ready")
+    lock_in = page.locator("#lock-in")
+    expect(lock_in).to_contain_text("Locked in")
+    lock_in.hover()
+    box, first = lock_in.bounding_box(), time.time()
+    browser = page.context.new_cdp_session(page)
+
+    def tap(at):
+        for kind, points in ("touchStart", [{"x": box["x"] + 20, "y": box["y"] + 20}]), ("touchEnd", []):
+            browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": at})
+
+    tap(first)
+    expect(lock_in).to_have_text("Lock in")
+    page.wait_for_timeout(1000)
+    expect(page.locator("#tap-guard")).to_have_count(0)
+    page.evaluate(f"() => {{ {COUNT_EFFECTS} }}")
+    page.evaluate("addEventListener('touchend', () => setTimeout(() => (window.isHandled = true), 100))")
+    tap(first + gap)
+    page.wait_for_function("() => window.isHandled")
+    assert bool(page.evaluate("effects")) == locks_in

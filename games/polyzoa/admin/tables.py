@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
 from accounts.models import Player
+from accounts.moderation import ReadOnly
 from games.archive.files import as_file, file_name
 from games.polyzoa.models import Participant, Table
 from games.polyzoa.records import ended_tables, record_of
-from games.rooms.admin import ReadOnly
 from games.rules.money import tokens
 from games.rules.verify import verify
 from games.staff.admin.pages import page, require, viewable

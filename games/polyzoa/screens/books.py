@@ -10,7 +10,8 @@ from games.polyzoa.screens import shared
 from games.rooms.web.jinja import macro
 from games.rules.books.house import PAYOUT, quotes
 from games.rules.books.orders import Order, side_price
-from games.rules.books.view import BooksView, BookView, ClearingView, FillView
+from games.rules.books.play import Books
+from games.rules.books.view import BooksView, BookView, ClearingView, FillView, clearing_view
 from games.rules.polyzoa.deck import Cards
 from games.rules.room import RoomView
 
@@ -35,13 +36,24 @@ def context(room: RoomView[BooksView]) -> dict[str, Any]:
     shown, table = shared.context(room, cashed_out={}), room.table
     if table is None:
         return {**shown, "listing": None}
+    shown["fills"] = _fills(table.clearing, table.cards) if table.clearing else []
     if table.phase == "window":
         orders = [_standing(order, table.books) for order in table.my_orders]
         return {**shown, "listing": _listing(table.books), "orders": orders}
-    fills = []
-    if clearing := table.clearing:
-        fills = [(fill, _why_short(fill, clearing, table.cards)) for fill in clearing.my_fills]
-    return {**shown, "listing": None, "fills": fills}
+    return {**shown, "listing": None}
+
+
+def fills_so_far(whole: Books, seat: int) -> Markup:
+    """A seat's fills on each card that has turned, the latest first."""
+    cards = whole.table.cards
+    mine = [clearing_view(clearing, cards, seat) for clearing in reversed(whole.clearings)]
+    return macro("books/fills.jinja#history")(
+        [(each, _fills(each, cards)) for each in mine if each.card and each.my_fills]
+    )
+
+
+def _fills(clearing: ClearingView, cards: Cards) -> list[tuple[FillView, str]]:
+    return [(fill, _why_short(fill, clearing, cards)) for fill in clearing.my_fills]
 
 
 def _standing(order: Order, books: tuple[BookView, ...]) -> StandingOrder:

@@ -60,7 +60,8 @@ def context(room: RoomView[Any], cashed_out: Mapping[int, int]) -> dict[str, Any
 
 
 def _standing(table: TableView, seat: int, player: PlayerView, cashed_out: int) -> Standing:
-    change = table.history[-1][seat] - table.history[-2][seat] - cashed_out if table.phase == "review" else 0
+    shows_card = table.phase in ("review", "void")
+    change = table.history[-1][seat] - table.history[-2][seat] - cashed_out if shows_card else 0
     stack = table.stacks[seat]
     place = table.places[seat] if table.places else None
     return Standing(seat, player, stack, change, stack - STARTING_STACK, place)

@@ -28,6 +28,8 @@ class Ride:
 def context(room: RoomView[TicketsView]) -> dict[str, Any]:
     table = room.table
     shown = shared.context(room, _cashed_out(table.settled if table else ()))
+    if table and table.phase in ("void", "closed"):
+        return {**shown, "stakes_returned": sum(riding.ticket.stake for riding in table.my_riding)}
     if table is None or table.phase not in ("window", "locked", "review"):
         return shown
     held = {ticket.question: ticket for ticket in table.my_tickets}

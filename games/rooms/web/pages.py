@@ -70,7 +70,7 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
         "game": game_named(view.game),
         "mode": mode_of(view),
         "format": format_of(view.game),
-        "may_close": screens.may_close(view),
+        "seat_menu": mark_safe(screens.seat_menu_html(view)),
         "live": mark_safe(screens.live_html(view)),
         "state": screens.state_of(view),
         "invite": invite_to(request, request.path),

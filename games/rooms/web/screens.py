@@ -1,5 +1,6 @@
 """A room's view as HTML."""
 
+from functools import lru_cache
 from typing import Any
 
 from pydantic_core import to_json
@@ -46,12 +47,28 @@ def _can_sit(view: RoomView[Any]) -> bool:
     return len(view.seated) < view.capacity and view.stage in format_of(view.game).open_stages
 
 
-def may_close(view: RoomView[Any]) -> bool:
+def seat_menu_html(view: RoomView[Any]) -> str:
+    if not (view.me and view.me.seated) or view.stage == Stage.ENDED or mode_of(view).holds_each_deal:
+        return ""
+    return _seat_menu(view.code, view.game, may_close=_may_close(view))
+
+
+@lru_cache(maxsize=4096)
+def _seat_menu(code: str, game_key: str, *, may_close: bool) -> str:
+    return jinja.template("rooms/seat_menu.jinja").render(
+        code=code, format=format_of(game_key), may_close=may_close
+    )
+
+
+def _may_close(view: RoomView[Any]) -> bool:
     """Someone playing rounds alone is not offered this, since leaving stops the deals and keeps the total."""
     mode = mode_of(view)
-    is_offered = mode.host_may_close and not (mode.is_solo and format_of(view.game).deals_lots)
-    return is_offered and view.me is not None and view.me.is_host
+    if not mode.host_may_close or (mode.is_solo and format_of(view.game).deals_lots):
+        return False
+    host = next((player for player in view.seated if player.is_host), None)
+    return host is not None and (host.is_me or (host.gone and view.phase > 0))
 
 
 def browser_frame(view: RoomView[Any]) -> str:
-    return to_json({"type": "view", **state_of(view), "html": live_html(view)}).decode()
+    frame = {"type": "view", **state_of(view), "html": live_html(view), "seat_menu": seat_menu_html(view)}
+    return to_json(frame).decode()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
 
-from games.rules.books.clearing import Fill, Trade
+from games.rules.books.clearing import Clearing, Fill, Trade
 from games.rules.books.house import HOUSE_DEPTH, PAYOUT, quote
 from games.rules.books.orders import Order, reservation
 from games.rules.books.play import Books, best_case
@@ -85,7 +85,7 @@ class BooksView(TableView):
 def view(books: Books, seat: int | None) -> BooksView:
     table = books.table
     mine = () if seat is None else books.orders[seat]
-    clearing = _clearing(books, seat)
+    clearing = clearing_view(books.clearings[-1], table.cards, seat) if books.clearings else None
     if clearing and table.phase == "locked":
         reserved = sum(fill.cost for fill in clearing.my_fills)
     else:
@@ -120,13 +120,10 @@ def _book(book: Book, hits: int, left: int) -> BookView:
     return BookView(book, label(book), book in EXACT_CARDS, True, hits, left, *prices, HOUSE_DEPTH)
 
 
-def _clearing(books: Books, seat: int | None) -> ClearingView | None:
-    if not books.clearings:
-        return None
-    last, cards = books.clearings[-1], books.table.cards
-    card = cards[last.window - 1] if last.window <= len(cards) else None
-    mine = tuple(_fill(fill, card) for fill in last.fills if fill.order.seat == seat)
-    return ClearingView(last.window, card, last.trades, mine)
+def clearing_view(clearing: Clearing, cards: Cards, seat: int | None) -> ClearingView:
+    card = cards[clearing.window - 1] if clearing.window <= len(cards) else None
+    mine = tuple(_fill(fill, card) for fill in clearing.fills if fill.order.seat == seat)
+    return ClearingView(clearing.window, card, clearing.trades, mine)
 
 
 def _fill(fill: Fill, card: Card | None) -> FillView:

@@ -139,10 +139,8 @@ def _buy(tickets: Tickets, seat: int, command: BuyTicket) -> Hand:
     for held in hand.standing:
         if held.question != command.question:
             others.append(held)
-        elif held.side == ticket.side:
-            free += held.stake
         else:
-            raise Refusal("both_sides", f"You hold {held.side.upper()} on that question. Cancel it first.")
+            free += held.stake
     if ticket.stake > free:
         raise Refusal("over_stack", f"You have {free:,} tokens free, which isn't enough for that stake.")
     return Hand(in_order(*others, ticket), hand.riding, hand.cashed)

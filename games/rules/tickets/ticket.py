@@ -16,7 +16,7 @@ Status = Literal["open", "won", "lost", "cashed_out"]
 
 @dataclass(frozen=True, slots=True)
 class BuyTicket:
-    """Hold this side of a question (an index into the board) for this stake, or change the stake."""
+    """Hold this side of a question (an index into the board) for this stake, replacing any ticket on it."""
 
     question: int
     side: Side

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.utils.html import format_html
 
-from games.rooms.admin import ReadOnly
+from accounts.moderation import ReadOnly
 from games.staff.log import staff_name, subject_name
 
 

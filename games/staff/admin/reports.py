@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.utils import timezone
 
-from games.rooms.admin import ReadOnly
+from accounts.moderation import ReadOnly
 from games.staff import telemetry
 from games.staff.admin.pages import page, require
 from games.staff.models import Telemetry

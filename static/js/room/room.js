@@ -57,6 +57,7 @@ function receive(state) {
   const isNewPhase = state.phase !== room.state.phase || state.stage !== room.state.stage;
   const wasOffered = byId("rematch-offer");
   morph(byId("live"), state.html);
+  morph(byId("seat-menu"), state.seat_menu);
   if (!wasOffered && byId("rematch-offer")) callPlayer("Rematch?");
   show(state, isNewPhase);
   if (isNewPhase) document.dispatchEvent(new Event("screenchange"));
