@@ -10,9 +10,10 @@ from statistics import fmean
 from typing import Any
 
 from games.auction.exports import BidRow
+from games.charts.intervals import IntervalChart, IntervalRow, interval_chart
+from games.charts.scatter import scatter
 from games.groups.comparison import Measure
-from games.groups.debrief import Debrief, Share, debriefs, scatter
-from games.groups.interval_chart import Entry, IntervalChart, interval_chart
+from games.groups.debrief import Debrief, Share, debriefs
 from games.rules.intervals import Interval, difference, interval_of, unit_means
 from games.rules.money import dollars
 
@@ -76,8 +77,8 @@ class Bids:
             cursed = sum(row.profit < 0 for row in wins)
             heading = f"{label.format(each)}: the winner lost money on {cursed} of {len(wins)}"
             entries += [
-                Entry("Expected", interval_of(self.observe(wins, expected_overpayment)), heading),
-                Entry("Actual", interval_of(self.observe(wins, actual_overpayment)), is_faint=True),
+                IntervalRow("Expected", interval_of(self.observe(wins, expected_overpayment)), heading),
+                IntervalRow("Actual", interval_of(self.observe(wins, actual_overpayment)), is_faint=True),
             ]
         return interval_chart(entries)
 
@@ -106,11 +107,11 @@ class Bids:
 
         everyone = interval_of(self.observe(rows, estimate_error))
         winner = interval_of(self.observe(winners.values(), estimate_error))
-        entries = [Entry("Everyone", everyone, is_faint=True), Entry("The winners", winner)]
+        entries = [IntervalRow("Everyone", everyone, is_faint=True), IntervalRow("The winners", winner)]
         leads = self.observe(winners.values(), lead)
         ahead = interval_of(leads) if leads else None
         if ahead:
-            entries.append(Entry("Winners less their rivals", ahead))
+            entries.append(IntervalRow("Winners less their rivals", ahead))
         return {"everyone": everyone, "winner": winner, "lead": ahead, "chart": interval_chart(entries)}
 
 

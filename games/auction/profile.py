@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from games.archive.models import FinishedGame
 from games.auction.career import Career, career_of
 from games.auction.models import Lot
-from games.rooms.web import charts
+from games.charts.lines import Line, LineChart
 from games.study.profile import History, Visit, histories, money_chart, summaries
 from games.study.trends import FEWEST_GAMES_FOR_A_TREND
 
@@ -37,13 +37,13 @@ def summarise(visit: Visit) -> str:
     return render_to_string("auction/profile/career.html", context) if career.played else ""
 
 
-def _luck_chart(career: Career) -> charts.Chart:
+def _luck_chart(career: Career) -> LineChart:
     counts, skill, luck = zip(*career.running, strict=True)
     labels = [f"Lot {count:,}" if count else "Start" for count in counts]
     return money_chart(
         "Skill and luck so far, lot by lot",
         labels,
-        [charts.Line("Skill", skill, 0), charts.Line("Luck", luck, 1)],
+        [Line("Skill", skill, 0), Line("Luck", luck, 1)],
     )
 
 

@@ -6,13 +6,13 @@ from typing import Any
 from games.auction.archiving import as_recorded
 from games.auction.gauges import gauges
 from games.auction.screen import lot_context
+from games.charts.bars import bar_chart
 from games.coach import auction_review
 from games.rules.auction.bidding import LAST_STREET, STREET_NAMES
 from games.rules.auction.scores import is_contested
 from games.rules.auction.view import AuctionView, view
 from games.rules.money import dollars
 from games.rules.records import Record
-from games.study import pictures
 from games.study.replay import CoachedReplay, Step, Viewpoint, replays
 
 
@@ -43,7 +43,7 @@ class AuctionReplay(CoachedReplay):
             **self._revealed(),
             "review": review,
             "gauges": gauges(self.auction.lot, review.streets),
-            "bars": pictures.bars([("The price paid", review.skill), *gift, *luck], self.say),
+            "bars": bar_chart("", [("The price paid", review.skill), *gift, *luck], self.say),
             "is_contested": is_contested(self.auction),
             "unkindest": min(luck, key=lambda part: part[1])[0].lower(),
         }
@@ -57,8 +57,8 @@ class AuctionReplay(CoachedReplay):
         gift = [("Gift", review.luck.gift)] if review.luck.gift else []
         return [("Skill", review.skill), *gift, ("Luck", review.luck.cards)]
 
-    def say(self, amount: int) -> str:
-        return dollars(amount, signed=True)
+    def say(self, amount: float) -> str:
+        return dollars(round(amount), signed=True)
 
     def _review(self, seat: int) -> auction_review.LotReview:
         return auction_review.review(self.auction, seat, self.viewpoint.assessment(seat))

@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from games.auction.estimates import LessonView
-from games.rooms.web import charts
+from games.charts.lines import Line, LineChart, line_chart
+from games.charts.scale import Scale
 from games.rooms.web.jinja import macro
 from games.rooms.web.labels import initials, labelled
 from games.rules.auction.bidding import EARLY_WIN_GAP, LAST_STREET, STREET_NAMES
@@ -135,39 +136,34 @@ def _credit(position: Position) -> str:
 
 def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) -> RangeBar:
     span = max(lot.high - lot.low, 1)
-    start, end = lot.low - span * 0.4, lot.high + span * 0.2
-
-    def place(amount: int) -> float:
-        return min(max((amount - start) / (end - start) * 100, 2), 98)
-
+    across = Scale.over([lot.low - span * 0.4, lot.high + span * 0.2], inset=2)
     marks = initials(names)
     markers: list[Marker] = []
     lane, previous = 0, -MARKER_WIDTH
     for amount, seat in sorted(
         (amounts[-1], seat) for seat, amounts in enumerate(bids) if amounts and amounts[-1]
     ):
-        lane = lane + 1 if place(amount) - previous < MARKER_WIDTH else 0
-        previous = place(amount)
+        lane = lane + 1 if across.place_inside(amount) - previous < MARKER_WIDTH else 0
+        previous = across.place_inside(amount)
         title = f"{names[seat]} bid {dollars(amount)}"
-        markers.append(Marker(seat, marks[seat], f"{previous:.1f}%", (20, 8, 32, 20)[lane], title))
+        markers.append(Marker(seat, marks[seat], across.percent(amount), (20, 8, 32, 20)[lane], title))
     return RangeBar(
-        low=f"{place(lot.low):.1f}%",
-        high=f"{place(lot.high):.1f}%",
-        width=f"{place(lot.high) - place(lot.low):.1f}%",
+        low=across.percent(lot.low),
+        high=across.percent(lot.high),
+        width=across.span(lot.low, lot.high).width,
         markers=markers,
-        mine=f"{place(lot.my_bid):.1f}%" if lot.my_bid else None,
+        mine=across.percent(lot.my_bid) if lot.my_bid else None,
     )
 
 
-def _bid_chart(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) -> charts.Chart:
+def _bid_chart(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) -> LineChart:
     assert lot.result
     value = lot.result.true_value
-    return charts.line_chart(
+    return line_chart(
         "Each player's bids, street by street, against the true value",
         labels=list(STREET_NAMES.values()),
         lines=[
-            charts.Line(name, amounts, seat)
-            for seat, (name, amounts) in enumerate(zip(names, bids, strict=True))
+            Line(name, amounts, seat) for seat, (name, amounts) in enumerate(zip(names, bids, strict=True))
         ],
         say=lambda cents: brief(round(cents)),
         reference=(f"True value {dollars(value)}", value),

@@ -6,9 +6,10 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from games.auction.models import Lot
-from games.rooms.web.charts import Chart, Line, line_chart
+from games.charts.lines import Line, LineChart, line_chart
+from games.charts.scale import NOT_NEGATIVE
 from games.staff.parts import StaffPart, staff_parts
-from games.staff.telemetry import DAY, day_labels, midnights, whole_number
+from games.staff.telemetry import DAY, day_labels, midnights
 
 
 class AuctionStaffPart(StaffPart):
@@ -33,16 +34,20 @@ class AuctionStaffPart(StaffPart):
             ("Upload lots", reverse("admin:auction_curatedlot_upload")),
         ]
 
-    def games_per_day(self, now: datetime) -> Chart:
+    def games_per_day(self, now: datetime) -> LineChart:
         return lots_per_day(now)
 
 
-def lots_per_day(now: datetime) -> Chart:
+def lots_per_day(now: datetime) -> LineChart:
     days = midnights(now)
     # Counting each day's stretch of the index is much quicker than grouping rows by their date.
     counts = [Lot.objects.filter(revealed_at__gte=day, revealed_at__lt=day + DAY).count() for day in days]
     return line_chart(
-        f"Lots per day: {sum(counts):,} in all", day_labels(days), [Line("Lots", counts)], whole_number
+        f"Lots per day: {sum(counts):,} in all",
+        day_labels(days),
+        [Line("Lots", counts)],
+        "{:,.0f}".format,
+        bounds=NOT_NEGATIVE,
     )
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from django.template.defaultfilters import pluralize
 
-from games.groups.interval_chart import Entry, IntervalChart, interval_chart
+from games.charts.intervals import IntervalChart, IntervalRow, interval_chart
+from games.charts.scale import UNBOUNDED, Bounds
 from games.groups.results import Row
 from games.rules.intervals import Interval, difference, interval_of, unit_means
 
@@ -19,6 +20,7 @@ class Measure:
     value: Callable[[Any], float | None]
     unit: str = "%"
     signed: bool = True
+    bounds: Bounds = UNBOUNDED
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +42,17 @@ def compare(
     if not (first and second):
         return None
     gap = difference(first, second)
-    entries = [
-        Entry(label, interval_of(tables), is_faint=True, note=f"{len(tables)} table{pluralize(len(tables))}")
+    lines = [
+        IntervalRow(
+            label,
+            interval_of(tables),
+            is_faint=True,
+            note=f"{len(tables)} table{pluralize(len(tables))}",
+            bounds=measure.bounds,
+        )
         for label, tables in zip(labels, (first, second), strict=True)
     ]
-    chart = interval_chart([*entries, Entry("The difference", gap)], measure.unit, signed=measure.signed)
+    widest = measure.bounds[1] - measure.bounds[0]
+    lines.append(IntervalRow("The difference", gap, bounds=(-widest, widest)))
+    chart = interval_chart(lines, measure.unit, signed=measure.signed)
     return Comparison(measure, labels, gap, chart)

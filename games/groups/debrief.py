@@ -3,7 +3,6 @@
 Each game registers a `Debrief` in its `debrief.py`.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
@@ -14,7 +13,6 @@ from games.groups.hosting import hosting_of
 from games.groups.models import Group, Round
 from games.groups.results import Row, exports, rows_of
 from games.rooms.concerns import Concern
-from games.rooms.web import charts
 
 Item = TypeVar("Item")
 
@@ -28,22 +26,6 @@ class Share:
     @property
     def percent(self) -> int:
         return round(100 * self.hits / self.total)
-
-
-@dataclass(frozen=True, slots=True)
-class Dot:
-    x: str
-    y: str
-    is_above: bool
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Scatter:
-    """Both axes share one scale, so the diagonal is where the two figures are equal."""
-
-    dots: list[Dot]
-    ticks: list[charts.Point]
 
 
 @dataclass(frozen=True)
@@ -96,21 +78,3 @@ def shares(
     for row in rows:
         outcomes[key(row)].append(is_hit(row))
     return [Share(label.format(each), sum(hits), len(hits)) for each, hits in sorted(outcomes.items())]
-
-
-def scatter(
-    points: Sequence[tuple[float, float, str]], say: Callable[[float], str], highest: float = math.inf
-) -> Scatter:
-    """The axes don't stretch for a `y` above `highest`. A dot that is off the chart is drawn on its edge."""
-    steps = charts.round_steps(0, max(max(x, min(y, highest)) for x, y, _ in points))
-
-    def across(value: float) -> str:
-        return f"{100 * value / steps[-1]:.1f}%"
-
-    def up(value: float) -> str:
-        return across(max(0, steps[-1] - value))
-
-    return Scatter(
-        dots=[Dot(across(x), up(y), y > x, text) for x, y, text in points],
-        ticks=[charts.Point(across(step), up(step), say(step)) for step in steps],
-    )

@@ -3,10 +3,13 @@
 from collections.abc import Container, Sequence
 from typing import Any
 
+from games.charts.lines import Line, line_chart
+from games.charts.scale import PERCENTAGE
+from games.charts.scatter import scatter
 from games.groups.comparison import Measure
-from games.groups.debrief import Debrief, Share, debriefs, scatter, shares
+from games.groups.debrief import Debrief, Share, debriefs, shares
 from games.polyzoa.exports import OrderRow, TicketRow
-from games.rooms.web import charts
+from games.rules.books.house import PAYOUT
 
 
 def books(orders: Sequence[OrderRow], same_lot_rounds: Container[int]) -> dict[str, Any] | None:
@@ -40,11 +43,12 @@ def tickets(rows: Sequence[TicketRow], same_lot_rounds: Container[int]) -> dict[
     return {
         "good": Share("", sum(map(good, bought)), len(bought)),
         "by_round": shares(bought, lambda row: row.round, "Round {}", good),
-        "chart": charts.line_chart(
+        "chart": line_chart(
             "The share of tickets that were good, card by card",
             labels=[f"Card {share.label}" for share in by_window],
-            lines=[charts.Line("Good tickets", [share.percent for share in by_window])],
+            lines=[Line("Good tickets", [share.percent for share in by_window])],
             say="{:g}%".format,
+            bounds=PERCENTAGE,
         ),
     }
 
@@ -55,11 +59,18 @@ def distance_from_fair(order: OrderRow) -> float | None:
 
 
 BOOKS_MEASURES = (
-    Measure("Tokens from fair value, on filled orders", distance_from_fair, unit="", signed=False),
+    Measure(
+        "Tokens from fair value, on filled orders",
+        distance_from_fair,
+        unit="",
+        signed=False,
+        bounds=(0, PAYOUT),
+    ),
     Measure(
         "The share of each order that was filled",
         lambda order: 100 * order.filled / order.quantity,
         signed=False,
+        bounds=PERCENTAGE,
     ),
 )
 debriefs.register("books", Debrief("books/debrief.html", books, BOOKS_MEASURES))

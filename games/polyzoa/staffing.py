@@ -5,9 +5,9 @@ from datetime import datetime
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
+from games.charts.lines import LineChart
 from games.polyzoa import telemetry
 from games.polyzoa.models import Incident
-from games.rooms.web.charts import Chart
 from games.staff.parts import StaffPart, staff_parts
 from games.staff.telemetry import DAYS
 
@@ -28,7 +28,7 @@ class PolyzoaStaffPart(StaffPart):
         context = {"open_incidents": incidents.count(), "incidents": incidents[:INCIDENTS_SHOWN]}
         return render_to_string("admin/polyzoa/open_incidents.html", context)
 
-    def games_per_day(self, now: datetime) -> Chart:
+    def games_per_day(self, now: datetime) -> LineChart:
         return telemetry.tables_per_day(now)
 
     def telemetry_panels(self, now: datetime) -> str:

@@ -6,11 +6,12 @@ from datetime import date, datetime
 from django.db.models import Avg, Count, DateField, Q
 from django.db.models.functions import Cast
 
+from games.charts.lines import Line, LineChart, line_chart
+from games.charts.scale import NOT_NEGATIVE
 from games.polyzoa.models import Table
 from games.rooms.game import game_named
-from games.rooms.web.charts import Chart, Line, line_chart
 from games.rules.money import tokens
-from games.staff.telemetry import day_labels, midnights, whole_number
+from games.staff.telemetry import day_labels, midnights
 
 GAMES = ("books", "tickets")
 TABLES_CHARTED = 40
@@ -25,14 +26,14 @@ class House:
     voided: int
     result: float
     expected: float
-    chart: Chart
+    chart: LineChart
 
     @property
     def void_percent(self) -> float:
         return 100 * self.voided / self.tables
 
 
-def tables_per_day(now: datetime) -> Chart:
+def tables_per_day(now: datetime) -> LineChart:
     days = midnights(now)
     ended = Table.objects.filter(ended_at__gte=days[0]).annotate(day=Cast("ended_at", DateField()))
     counts: dict[tuple[str, date], int] = {
@@ -43,7 +44,11 @@ def tables_per_day(now: datetime) -> Chart:
         for color, game in enumerate(GAMES)
     ]
     return line_chart(
-        f"Tables per day: {sum(counts.values()):,} in all", day_labels(days), lines, whole_number
+        f"Tables per day: {sum(counts.values()):,} in all",
+        day_labels(days),
+        lines,
+        "{:,.0f}".format,
+        bounds=NOT_NEGATIVE,
     )
 
 

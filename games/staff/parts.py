@@ -5,8 +5,8 @@ from datetime import datetime
 
 from django.http import HttpRequest
 
+from games.charts.lines import LineChart
 from games.rooms.concerns import Concern
-from games.rooms.web.charts import Chart
 
 
 class StaffPart:
@@ -23,7 +23,7 @@ class StaffPart:
         """The label and the URL of each button on the admin's home page."""
         return []
 
-    def games_per_day(self, now: datetime) -> Chart | None:
+    def games_per_day(self, now: datetime) -> LineChart | None:
         return None
 
     def telemetry_panels(self, now: datetime) -> str:

@@ -73,8 +73,3 @@ def midnights(now: datetime) -> list[datetime]:
 
 def day_labels(days: list[datetime]) -> list[str]:
     return [f"{day.day} {day:%b}" for day in days]
-
-
-def whole_number(value: float) -> str:
-    """A grid line between two whole numbers goes unlabelled."""
-    return "" if value % 1 else f"{value:,.0f}"

@@ -7,9 +7,9 @@ from uuid import UUID
 
 from accounts.models import Player
 from games.archive.models import FinishedGame, FinishedGameQuerySet
+from games.charts.lines import Line, LineChart, line_chart
 from games.rooms.concerns import Concern
 from games.rooms.game import game_named
-from games.rooms.web import charts
 from games.rules.money import brief
 
 CHART_POINTS = 36
@@ -47,10 +47,10 @@ histories = Concern[History]("profile")
 summaries = Concern[Callable[[Visit], str]]("profile")
 
 
-def money_chart(title: str, labels: Sequence[str], lines: Sequence[charts.Line]) -> charts.Chart:
-    return with_few_labels(charts.line_chart(title, labels, lines, lambda cents: brief(round(cents))))
+def money_chart(title: str, labels: Sequence[str], lines: Sequence[Line]) -> LineChart:
+    return with_few_labels(line_chart(title, labels, lines, lambda cents: brief(round(cents))))
 
 
-def with_few_labels(chart: charts.Chart) -> charts.Chart:
+def with_few_labels(chart: LineChart) -> LineChart:
     """A profile's labels are wide, so a phone has room for few."""
     return replace(chart, labels=chart.labels[::2]) if len(chart.labels) > MOST_LABELS else chart

@@ -11,9 +11,10 @@ from django.db.models import Exists, OuterRef
 
 from accounts.models import Player
 from games.archive.models import FinishedGameQuerySet
+from games.charts.lines import Line, LineChart, line_chart
+from games.charts.scale import PERCENTAGE
 from games.coach.grades import Habit
 from games.rooms.game import Game
-from games.rooms.web import charts
 from games.study.grading import Grader
 from games.study.models import Review
 from games.study.profile import with_few_labels
@@ -47,7 +48,7 @@ class Progress:
     games: int
     accuracy: float
     trend: Trend | None
-    chart: charts.Chart | None
+    chart: LineChart | None
     costliest: CostliestHabit | None
 
 
@@ -101,11 +102,11 @@ def _worst_entry(review: Review, habit: str, grader: Grader) -> Entry:
     return Entry(max(showing, key=lambda decision: decision.cost), grader, review.seat)
 
 
-def _chart(accuracies: Sequence[float], noun: str) -> charts.Chart:
+def _chart(accuracies: Sequence[float], noun: str) -> LineChart:
     """One game's accuracy is noisy, so each point averages a run of games. The last run is the latest."""
     size = ceil(len(accuracies) / MOST_CHART_POINTS)
     ends = range(len(accuracies), size - 1, -size)[::-1]
-    line = charts.Line("Accuracy", [fmean(accuracies[end - size : end]) for end in ends])
+    line = Line("Accuracy", [fmean(accuracies[end - size : end]) for end in ends])
     labels = [f"{len(accuracies) - end} ago" if end < len(accuracies) else "Latest" for end in ends]
-    chart = charts.line_chart(f"Accuracy, {noun} by {noun}", labels, [line], lambda value: f"{value:.0f}%")
+    chart = line_chart(f"Accuracy, {noun} by {noun}", labels, [line], "{:.0f}%".format, bounds=PERCENTAGE)
     return with_few_labels(chart)

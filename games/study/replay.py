@@ -94,7 +94,7 @@ class CoachedReplay(Replay):
         return list(zip(("Skill", "Luck"), self.split(seat), strict=True))
 
     @abstractmethod
-    def say(self, amount: int) -> str:
+    def say(self, amount: float) -> str:
         """A gain or a loss in the game's own money."""
 
 

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+from games.charts.profit_curve import ProfitCurve, profit_curve
 from games.coach.grades import GRADES, Decision, Grade, Habit
-from games.study.curves import DrawnCurve, draw_curve
 from games.study.grading import Grader
 from games.study.models import Review
 from games.study.replay import link
@@ -42,9 +42,9 @@ class Entry:
         return link(self.seat, self.decision.step)
 
     @cached_property
-    def curve(self) -> DrawnCurve | None:
+    def curve(self) -> ProfitCurve | None:
         curve = self.decision.curve
-        return draw_curve(curve, self.decision.yardstick, self.grader.say) if curve else None
+        return profit_curve(curve, self.decision.yardstick, self.grader.say) if curve else None
 
 
 @dataclass(frozen=True, slots=True)

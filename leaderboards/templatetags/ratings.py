@@ -4,8 +4,8 @@ from django import template
 from django.utils import timezone
 
 from accounts.models import Player
+from games.charts.lines import Line, line_chart
 from games.rooms.game import all_games
-from games.rooms.web import charts
 from leaderboards.models import Rating
 from leaderboards.ratings import reading
 from leaderboards.ratings.tabs import all_tabs
@@ -25,10 +25,10 @@ def rating_graph(player: Player) -> dict[str, Any]:
     if rating is None:
         return {}
     steps = reading.history(rating)
-    chart = charts.line_chart(
+    chart = line_chart(
         f"{player.name}’s rating, by lots played",
         labels=["0", *(f"{step.lots:,}" for step in steps)],
-        lines=[charts.Line("Rating", [reading.UNRATED.points, *(step.value for step in steps)])],
+        lines=[Line("Rating", [reading.UNRATED.points, *(step.value for step in steps)])],
         say=lambda points: f"{points:.0f}",
     )
     return {"line": reading.line_of(rating, timezone.now()), "pool": rating.pool, "chart": chart}

@@ -5,8 +5,8 @@ from django.template import engines
 from django.utils.safestring import mark_safe
 from jinja2 import UndefinedError
 
+from games.charts.lines import Line, line_chart
 from games.rooms.models import Kind
-from games.rooms.web.charts import Line, line_chart
 
 HOSTILE = """<b a="1" c='2'>&amp;"""
 

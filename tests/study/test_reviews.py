@@ -10,11 +10,11 @@ from games.archive import follow_ups
 from games.archive.models import FinishedGame, FollowUp
 from games.auction.archiving import as_recorded
 from games.bots.auction_grader import grade_lot
+from games.charts.profit_curve import profit_curve
 from games.coach.grades import Curve, accuracy
 from games.rooms import lifecycle
 from games.rules.auction.bidding import MAX_BID
 from games.rules.money import dollars
-from games.study.curves import draw_curve
 from games.study.grading import graders
 from games.study.models import Review
 from games.study.reviews import review_of
@@ -198,7 +198,7 @@ def test_staff_see_accuracies_but_no_decisions(admin_client, ana, ben):
 @pytest.mark.parametrize("chosen", [(0, 0), (250_00, 15_00), (MAX_BID, -MAX_BID)])
 def test_the_players_mark_is_always_inside_the_picture(chosen):
     points = [(0, 0), (200_00, 0), (260_00, 20_00), (420_00, -120_00)]
-    drawn = draw_curve(Curve(points, chosen, points[2], (255_00, 265_00)), 12_00, dollars)
+    drawn = profit_curve(Curve(points, chosen, points[2], (255_00, 265_00)), 12_00, dollars)
     for mark in (drawn.chosen, drawn.best):
         assert 0 <= float(mark.x[:-1]) <= 100
         assert 0 <= float(mark.y[:-1]) <= 100

@@ -6,6 +6,7 @@ from accounts.models import Player
 from games.arena import ranking
 from games.arena.models import Competition
 from games.arena.parts import duplicate_of
+from games.charts.scale import Scale
 
 # The share of a bar's width that is left empty at each end, in percent.
 INSET = 4
@@ -33,12 +34,11 @@ class Row:
 def rows_of(competition: Competition) -> list[Row]:
     part, lines = duplicate_of(competition.game), ranking.lines_of(competition)
     ends = [0, *(end for line, _ in lines for end in _interval(line))]
-    least, width = min(ends), max(ends) - min(ends) or 1
+    across = Scale.over(ends, INSET)
 
     def bar(line: ranking.Line) -> Bar:
         low, high = _interval(line)
-        shares = ((value - least) / width for value in (0, low, line.score, high))
-        return Bar(*(f"{INSET + (100 - 2 * INSET) * share:.1f}%" for share in shares))
+        return Bar(*map(across.percent, (0, low, line.score, high)))
 
     return [
         Row(

@@ -7,11 +7,11 @@ from random import Random
 from games.auction.training.lots import about, in_cents, names_at, play_until, table_context
 from games.bots.auction_grader import Analysis, analyse
 from games.bots.valuation import believe
+from games.charts.number_line import number_line
 from games.coach.grades import LIMITS
 from games.rules.auction.bidding import LAST_STREET, STREET_NAMES
 from games.rules.auction.view import AuctionView
 from games.rules.money import Cents
-from games.training import pictures
 from games.training.answers import Choice, Choices, Number
 from games.training.parts import PuzzleKind, Question, Verdict
 
@@ -82,7 +82,7 @@ class BidPuzzle(PuzzleKind[Puzzle]):
             f"{decision.sentence}",
             picture={
                 "assumes": decision.assumes,
-                "scale": pictures.scale(
+                "number_line": number_line(
                     "Best", ends, about, accepted=(low, high), best=best, given=bid, curve=curve
                 ),
             },

@@ -10,7 +10,7 @@ from games.auction.training.lots import about, deal, in_cents, table_context
 from games.bots.auction import STRATEGIES
 from games.bots.auction_grader import grade_lot
 from games.bots.margin import expected_value, margins
-from games.rooms.web import charts
+from games.charts.lines import Line, line_chart
 from games.rules.auction.bidding import Auction, close_street, place_bid
 from games.rules.auction.scores import par, price_floor, result_of
 from games.rules.auction.view import AuctionView, view
@@ -138,8 +138,8 @@ def _bid_field(table: AuctionView) -> Number:
 
 def _summary(match: Match, rival: str) -> dict[str, Any]:
     lines = [
-        charts.Line("Luck taken out", [0, *accumulate(match.margins)], seat=0),
-        charts.Line("As the cards fell", [0, *accumulate(match.profits)], seat=1),
+        Line("Luck taken out", [0, *accumulate(match.margins)], seat=0),
+        Line("As the cards fell", [0, *accumulate(match.profits)], seat=1),
     ]
     labels = [str(number) for number in range(LOTS + 1)]
-    return {"chart": charts.line_chart(f"Your lead over {rival}, lot by lot", labels, lines, about)}
+    return {"chart": line_chart(f"Your lead over {rival}, lot by lot", labels, lines, about, finest=1_00)}

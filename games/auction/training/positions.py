@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from games.auction.training.lots import deal
+from games.charts.number_line import number_line
 from games.rules.auction.lot import Position
 from games.rules.auction.making import CONTRACT_PAYS
 from games.rules.money import Cents, dollars
-from games.training import pictures
 from games.training.answers import Choice, Choices
 from games.training.parts import PuzzleKind, Question, Verdict
 
@@ -53,7 +53,7 @@ class PositionValue(PuzzleKind[Puzzle]):
             f"and the holder has {position.size:,} contracts.",
             picture={
                 "position": position,
-                "scale": pictures.scale(
+                "number_line": number_line(
                     f"From {position.entry}¢ to",
                     (0, CONTRACT_PAYS),
                     "{:g}¢".format,

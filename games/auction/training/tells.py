@@ -7,10 +7,10 @@ from games.auction.training.lots import about, names_at, play_until, table_conte
 from games.bots.master import amount_of
 from games.bots.rivals import read_rivals
 from games.bots.valuation import believe
+from games.charts.bars import bar_chart
 from games.rules.auction.bidding import STREET_NAMES
 from games.rules.auction.view import AuctionView, Card
 from games.rules.money import Cents
-from games.training import pictures
 from games.training.answers import Choice, Choices
 from games.training.parts import PuzzleKind, Question, Verdict
 
@@ -78,7 +78,7 @@ class ReadTheRival(PuzzleKind[Puzzle]):
             cost="" if given == best else missed,
             why="Most rivals bid about three quarters of their estimate on the Peek, and 85% on the Flip, "
             "so compare their bid with that. It is a hint and no proof, since people can bluff.",
-            picture={"bars": pictures.bars("What a rival bids", rows, about)},
+            picture={"bars": bar_chart("What a rival bids", rows, about)},
         )
 
 

@@ -5,9 +5,9 @@ from random import Random
 
 from games.auction.training.lots import about, deal, in_cents, names_at, table_context
 from games.bots.valuation import believe, bell
+from games.charts.number_line import number_line
 from games.rules.auction.lot import LOT_SIZE
 from games.rules.auction.view import AuctionView, view
-from games.training import pictures
 from games.training.answers import Number
 from games.training.parts import PuzzleKind, Question, Verdict
 
@@ -74,7 +74,7 @@ class LotWorth(PuzzleKind[Puzzle]):
             why=f"A typical card is a seventh of the range's middle: {about(belief.card_mean)}. You see "
             f"{about(seen)}, and {unseen} typical cards make that {about(belief.centre)}.{pull}",
             picture={
-                "scale": pictures.scale(
+                "number_line": number_line(
                     "Average",
                     (table.low, table.high),
                     about,

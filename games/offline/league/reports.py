@@ -5,6 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from games.charts.scale import Scale
 from games.offline import text
 from games.offline.league.conduct import printable
 from games.offline.league.results import EntryResults, LeagueResults
@@ -95,14 +96,13 @@ def as_html(results: LeagueResults) -> str:
         0.0,
         *(end for entry in results.entries for end in (entry.placing.score.low, entry.placing.score.high)),
     ]
-    lowest, span = min(ends), max(ends) - min(ends) or 1
     return templates.get_template("report.jinja").render(
         plan=results.plan,
         entries=results.entries,
         summary=_summary(results),
         verdict=_verdict(results),
         has_grid=len(results.entries) <= MOST_ENTRIES_IN_A_GRID,
-        across=lambda score: f"{4 + 92 * (score - lowest) / span:.1f}%",
+        across=Scale.over(ends, inset=4).percent,
     )
 
 

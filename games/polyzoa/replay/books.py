@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from games.charts.bars import bar_chart
 from games.polyzoa.replay.table import TableReplay
 from games.rules.books import analysis
 from games.rules.books import record as records
@@ -8,7 +9,6 @@ from games.rules.books.orders import side_price
 from games.rules.polyzoa.analysis import Split
 from games.rules.polyzoa.deck import HITS
 from games.rules.records import Record
-from games.study import pictures
 from games.study.replay import Viewpoint
 
 
@@ -65,6 +65,6 @@ class BooksReplay(TableReplay):
             "spread": spread,
             "from_players": from_players,
             "fills": breakdown.fills,
-            "bars": pictures.bars(parts, self.say),
+            "bars": bar_chart("", parts, self.say),
             "charts": self.luck_charts(seat),
         }

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from accounts.models import Player
+from games.charts.lines import Line, LineChart, line_chart
 from games.polyzoa.screens.cards import card as card_html
-from games.rooms.web import charts
 from games.rules.money import tokens
 from games.rules.polyzoa.analysis import Split
 from games.rules.polyzoa.deck import DECK_SIZE
@@ -77,13 +77,13 @@ class TableReplay(CoachedReplay):
             "result": skill + luck,
         }
 
-    def luck_charts(self, *seats: int) -> list[tuple[str, charts.Chart]]:
+    def luck_charts(self, *seats: int) -> list[tuple[str, LineChart]]:
         """A chart for each seat, under a heading. They share a scale, so that they can be compared."""
         lines = []
         for seat in seats:
             skill, luck = zip(*map(_rounded, self.running(seat)), strict=True)
-            lines += [charts.Line("Skill", skill, 0), charts.Line("Luck", luck, 1)]
-        whole = charts.line_chart("", _card_labels(len(lines[0].values)), lines, self.say)
+            lines += [Line("Skill", skill, 0), Line("Luck", luck, 1)]
+        whole = line_chart("", _card_labels(len(lines[0].values)), lines, self.say)
         titles = [f"{self.viewpoint.voice(seat).whose} skill and luck, card by card" for seat in seats]
         return [
             (title, replace(whole, title=title, lines=whole.lines[2 * index : 2 * index + 2]))
@@ -103,16 +103,14 @@ class TableReplay(CoachedReplay):
         if table.places:
             standings = [replace(line, place=table.places[line.seat]) for line in standings]
         lines = [
-            charts.Line(name, [stacks[seat] for stacks in table.history], seat)
+            Line(name, [stacks[seat] for stacks in table.history], seat)
             for seat, name in enumerate(self.viewpoint.names)
         ]
         return {
             "scene": "polyzoa/replay/end.html",
             "table": table,
             "standings": sorted(standings, key=lambda line: -line.stack),
-            "chart": charts.line_chart(
-                "Each stack, card by card", _card_labels(len(table.history)), lines, tokens
-            ),
+            "chart": line_chart("Each stack, card by card", _card_labels(len(table.history)), lines, tokens),
             "dealt": table.cards,
             "undealt": shuffle(table.proof.seed)[len(table.cards) :],
         }

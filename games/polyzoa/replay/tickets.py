@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from games.charts.bars import bar_chart
 from games.polyzoa.replay.table import TableReplay
 from games.rules.polyzoa.analysis import Split
 from games.rules.polyzoa.deck import SIDES
@@ -8,7 +9,6 @@ from games.rules.records import Record
 from games.rules.tickets import record as records
 from games.rules.tickets.breakdown import breakdown, explain
 from games.rules.tickets.ticket import Ticket
-from games.study import pictures
 from games.study.replay import Viewpoint
 
 
@@ -65,7 +65,7 @@ class TicketsReplay(TableReplay):
                 {"judged": each, "cost": round(each.value) - each.amount} for each in mine.cash_outs
             ],
             "misses": mine.misses,
-            "bars": pictures.bars(parts, self.say),
+            "bars": bar_chart("", parts, self.say),
             "charts": self.luck_charts(*compared),
         }
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from games.rooms.web.charts import Point, round_steps
+from games.charts.scale import Mark, Point, Scale, polyline, round_steps
 from games.rules.books.clearing import Rung, Trade, ladder
 from games.rules.books.house import HIGHEST_PRICE, LOWEST_PRICE
 from games.rules.books.orders import side_price
@@ -23,8 +23,8 @@ class Ladder:
     demand: str
     supply: str
     crossing: Point
-    grid: list[Point]
-    labels: list[Point]
+    grid: list[Mark]
+    labels: list[Mark]
     busiest: list[int]
     tidiest: list[int]
     no_price: int
@@ -38,31 +38,23 @@ def draw(trade: Trade) -> Ladder:
     shown = [rung for rung in rungs if min(named) - MARGIN_TICKS <= rung.price <= max(named) + MARGIN_TICKS]
     most = max(max(_wanted(rung), _offered(rung)) for rung in shown)
     steps = round_steps(0, min(most, max(TALLEST * trade.quantity, SHORTEST_SCALE)))
-
-    def x(price: float) -> str:
-        return f"{100 * (price - shown[0].price + 0.5) / len(shown):.1f}"
-
-    def y(contracts: float) -> str:
-        return f"{100 - 100 * min(contracts / steps[-1], 2):.1f}"
+    across, up = Scale(shown[0].price - 0.5, shown[-1].price + 0.5), Scale.over(steps).upward()
 
     def curve(heights: list[int]) -> str:
-        return " ".join(
-            f"{x(rung.price + edge)},{y(height)}"
+        corners = (
+            (rung.price + edge, min(height, 2 * up.high))
             for rung, height in zip(shown, heights, strict=True)
             for edge in (-0.5, 0.5)
         )
+        return polyline(corners, across, up)
 
-    prices = [step for step in round_steps(shown[0].price, shown[-1].price) if step % 1 == 0]
+    crossing = f"{trade.quantity:,} at {trade.price}"
     return Ladder(
         demand=curve([_wanted(rung) for rung in shown]),
         supply=curve([_offered(rung) for rung in shown]),
-        crossing=Point(f"{x(trade.price)}%", f"{y(trade.quantity)}%", f"{trade.quantity:,} at {trade.price}"),
-        grid=[Point("0", f"{y(step)}%", f"{step:,.0f}") for step in steps],
-        labels=[
-            Point(f"{x(price)}%", "100%", f"{price:.0f}")
-            for price in prices
-            if shown[0].price <= price <= shown[-1].price
-        ],
+        crossing=Point(across.percent(trade.price), up.percent(trade.quantity), crossing),
+        grid=up.marks(steps, "{:,.0f}".format),
+        labels=across.marks(round_steps(shown[0].price, shown[-1].price), "{:.0f}".format),
         busiest=[rung.price for rung in busiest],
         tidiest=[rung.price for rung in busiest if rung.stranded == least_stranded],
         no_price=side_price("no", trade.price),

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from games.charts.lines import Line, LineChart, line_chart
 from games.polyzoa.rematch import OFFER
-from games.rooms.web.charts import Chart, Line, line_chart
 from games.rooms.web.labels import initials, labelled
 from games.rules.polyzoa.deck import DECK_SIZE
 from games.rules.polyzoa.table import ENDINGS, STARTING_STACK, WINDOWS
@@ -67,7 +67,7 @@ def _standing(table: TableView, seat: int, player: PlayerView, cashed_out: int) 
     return Standing(seat, player, stack, change, stack - STARTING_STACK, place)
 
 
-def _stacks_chart(table: TableView, standings: list[Standing]) -> Chart:
+def _stacks_chart(table: TableView, standings: list[Standing]) -> LineChart:
     labels = ["Start", *map(str, range(1, len(table.history)))]
     lines = [
         Line(labelled(standing.player), [stacks[standing.seat] for stacks in table.history], standing.seat)

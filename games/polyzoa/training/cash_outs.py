@@ -7,13 +7,13 @@ Here a buyer names the price, which may be too high or too low, so the player ha
 from dataclasses import dataclass
 from random import Random
 
+from games.charts.bars import bar_chart
 from games.polyzoa.training.decks import deal, line_up
 from games.rules.money import tokens
 from games.rules.polyzoa.deck import SIDES, Cards
 from games.rules.tickets import odds, wording
 from games.rules.tickets.board import post_board
 from games.rules.tickets.ticket import CASH_OUT_PERCENT, STAKES, Ticket
-from games.training import pictures
 from games.training.answers import Choice, Choices
 from games.training.parts import PuzzleKind, Question, Verdict
 
@@ -78,7 +78,7 @@ class CashOutOrRide(PuzzleKind[Puzzle]):
             f"house offers {CASH_OUT_PERCENT}% of the worth, so cashing out there always costs a little.",
             picture={
                 "lineup": lineup,
-                "bars": pictures.bars(
+                "bars": bar_chart(
                     "Tokens on average", [("Cash out", puzzle.offer), ("Ride", value)], tokens, [best], given
                 ),
             },

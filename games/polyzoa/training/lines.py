@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
+from games.charts.bars import bar_chart
 from games.polyzoa.training.decks import deal, line_up
 from games.rules.money import tokens
 from games.rules.polyzoa.deck import SIDES, Cards, Side
@@ -11,7 +12,6 @@ from games.rules.tickets import odds, wording
 from games.rules.tickets.board import Board, post_board
 from games.rules.tickets.breakdown import FAIR_EDGE, Odds, explain
 from games.rules.tickets.ticket import STAKES
-from games.training import pictures
 from games.training.answers import Choice, Choices
 from games.training.parts import PuzzleKind, Question, Verdict
 
@@ -121,12 +121,12 @@ class BestLine(PuzzleKind[Puzzle]):
             why=f"“{question.text}” {found.count}",
             picture={
                 "lineup": line_up(puzzle.turned, odds.hitters(any_of), wording.many(any_of)),
-                "bars": pictures.bars(
+                "bars": bar_chart(
                     "Edges, best first",
                     [(labels[each], float(edges[each])) for each in shown],
                     _percent,
-                    good=range(len(good)),
-                    given=shown.index(given),
+                    best=range(len(good)),
+                    yours=shown.index(given),
                 ),
             },
         )

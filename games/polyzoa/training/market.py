@@ -7,6 +7,8 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
+from games.charts.bars import bar_chart
+from games.charts.number_line import number_line
 from games.polyzoa.training import crowd
 from games.polyzoa.training.crowd import Market
 from games.polyzoa.training.decks import deal, line_up, open_book
@@ -15,7 +17,6 @@ from games.rules.books.house import quotes
 from games.rules.money import tokens
 from games.rules.polyzoa.deck import HITS, Book, Card, Cards, label
 from games.rules.refusal import Refusal
-from games.training import pictures
 from games.training.answers import Number
 from games.training.parts import Exercise, Variant
 
@@ -190,7 +191,7 @@ def _review(played: Round, hard: bool) -> dict[str, Any]:
         "crowd": _crowd(played),
         # The cards left would tell a player in hard mode which have gone.
         "lineup": None if hard else line_up(market.turned, HITS[market.book], label(market.book)),
-        "scale": pictures.scale(
+        "number_line": number_line(
             "Fair",
             (0, 100),
             lambda price: f"{round(price, 1):g}",
@@ -221,5 +222,5 @@ def _summary(rounds: Sequence[Round]) -> dict[str, Any]:
         "takings": total,
         "expected": sum(each.expected for each in rounds),
         "best": sum(each.best for each in rounds),
-        "bars": pictures.bars("Where your result came from", parts, lambda part: tokens(part, signed=True)),
+        "bars": bar_chart("Where your result came from", parts, lambda part: tokens(part, signed=True)),
     }

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from random import Random
 
+from games.charts.bars import bar_chart
 from games.polyzoa.training.crowd import Market
 from games.polyzoa.training.decks import deal, line_up, open_book
 from games.rules.books.house import quotes
 from games.rules.money import tokens
 from games.rules.polyzoa.deck import HITS, Book, Cards, label
-from games.training import pictures
 from games.training.answers import Choice, Choices
 from games.training.parts import PuzzleKind, Question, Verdict
 
@@ -83,7 +83,7 @@ class QuoteIt(PuzzleKind[Puzzle]):
             f"{float(mine.fair):.1f}. A quote on both sides of it earns from careless traders.{fault}",
             picture={
                 "lineup": lineup,
-                "bars": pictures.bars(
+                "bars": bar_chart(
                     "Tokens earned on average",
                     list(zip(labels, profits, strict=True)),
                     lambda profit: tokens(profit, signed=True),

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from random import Random
 
+from games.charts.number_line import number_line
 from games.polyzoa.training.decks import deal, line_up, open_book
 from games.rules.books.house import PAYOUT, quotes
 from games.rules.money import tokens
 from games.rules.polyzoa.deck import HITS, SIDES, Book, Cards, Side, label, unseen
-from games.training import pictures
 from games.training.answers import Number
 from games.training.parts import PuzzleKind, Question, Verdict
 
@@ -66,7 +66,7 @@ class BookWorth(PuzzleKind[Puzzle]):
             f"{lineup.left} cards left. {PAYOUT} × {len(lineup.hits)} ÷ {lineup.left} = {_price(fair)}.",
             picture={
                 "lineup": lineup,
-                "scale": pictures.scale(
+                "number_line": number_line(
                     "Worth", (0, PAYOUT), _price, accepted=accepted, best=fair, given=answer
                 ),
             },

@@ -14,8 +14,8 @@ from accounts.models import Player
 from accounts.visitors import current_player
 from games.archive.access import visible_to
 from games.archive.models import FinishedGameQuerySet, FinishedSeat
+from games.charts.lines import Line
 from games.rooms.game import all_games
-from games.rooms.web import charts
 from games.study.grading import graders
 from games.study.profile import CHART_POINTS, History, Visit, histories, money_chart, summaries
 from games.study.progress import progress_of
@@ -115,7 +115,7 @@ def _pools(player: Player) -> list[dict[str, Any]]:
         if line := boards.player_line(player, pool, CAREER):
             points = career_profit(player, pool, CHART_POINTS)
             labels = ["Start", *_when([point.at for point in points])]
-            profit = charts.Line("Profit", [0, *(point.profit for point in points)])
+            profit = Line("Profit", [0, *(point.profit for point in points)])
             pools.append(
                 {"line": line, "chart": money_chart(f"{pool.label} profit over time", labels, [profit])}
             )

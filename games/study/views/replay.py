@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 from uuid import UUID
@@ -11,11 +12,11 @@ from django.views.decorators.http import require_safe
 from accounts.visitors import current_player
 from games.archive.access import open_game
 from games.archive.models import FinishedGame
+from games.charts.bars import bar_chart
 from games.coach.grades import Assessment
 from games.rooms.game import game_named
 from games.rooms.web.labels import initials
 from games.rules.records import Discrepancy
-from games.study import pictures
 from games.study.grading import graders
 from games.study.replay import COACH, EVERYTHING, CoachedReplay, Replay, Step, Viewpoint, link, replays
 from games.study.report_cards import report_card
@@ -121,14 +122,15 @@ def _scene(shown: Replay, step: Step, index: int) -> dict[str, Any]:
     parts = [shown.parts(seat) for seat in range(len(players))]
     results = [sum(amount for _, amount in each) for each in parts]
     # Drawn together, so that every seat's bars share one scale.
-    drawn = iter(pictures.bars([part for each in parts for part in each], shown.say))
+    chart = bar_chart("", [part for each in parts for part in each], shown.say)
+    rows = iter(chart.rows)
     everyone = [
         {
             "player": player,
             "link": link(seat, COACH),
             "result": results[seat],
             "text": shown.say(results[seat]),
-            "bars": [next(drawn) for _ in parts[seat]],
+            "bars": replace(chart, rows=[next(rows) for _ in parts[seat]]),
         }
         for seat, player in enumerate(players)
     ]

@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from accounts.models import Player
-from games.training import pictures
+from games.charts.bars import bar_chart
 from games.training.models import Attempt, DailyPuzzle, Run
 from games.training.modes.base import Mode, puzzle_near
 
@@ -84,7 +84,7 @@ class Daily(Mode):
         spread = [(f"{score} of {SIZE}", scores.get(score, 0)) for score in range(SIZE, -1, -1)]
         return shown | {
             "attempts": [(attempt, round(100 * solvers[attempt.number] / players)) for attempt in mine],
-            "spread": pictures.bars("Today's scores", spread, "{:,.0f}".format, given=SIZE - run.solved),
+            "spread": bar_chart("Today's scores", spread, "{:,.0f}".format, yours=SIZE - run.solved),
             "share": f"Burncard daily, {self.day.day} {self.day:%b %Y}\n{squares} {run.solved}/{SIZE}"
             + (f", {days} days in a row" if days > 1 else ""),
         }

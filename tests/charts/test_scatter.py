@@ -1,6 +1,6 @@
 import pytest
 
-from games.groups.debrief import scatter
+from games.charts.scatter import scatter
 
 
 @pytest.mark.parametrize(("bid", "from_the_top"), [(150, "50.0%"), (290, "3.3%"), (9000, "0.0%")])
