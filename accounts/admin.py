@@ -2,27 +2,48 @@ from typing import Any, cast
 
 from django import forms
 from django.contrib import admin
+from django.contrib.auth import forms as auth
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
-from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from accounts import removal
+from accounts.fields import OurTextFields, TextField
 from accounts.models import Player, User
 from accounts.moderation import FreshForm, ask_why, given_reason, log_action, reason_field
 from accounts.names import clean_name
 from accounts.players import rename_as_staff
 
 
-class ChangeUserForm(FreshForm, UserChangeForm[User]):
+class UsernameField(TextField, auth.UsernameField):
+    """Django's normalises a username, which can lengthen it, before the length is checked again."""
+
+
+class AddUserForm(OurTextFields, auth.AdminUserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ["username"]
+        field_classes = {"username": UsernameField}
+
+
+class ChangeUserForm(FreshForm, auth.UserChangeForm[User]):
     reason = reason_field()
+
+    class Meta(AddUserForm.Meta):
+        pass
+
+
+class PasswordForm(OurTextFields, auth.AdminPasswordChangeForm):  # type: ignore[type-arg]
+    pass
 
 
 @admin.register(User)
 class UserAdmin(DjangoUserAdmin[User]):
     form = ChangeUserForm
+    add_form = AddUserForm
+    change_password_form = PasswordForm
     list_display = ["player", "email", "username", "is_staff", "is_active", "date_joined"]
     list_select_related = ["player"]
     search_fields = ["player__name", "email", "username"]

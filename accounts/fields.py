@@ -40,6 +40,9 @@ class EmailField(TextField, forms.EmailField):
     def __init__(self, *, max_length: int = LONGEST_EMAIL, **options: Any) -> None:
         super().__init__(max_length=max_length, **options)
 
+    def clean(self, value: Any) -> str:
+        return str(super().clean(value)).lower()
+
 
 class OurTextFields(forms.Form):
     """For a form that Django or allauth defines. Puts our field in place of each of its text fields."""
@@ -52,10 +55,9 @@ class OurTextFields(forms.Form):
                 longest = (
                     LONGEST_PASSWORD if isinstance(theirs.widget, forms.PasswordInput) else LONGEST_EMAIL
                 )
-                kept = {
-                    key: getattr(theirs, key) for key in ("label", "help_text", "required", "strip", "widget")
-                }
-                self.fields[name] = kind(max_length=longest, **kept)
+                kept = {key: getattr(theirs, key) for key in ("label", "help_text", "required", "widget")}
+                self.fields[name] = ours = kind(max_length=longest, **kept)
+                ours.strip = theirs.strip
 
 
 def form_field(column: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:

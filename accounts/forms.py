@@ -11,7 +11,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from accounts.enrolment import CLAIM_FIELD, enrolment_of, may_take_over
-from accounts.fields import TextField
+from accounts.fields import LONGEST_PASSWORD, EmailField, OurTextFields, TextField
 from accounts.models import EMAIL_TAKEN, LONGEST_NAME, User
 from accounts.names import clean_name
 from accounts.players import register
@@ -21,9 +21,9 @@ from accounts.visitors import current_player
 PASSWORD_HINT = "At least 8 characters, and not a common one."
 
 
-def name_field(**options: Any) -> forms.CharField:
-    attrs = {"maxlength": LONGEST_NAME, "autocomplete": "nickname", "spellcheck": "false", "dir": "auto"}
-    return forms.CharField(widget=forms.TextInput(attrs), **options)
+def name_field(**options: Any) -> TextField:
+    attrs = {"autocomplete": "nickname", "spellcheck": "false", "dir": "auto"}
+    return TextField(max_length=LONGEST_NAME, widget=forms.TextInput(attrs), **options)
 
 
 class NameForm(forms.Form):
@@ -45,8 +45,11 @@ class TimeZoneForm(forms.Form):
 class OwnerForm(forms.Form):
     """For a change that someone at a borrowed keyboard must not be able to make."""
 
-    password = forms.CharField(
-        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    password = TextField(
+        max_length=LONGEST_PASSWORD,
+        label="Your password",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
@@ -66,11 +69,11 @@ class DeleteAccountForm(OwnerForm):
 
 
 class ChangeEmailForm(OwnerForm):
-    email = forms.EmailField(label="New address", max_length=254)
+    email = EmailField(label="New address")
     field_order = ["email", "password"]
 
     def clean_email(self) -> str:
-        email: str = self.cleaned_data["email"].lower()
+        email: str = self.cleaned_data["email"]
         if self.user.others_with_email(email).exists():
             raise ValidationError(EMAIL_TAKEN)
         return email
@@ -86,7 +89,7 @@ class ChangeEmailForm(OwnerForm):
         return not self.errors
 
 
-class PlainFields(forms.Form):
+class PlainFields(OurTextFields):
     """allauth repeats each label as a placeholder, and lists every password rule."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -155,7 +158,22 @@ class SignupForm(AsksAboutGuest, allauth.SignupForm):  # type: ignore[misc]
             return None, HttpResponseRedirect(request.get_full_path())
 
 
-class ChangePasswordForm(PlainFields, allauth.ChangePasswordForm):  # type: ignore[misc]
+class NewPassword(PlainFields):
+    user: User
+
+    def clean_password1(self) -> Any:
+        return get_adapter().clean_password(self.cleaned_data["password1"], user=self.user)
+
+
+class SetPasswordForm(NewPassword, allauth.SetPasswordForm):  # type: ignore[misc]
+    pass
+
+
+class ReauthenticateForm(PlainFields, allauth.ReauthenticateForm):  # type: ignore[misc]
+    pass
+
+
+class ChangePasswordForm(NewPassword, allauth.ChangePasswordForm):  # type: ignore[misc]
     pass
 
 
@@ -163,5 +181,5 @@ class ResetPasswordForm(PlainFields, allauth.ResetPasswordForm):  # type: ignore
     pass
 
 
-class ResetPasswordKeyForm(PlainFields, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
+class ResetPasswordKeyForm(NewPassword, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
     pass

@@ -59,9 +59,16 @@ def clean_name(
         _refuse_reserved(name, is_agent=player is not None and player.kind == Player.Kind.AGENT)
     if player and not by_staff and not is_like_own and bars_against(name, player).exists():
         raise ValidationError("The site's staff took that name away. Choose another.", code="name_barred")
-    if holder := _holder_of(name, player or Player(), scope):
+    if (holder := _holder_of(name, player or Player(), scope)) and not (
+        player and keeps_name(player, name, scope)
+    ):
         raise name_taken(name, holder, scope)
     return name
+
+
+def keeps_name(player: Player, name: str, scope: str) -> bool:
+    """A name stays its holder's, with its key, even if another has since come to count as like it."""
+    return scope == player.name_scope and Player.objects.filter(pk=player.pk, name=name).exists()
 
 
 def _holder_of(name: str, player: Player, scope: str) -> str | None:

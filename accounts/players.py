@@ -12,7 +12,7 @@ from accounts.access import guest_signed_up, player_renamed
 from accounts.enrolment import enrolment_of
 from accounts.lookalikes import readings, skeleton
 from accounts.models import Player, User
-from accounts.names import bars_against, clean_name, key_of, name_taken, numbered
+from accounts.names import bars_against, clean_name, keeps_name, key_of, name_taken, numbered
 from accounts.nicknames import free_nickname
 
 
@@ -41,6 +41,8 @@ def rename(player: Player, name: str, *, scope: str | None = None) -> None:
         scope = (enrolment_of(player) or player).name_scope
     name = clean_name(name, player, scope=scope)
     key = key_of(skeleton(name), scope)
+    if key != player.name_key and keeps_name(player, name, scope):
+        key = player.name_key
     before = player.name, player.name_key
     is_news = player.pk and not Player.objects.filter(pk=player.pk, name=name).exists()
     player.name, player.name_key = name, key

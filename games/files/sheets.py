@@ -22,6 +22,8 @@ _MOST_COLUMNS = 1000
 _MOST_PROBLEMS = 1000
 # Each reader has lower limits for the columns that it uses.
 _LONGEST_CELL = csv.field_size_limit()
+# What a spreadsheet saves in place of a formula's value when the formula fails.
+FAILED_FORMULA = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|SPILL|VALUE)!)")
 
 
 @dataclass(frozen=True)

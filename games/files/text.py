@@ -56,10 +56,8 @@ def _one_line(typed: str) -> str:
 def excerpt(typed: str, longest: int) -> str:
     """The start of any text, on one line, to quote in a message."""
     line = " ".join(
-        "".join(c for c in typed[: longest * _TYPED_PER_KEPT] if c.isprintable() or c.isspace()).split()
+        "".join(
+            c for c in typed[: longest * _TYPED_PER_KEPT] if c.isprintable() or c.isspace() or c in JOINERS
+        ).split()
     )
     return line if len(line) <= longest else line[: longest - 1] + "…"
-
-
-def tidy(text: str) -> str:
-    return excerpt(text, 80)

@@ -2,11 +2,9 @@
 
 from datetime import UTC, datetime
 
-from games.bots.samples import SAMPLES_FILE, quote_of, sample_quotes, sample_rows
+from games.bots.samples import quote_of, sample_rows
 from games.markets.models import SAMPLE, Market
 from games.rules.auction.making import is_usable
-
-__all__ = ["SAMPLES_FILE", "load_samples", "sample_markets", "sample_quotes"]
 
 
 def sample_markets() -> list[Market]:

@@ -9,9 +9,9 @@ from games.bots.auction import novice, sharp, steady
 from games.bots.auction_grader import analyse
 from games.bots.margin import expected_value
 from games.bots.master import master
+from games.bots.samples import sample_quotes
 from games.coach.auction_review import Luck, review
 from games.coach.calibration import calibrate
-from games.markets.samples import sample_quotes
 from games.rules.auction.bidding import MAX_BID
 from games.rules.auction.game import deal_lot
 from games.rules.auction.scores import price_floor

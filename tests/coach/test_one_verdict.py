@@ -7,8 +7,8 @@ import pytest
 from django.template.loader import render_to_string
 
 from games.bots.auction import STRATEGIES
+from games.bots.samples import sample_quotes
 from games.coach.auction_review import assess, review
-from games.markets.samples import sample_quotes
 from games.rules.auction.bidding import PlaceBid
 from games.rules.auction.game import deal_lot
 from games.study.replay import Voice

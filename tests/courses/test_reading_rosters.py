@@ -107,12 +107,13 @@ def test_a_cell_can_name_several_sections(cell, sections):
         ("a" + "\u0301" * 40_000 + "\u0316" * 40_000 + ",1,", "too many accents"),
         ("Ada," + "ﷺ" * 64 + ",", "student ID is longer than 64"),
         ("Ada,1," + "," * 9 + "x", "more cells"),
+        ("Ada,#DIV/0!,", "a formula in it failed"),
         ("Ada,1," + "x" * 121, "section is longer than 120"),
         ("Ada,1," + "x;" * 50_000, "sections are longer than 1,000"),
     ],
     ids=lambda value: value[-12:].encode("ascii", "ignore").decode(),
 )
-def test_a_cell_past_its_limit_is_named(row, cause):
+def test_a_cell_that_cannot_be_stored_is_named(row, cause):
     with pytest.raises(BadFile, match=f"row 2: .*{cause}"):
         read_roster(f"Name,ID,Section\n{row}")
 

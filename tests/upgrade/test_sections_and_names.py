@@ -42,6 +42,7 @@ def test_names_that_only_now_look_alike_are_kept_and_still_log_in():
     for name, user in users.items():
         (client := Client()).post("/accounts/login/", {"login": name, "password": PASSWORD})
         assert client.session["_auth_user_id"] == str(user.pk)
+        rename(Player.objects.get(user=user), name)
     with pytest.raises(ValidationError, match="is taken"):
         new_guest("ΓΙΏΡΓΟΣ")
     with pytest.raises(ValidationError, match="took that name away"):

@@ -16,7 +16,7 @@ def plain_id(typed: str) -> str:
     if len(typed) > LONGEST_DETAIL:
         return typed
     text = unicodedata.normalize("NFKC", typed).removeprefix("#")
-    number = re.fullmatch(r"(\d+|\d{1,3}(?:[,. '’]\d{3})+)(?:[.,]0{1,2})?", text)
+    number = re.fullmatch(r"(\d+|\d{1,3}(?:[, '’]\d{3})+)(?:[.,]0{1,2})?", text)
     return re.sub(r"\D", "", number[1]) if number else text
 
 

@@ -1,6 +1,7 @@
 """Adding a class list takes two forms: one brings the list, and the other confirms how it is read."""
 
-from typing import Any, NamedTuple
+from dataclasses import astuple, dataclass, replace
+from typing import Any
 
 from django import forms
 from django.core import signing
@@ -44,7 +45,8 @@ class RosterForm(forms.Form):
         return FileText(self.cleaned_data["text"])
 
 
-class Shown(NamedTuple):
+@dataclass(frozen=True)
+class Shown:
     """A list and how it was read. The preview carries it, signed, so that only what was seen is stored."""
 
     text: str
@@ -53,7 +55,7 @@ class Shown(NamedTuple):
     kinds: list[str] | None = None
 
     def signed(self, salt: str) -> str:
-        return signing.dumps(self, salt=salt, compress=True)
+        return signing.dumps(astuple(self), salt=salt, compress=True)
 
     @classmethod
     def from_signed(cls, signed: str, salt: str) -> "Shown":
@@ -68,7 +70,7 @@ class Shown(NamedTuple):
         if row in map(str, range(HEADER_WITHIN + 1)) and int(row) != self.header_row:
             return Shown(self.text, self.note, int(row))
         chosen = [(posted.get(f"column-{place}"), kind) for place, kind in enumerate(self.kinds or ())]
-        return self._replace(kinds=[new if new in KINDS else old for new, old in chosen])
+        return replace(self, kinds=[new if new in KINDS else old for new, old in chosen])
 
 
 class ColumnsForm(forms.Form):
@@ -80,7 +82,7 @@ class ColumnsForm(forms.Form):
         super().__init__()
         self.table = table = find_table(asked.text, asked.header_row)
         self.kinds = asked.kinds or [column.kind for column in table.columns]
-        self.shown = asked._replace(header_row=table.header_row, kinds=self.kinds)
+        self.shown = replace(asked, header_row=table.header_row, kinds=self.kinds)
         last = min(HEADER_WITHIN, max([table.header_row, *table.rows, *table.problems]))
         rows = [(NO_HEADER, "No row"), *((row, f"Row {row}") for row in range(1, last + 1))]
         self.fields["header_row"].choices = rows  # type: ignore[attr-defined]
@@ -89,7 +91,8 @@ class ColumnsForm(forms.Form):
         self.ignored: list[forms.BoundField] = []
         for place, (column, kind) in enumerate(zip(table.columns, self.kinds, strict=True)):
             if column.heading or column.cells:
-                self.fields[name := f"column-{place}"] = forms.ChoiceField(
+                name = f"column-{place}"
+                self.fields[name] = forms.ChoiceField(
                     label=excerpt(column.heading, 40) or f"Column {place + 1}",
                     choices=KINDS,
                     initial=kind,

@@ -116,5 +116,5 @@ def _ids_differ(one: Student, other: Student | Entry) -> bool:
 
 
 def _bare(an_id: str) -> str:
-    """Without the zeros that a spreadsheet drops, or the # that Brightspace adds."""
-    return an_id.lstrip("#0")
+    """Without the zeros and dots that a spreadsheet drops or adds, or the # that Brightspace adds."""
+    return an_id.lstrip("#0").replace(".", "")

@@ -16,7 +16,7 @@ from games.courses.roster.columns import JOINED_KINDS, KINDS, NAME_KINDS
 from games.courses.roster.tables import NO_HEADER, TOO_MANY, Table
 from games.courses.sections import split_sections
 from games.files.problems import BadFile, refuse_bad_rows
-from games.files.sheets import fold
+from games.files.sheets import FAILED_FORMULA, fold
 from games.files.text import excerpt
 
 _CANVAS_TEST_STUDENT = {fold("Student, Test"), fold("Test Student")}
@@ -49,6 +49,10 @@ def read_students(table: Table, kinds: Sequence[str]) -> ClassList:
     problems = dict(table.problems)
     rows = {number: _by_kind(cells, kinds) for number, cells in table.rows.items()}
     for number, row in rows.items():
+        if failed := next(filter(None, map(FAILED_FORMULA.search, row.values())), None):
+            problems[number] = (
+                f"a formula in it failed, and left {failed[0]}. Type the value, or empty the cell"
+            )
         if len(row["sections"]) > LONGEST_LIST_OF_SECTIONS:
             problems[number] = f"its sections are longer than {LONGEST_LIST_OF_SECTIONS:,} characters"
             row["sections"] = ""

@@ -1,10 +1,6 @@
-"""A teacher's roster: the list, adding to it, and handing out the students' codes."""
-
-from collections import Counter
-from dataclasses import asdict
+"""A teacher's roster: the list, merging entries, and handing out the students' codes."""
 
 from django.contrib import messages
-from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,10 +9,7 @@ from django.views.decorators.http import require_POST
 from games.courses import teaching
 from games.courses.models import MAX_STUDENTS, Course
 from games.courses.roster import entries, importing
-from games.courses.roster.forms import RosterForm
-from games.courses.roster.reading import Entry
-from games.courses.views.shared import csv_file, posted, teacher_view
-from games.files.problems import BadFile
+from games.courses.views.shared import csv_file, teacher_view
 from games.rooms.web.invites import invite_to
 from games.rules.refusal import Refusal
 from games.rules.spreadsheet import write_csv
@@ -34,39 +27,6 @@ def roster(request: HttpRequest, course: Course) -> HttpResponse:
         "limit": MAX_STUDENTS,
     }
     return render(request, "courses/roster.html", context)
-
-
-@teacher_view
-def add(request: HttpRequest, course: Course) -> HttpResponse:
-    """The teacher first sees how the list was read. The page carries it, signed, to the second step."""
-    form = RosterForm(posted(request), request.FILES or None)
-    context: dict[str, object] = {"course": course, "tab": "roster", "form": form}
-    try:
-        if checked := request.POST.get("checked"):
-            return _store(request, course, checked)
-        if form.is_valid():
-            read = form.read()
-            changes = importing.plan(course, read)
-            rows = {number: asdict(entry) for number, entry in read.items()}
-            context |= {
-                "changes": changes,
-                "counts": dict(Counter(change.kind for change in changes)),
-                "checked": signing.dumps(rows, salt=course.key, compress=True),
-            }
-    except BadFile as bad:
-        context["problems"] = bad.problems
-    return render(request, "courses/add_students.html", context)
-
-
-def _store(request: HttpRequest, course: Course, checked: str) -> HttpResponse:
-    try:
-        rows = signing.loads(checked, salt=course.key)
-    except signing.BadSignature:
-        raise BadFile("it was changed on the way. Please send it again.") from None
-    changes = importing.store(course, {int(number): Entry(**row) for number, row in rows.items()})
-    counts = Counter(change.kind for change in changes)
-    messages.success(request, f"Students added: {counts['new']}. Brought up to date: {counts['updated']}.")
-    return redirect("courses:roster", course.key)
 
 
 @teacher_view

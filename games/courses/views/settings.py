@@ -2,18 +2,19 @@
 
 from datetime import timedelta
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from accounts.fields import TextField
 from accounts.visitors import current_player, ensure_player
 from games.courses import teaching
 from games.courses.forms import CopyForm, CourseForm
 from games.courses.models import Course
 from games.courses.views.shared import posted, teacher_view
-from games.files.text import tidy
 from games.rooms.web.invites import invite_to
 from games.rules.refusal import Refusal
 
@@ -69,11 +70,16 @@ def archive(request: HttpRequest, course: Course) -> HttpResponse:
     return redirect(course)
 
 
+class TitleForm(forms.Form):
+    title = TextField(max_length=80)
+
+
 @teacher_view
 def delete(request: HttpRequest, course: Course) -> HttpResponse:
     if course.owner() != current_player(request):
         raise Refusal("not_owner", "Only the course's owner can delete it.")
-    if tidy(request.POST.get("title", "")).casefold() == course.title.casefold():
+    form = TitleForm(request.POST)
+    if form.is_valid() and form.cleaned_data["title"].casefold() == course.title.casefold():
         teaching.delete(course)
         messages.success(request, "The course has been deleted, with its students' names, ids and marks.")
         return redirect("courses:front")

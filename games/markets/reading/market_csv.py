@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from games.files.problems import BadFile, refuse_bad_rows
-from games.files.sheets import Layout, Sheet
+from games.files.sheets import FAILED_FORMULA, Layout, Sheet
 from games.files.text import excerpt
 from games.markets.identity import question_key
 from games.markets.models import CATEGORIES, KEY_LENGTH, LABEL_LENGTH, QUESTION_LENGTH, SAMPLE, Status
@@ -129,6 +129,8 @@ def read_cell(row: dict[str, str], name: str, read: Callable[..., Value], *habit
 
 def _text(row: dict[str, str], name: str, longest: int) -> str:
     text = row.get(name, "")
+    if FAILED_FORMULA.fullmatch(text):
+        raise ValueError(f"{name} “{text}” was left by a formula that failed. Type the value")
     if len(text) > longest:
         raise ValueError(f"{name} “{excerpt(text, 30)}” is longer than {longest} characters")
     return text
