@@ -10,7 +10,7 @@ from accounts.players import bot_player
 from games.archive import access
 from games.archive.models import FinishedGame, Visibility
 from games.archive.storing import HIDE_GAMES
-from games.arena import entries
+from games.arena import entries, ranking
 from games.arena.mode import CompetitionMode
 from games.arena.models import Access, Competition, Deal, Status, Table
 from games.arena.parts import duplicate_of
@@ -130,6 +130,7 @@ def close(competition: Competition, deal: Deal, results: Sequence[Result], now: 
     competition.deals_played += 1
     competition.active_at = now
     competition.save(update_fields=["deals_played", "active_at"])
+    ranking.queue_update_for_a_deal(competition)
 
 
 def abandon(deal: Deal, now: datetime) -> None:

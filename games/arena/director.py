@@ -12,8 +12,8 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from accounts.locking import locked
-from games.arena import deals, entries, holding, ranking
-from games.arena.models import HAS_UNRANKED_DEALS, UNFINISHED, Competition, Deal, Status
+from games.arena import deals, entries, holding
+from games.arena.models import UNFINISHED, Competition, Deal, Status
 
 logger = logging.getLogger(__name__)
 
@@ -33,10 +33,6 @@ def direct() -> None:
             logger.exception("Competition %s could not move on", competition.pk)
             if _has_idled(competition, timezone.now()):
                 holding.stop(competition, "The site had a fault, and couldn't deal.")
-    # Last, so that no agent waits for it.
-    for competition in Competition.objects.filter(HAS_UNRANKED_DEALS):
-        if ranking.is_due(competition, timezone.now()):
-            ranking.update(competition)
 
 
 def _move_on(competition: Competition) -> None:

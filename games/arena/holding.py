@@ -41,7 +41,7 @@ def remove(competition: Competition, entry_id: int) -> None:
         if competition.is_over:
             return
         competition.entries.filter(pk=entry_id).update(is_removed=True)
-    ranking.update(competition)
+        ranking.queue_update(competition)
 
 
 def set_disqualified(entry: Entry, is_disqualified: bool) -> None:
@@ -49,7 +49,7 @@ def set_disqualified(entry: Entry, is_disqualified: bool) -> None:
     with locked(entry.competition, entry):
         entry.is_removed = is_disqualified
         entry.save(update_fields=["is_removed"])
-    ranking.update(entry.competition)
+        ranking.queue_update(entry.competition)
 
 
 def stop(competition: Competition, note: str) -> None:
@@ -65,6 +65,7 @@ def end(competition: Competition, note: str = "") -> None:
     competition.status = Status.FINISHED if competition.deals_played else Status.CANCELLED
     competition.note, competition.repeat_hours = note, 0
     competition.save(update_fields=["status", "note", "repeat_hours"])
+    ranking.queue_update(competition)
 
 
 def schedule_next(competition: Competition, now: datetime) -> None:

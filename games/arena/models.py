@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -27,7 +27,6 @@ class Status(models.TextChoices):
 
 
 UNFINISHED = (Status.SCHEDULED, Status.RUNNING)
-HAS_UNRANKED_DEALS = Q(deals_ranked__lt=F("deals_played"))
 
 
 class Competition(models.Model):
@@ -66,10 +65,7 @@ class Competition(models.Model):
 
     class Meta:
         ordering = ["-starts_at"]
-        indexes = [
-            models.Index(fields=["status", "starts_at"]),
-            models.Index(fields=["id"], condition=HAS_UNRANKED_DEALS, name="competitions_to_rank"),
-        ]
+        indexes = [models.Index(fields=["status", "starts_at"])]
 
     def __str__(self) -> str:
         return self.title

@@ -1,11 +1,15 @@
 """Works out a competition's standings from its finished deals, and stores them."""
 
 from dataclasses import asdict, dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
+from typing import NamedTuple
 
 from django.utils import timezone
 
+from accounts.locking import locked
 from accounts.models import Player
+from games.archive import follow_ups
+from games.archive.models import FinishedGame, FollowUp
 from games.arena import entries
 from games.arena.models import Competition
 from games.offline.ranking import Result, standings
@@ -33,15 +37,49 @@ class Line:
     missed: int
 
 
-def update(competition: Competition) -> None:
-    """Slow for a large competition, so call it with no lock held."""
+class _Ranked(NamedTuple):
+    competition: Competition
+    deals: int
+    agents: set[int]
+    lines: list[Line]
+
+
+def queue_update(competition: Competition, delay: timedelta = timedelta()) -> None:
+    """Call this in the transaction that changes who is ranked, or on which deals."""
+    # Queued work belongs to a game, so the competition's first stands for it.
+    if first := _first_game(competition):
+        follow_ups.add(STANDINGS.key, [first.pk], delay)
+
+
+def queue_update_for_a_deal(competition: Competition) -> None:
+    """One update serves all the deals that close while it waits."""
+    waiting = FollowUp.objects.filter(kind=STANDINGS.key, game=_first_game(competition), attempts=0)
+    # The lock keeps it from starting until this deal is committed.
+    if not waiting.select_for_update().exists():
+        comparisons = len(competition.standings) ** 2 * competition.deals_played
+        gap = max(SHORTEST_GAP, timedelta(seconds=comparisons / COMPARISONS_A_SECOND))
+        queue_update(competition, gap if competition.deals_ranked else timedelta())
+
+
+def _first_game(competition: Competition) -> FinishedGame | None:
+    deal = competition.dealt.exclude(results=None).order_by("number").first()
+    return deal and FinishedGame.objects.filter(room__arena_table__deal=deal).only("pk").first()
+
+
+def _agents(competition: Competition) -> set[int]:
+    return set(entries.playing(competition).values_list("agent", flat=True))
+
+
+def _rank(game: FinishedGame) -> _Ranked:
+    competition = Competition.objects.get(dealt__tables__room=game.room_id)
+    agents = _agents(competition)
     dealt = list(competition.dealt.exclude(results=None).values_list("number", "results", "absent"))
     results = [
         Result(player, number, seat, score) for number, rows, _ in dealt for player, seat, score in rows or ()
     ]
     played = Player.objects.filter(pk__in={result.entry for result in results})
     ranked = [
-        *played.filter(pk__in=entries.playing(competition).values("agent")).order_by("pk"),
+        *played.filter(pk__in=agents).order_by("pk"),
         *played.filter(kind=Player.Kind.BOT).order_by("pk"),
     ]
     failed = {agent: set(deals) for agent, deals in competition.entries.values_list("agent", "failed_deals")}
@@ -61,21 +99,21 @@ def update(competition: Competition) -> None:
         )
         for standing in standings([player.pk for player in ranked], results)
     ]
-    # Another process may have stored later standings meanwhile.
-    Competition.objects.filter(pk=competition.pk, deals_ranked__lte=len(dealt)).update(
-        standings=[asdict(line) for line in lines], deals_ranked=len(dealt), ranked_at=timezone.now()
-    )
+    return _Ranked(competition, len(dealt), agents, lines)
 
 
-def is_due(competition: Competition, now: datetime) -> bool:
-    if competition.deals_ranked == competition.deals_played:
-        return False
-    if competition.is_over or competition.ranked_at is None:
-        return True
-    comparisons = len(competition.standings) ** 2 * competition.deals_played
-    return now - competition.ranked_at >= max(
-        SHORTEST_GAP, timedelta(seconds=comparisons / COMPARISONS_A_SECOND)
-    )
+def _store(ranked: _Ranked) -> None:
+    competition = ranked.competition
+    with locked(competition):
+        if ranked.agents != _agents(competition):
+            queue_update(competition)  # These would bring back an agent that has just been put out.
+        elif ranked.deals >= competition.deals_ranked:
+            competition.standings = [asdict(line) for line in ranked.lines]
+            competition.deals_ranked, competition.ranked_at = ranked.deals, timezone.now()
+            competition.save(update_fields=["standings", "deals_ranked", "ranked_at"])
+
+
+STANDINGS = follow_ups.Kind("standings", _store, prepare=_rank)
 
 
 def lines_of(competition: Competition) -> list[tuple[Line, Player]]:

@@ -42,7 +42,7 @@ def forget_player(player: Player, **_: Any) -> None:
 def drop_from_standings(player: Player, **_: Any) -> None:
     """A ban takes an agent out of a competition in play. For one that is over, staff disqualify it."""
     for competition in Competition.objects.filter(status=Status.RUNNING, entries__agent=player):
-        ranking.update(competition)
+        ranking.queue_update(competition)
 
 
 @receiver(pre_delete, sender=Course)

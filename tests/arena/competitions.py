@@ -8,6 +8,7 @@ from games.arena.models import Competition
 from games.courses import teaching
 from games.rooms.models import Room, Stage
 from tests.api.agents import agent
+from tests.support.follow_ups import drain
 from tests.support.play import fresh, member, seen_by, send
 
 
@@ -40,6 +41,7 @@ def begin(game="auction", count=4, *, missing=0, **terms):
 
 def step(competition):
     direct()
+    drain("standings")
     competition.refresh_from_db()
     return competition
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import Player
 from games.archive.files import as_file
-from games.archive.models import FinishedGame, Visibility
+from games.archive.models import FinishedGame, FollowUp, Visibility
 from games.arena import deals, entries, holding, lockstep, ranking
 from games.arena.director import LONGEST_IDLE, direct
 from games.arena.models import Competition, Status
@@ -32,7 +32,8 @@ def records():
 
 
 def lines(competition):
-    ranking.update(competition)
+    ranking.queue_update(competition)
+    drain("standings")
     competition.refresh_from_db()
     return {player.name: line for line, player in ranking.lines_of(competition)}
 
@@ -231,3 +232,27 @@ def test_competitions_wait_their_turn_and_no_holder_takes_two_places(settings):
     assert [step(each).status for each in queue] == ["running", "scheduled", "running", "scheduled"]
     holding.stop(queue[0], "")
     assert [step(each).status for each in queue[1:]] == ["running", "running", "scheduled"]
+
+
+def test_deals_that_close_while_an_update_waits_share_it():
+    competition, agents = begin(count=2, deals=5)
+    for _ in range(3):
+        play_deal(competition, agents)
+    assert (competition.deals_played, competition.deals_ranked) == (3, 1)
+    waiting = FollowUp.objects.get(kind="standings")
+    with time_machine.travel(waiting.due_at):
+        drain("standings")
+    competition.refresh_from_db()
+    assert competition.deals_ranked == 3
+
+
+def test_a_slow_ranking_does_not_bring_back_an_agent_that_was_put_out_meanwhile():
+    competition, agents = begin(count=2)
+    play_deal(competition, agents)
+    slow = ranking.STANDINGS.prepare(FinishedGame.objects.first())
+    holding.set_disqualified(competition.entries.get(agent=agents[0]), True)
+    drain("standings")
+    ranking.STANDINGS.handle(slow)
+    competition.refresh_from_db()
+    ranked = [player for _, player in ranking.lines_of(competition)]
+    assert agents[0] not in ranked and agents[1] in ranked

@@ -1,9 +1,11 @@
 """A finished competition between the demo's agents, and a daily one that visitors can enter."""
 
 from datetime import datetime, timedelta
+from math import inf
 
 from django.db import transaction
 
+from games.archive import follow_ups
 from games.arena import deals, holding, ranking
 from games.arena.models import Competition, Deal, Status
 from games.arena.parts import duplicates
@@ -38,7 +40,7 @@ def hold_competitions(now: datetime) -> None:
         _play(competition, deal, yesterday)
         deals.close(competition, deal, deals.results_of(competition, deal), yesterday)
     holding.end(competition)
-    ranking.update(competition)
+    follow_ups.work(inf, [ranking.STANDINGS.key])
 
 
 def _play(competition: Competition, deal: Deal, now: datetime) -> None:

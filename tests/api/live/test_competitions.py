@@ -25,6 +25,7 @@ from tests.api.agents import PATIENCE, ROOT, Agent, agent
 from tests.arena.competitions import announce
 from tests.support.browser import assert_accessible
 from tests.support.eventually import eventually
+from tests.support.follow_ups import drain
 from tests.support.play import refused
 
 pytestmark = pytest.mark.slow
@@ -85,7 +86,9 @@ def test_a_competition_and_its_agents_survive_the_server_being_killed_in_a_deal(
             site.kill()
             may_go_on.set()
             # From here on, the new server's own director has to carry it on.
-            monkeypatch.setitem(site.stack.env, "SITE_JOB", "games.arena.director.direct")
+            monkeypatch.setitem(
+                site.stack.env, "SITE_JOBS", "games.arena.director.direct games.archive.follow_ups.work"
+            )
             site.start()
             final = playing.result(3 * PATIENCE)
         output = process.communicate(timeout=PATIENCE)[0]
@@ -154,7 +157,7 @@ def test_a_deal_with_a_failed_turn_counts_as_missed_and_a_pass_does_not(site, ad
     with threads_for(competition) as threads:
         playing = [threads.submit(take_part, *pair) for pair in zip(callers, strategies, strict=True)]
         start_once_connected(competition, 3)
-        eventually(lambda: direct() or all(each.done() for each in playing))
+        eventually(lambda: direct() or drain("standings") or all(each.done() for each in playing))
     missed = {line.player.id: line.missed for line in playing[0].result().standings}
     assert [missed[caller.player.pk] for caller in callers] == [1, 1, 0]
 
