@@ -12,7 +12,7 @@ from django.db.models import Q
 from django.http import HttpRequest
 
 from accounts.lookalikes import skeleton
-from accounts.models import LONGEST_NAME, Player, User
+from accounts.models import LONGEST_NAME, BarredName, Player, User
 from games.files.text import JOINERS
 
 
@@ -28,13 +28,21 @@ def _user_called(name: str) -> User | None:
     return None
 
 
+def _user_renamed_from(name: str) -> User | None:
+    """The latest user whom staff took this name from."""
+    if len(name) > LONGEST_NAME:
+        return None
+    bars = BarredName.objects.filter(name_key=skeleton(name), player__user__isnull=False).order_by("-pk")
+    return next((bar.player.user for bar in bars if bar.name.lower() == name.lower()), None)
+
+
 class Backend(AuthenticationBackend):  # type: ignore[misc]
-    """Takes a player's name as well as an email address or a staff username."""
+    """Takes a player's name, or one that staff took from them, as well as an email address or a username."""
 
     def _authenticate_by_username(self, username: str, password: str) -> Any:
-        named = _user_called(username)
-        if named and self._check_password(named, password):
-            return named
+        for find in _user_called, _user_renamed_from:
+            if (named := find(username)) and self._check_password(named, password):
+                return named
         return super()._authenticate_by_username(username, password)
 
 

@@ -81,6 +81,8 @@ class Player(models.Model):
     # That of their latest browser, unless they chose one. Empty until a browser has said.
     time_zone = models.CharField(max_length=64, blank=True, db_default="", default="", editable=False)
     chose_time_zone = models.BooleanField(default=False, db_default=False, editable=False)
+    # What staff have done to them or their agents. Every page shows it until they dismiss it.
+    notice = models.TextField(blank=True, db_default="", default="", editable=False)
 
     def __str__(self) -> str:
         return self.name
@@ -111,6 +113,8 @@ class BarredName(models.Model):
     """A name that staff took from a player. Neither they nor their agents may take it again."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="barred_names")
+    # As it was written, since its owner can still log in with it.
+    name = models.CharField(max_length=LONGEST_NAME, blank=True, db_default="", default="")
     name_key = models.CharField(max_length=100, db_index=True)
 
     def __str__(self) -> str:

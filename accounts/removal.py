@@ -52,7 +52,7 @@ def _anonymise_locked(player: Player) -> None:
     player.name, player.name_key = f"Former {noun} {player.pk}", f"former:{player.pk}"
     player.anonymised_at = timezone.now()
     player.user = player.owner = None
-    player.time_zone, player.chose_time_zone = "", False
+    player.time_zone, player.chose_time_zone, player.notice = "", False, ""
     player.save()
     AgentToken.objects.filter(agent=player).delete()
     player.barred_names.all().delete()

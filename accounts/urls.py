@@ -7,6 +7,7 @@ urlpatterns = [
     path("name/", views.choose_name, name="name"),
     path("me/settings/", views.account_settings, name="settings"),
     path("me/time-zone/", views.change_time_zone, name="time_zone"),
+    path("me/notice/dismiss/", views.dismiss_notice, name="dismiss_notice"),
     # In place of allauth's page, which drops an unconfirmed address before the new one is confirmed.
     path("accounts/email/", views.change_email, name="email"),
     path("accounts/password/reset/", reset_views.ResetView.as_view()),

@@ -7,9 +7,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
 
 from accounts.forms import ChangeEmailForm, DeleteAccountForm, NameForm, TimeZoneForm
-from accounts.models import User
+from accounts.models import Player, User
 from accounts.nicknames import free_nickname
 from accounts.players import rename
 from accounts.removal import delete_user
@@ -19,9 +20,7 @@ from games.rules.refusal import Refusal
 
 
 def choose_name(request: HttpRequest) -> HttpResponse:
-    destination = request.POST.get("next") or request.GET.get("next", "")
-    if not url_has_allowed_host_and_scheme(destination, {request.get_host()}, request.is_secure()):
-        destination = "/"
+    destination = _destination(request)
     if request.method == "POST":
         form = NameForm(request.POST)
         if _take_name(request, form):
@@ -30,6 +29,13 @@ def choose_name(request: HttpRequest) -> HttpResponse:
         player = current_player(request)
         form = NameForm(initial={"name": player.name if player else free_nickname()})
     return render(request, "accounts/choose_name.html", {"form": form, "next": destination})
+
+
+@require_POST
+def dismiss_notice(request: HttpRequest) -> HttpResponse:
+    if player := current_player(request):
+        Player.objects.filter(pk=player.pk).update(notice="")
+    return HttpResponseRedirect(_destination(request))
 
 
 @login_required
@@ -80,6 +86,15 @@ def delete_account(request: HttpRequest) -> HttpResponse:
             messages.success(request, "Your account is deleted. Thank you for playing.")
             return redirect("/")
     return render(request, "accounts/delete.html", {"form": form})
+
+
+def _destination(request: HttpRequest) -> str:
+    address = request.POST.get("next") or request.GET.get("next", "")
+    return (
+        address
+        if url_has_allowed_host_and_scheme(address, {request.get_host()}, request.is_secure())
+        else "/"
+    )
 
 
 def _take_name(request: HttpRequest, form: NameForm) -> bool:

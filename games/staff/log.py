@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.hashers import make_password
-from django.contrib.contenttypes.models import ContentType
 
 from accounts.models import User
 
@@ -21,11 +20,3 @@ def keep_log(instance: User, **kwargs: Any) -> None:
 
 def staff_name(user: User) -> str:
     return "Former staff" if user.username == FORMER_STAFF else user.player.name
-
-
-def subject_name(entry: LogEntry) -> str:
-    """Older lines name a login by the username that the site made up for it."""
-    if entry.content_type_id == ContentType.objects.get_for_model(User).pk:
-        user = User.objects.filter(username=entry.object_repr, pk=entry.object_id or 0).first()
-        return staff_name(user) if user else entry.object_repr
-    return entry.object_repr

@@ -1,11 +1,15 @@
 """Who may ban whom, what the log says, and editors that were left open."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Permission
 from django.core.exceptions import ValidationError
 
 from accounts.agents import new_agent
-from accounts.models import Player, User
+from accounts.models import BarredName, Player, User
 from accounts.players import rename
 from accounts.removal import ban
 from games.auction.models import CuratedLot
@@ -65,6 +69,29 @@ def test_a_name_that_staff_took_away_stays_away(desk):
     assert Player.objects.get(pk=rude.pk).name == "Rude"
 
 
+def test_staff_who_look_after_logins_have_no_hold_on_other_staff(desk, clerk, admin_user):
+    clerk.user.user_permissions.set(Permission.objects.all())
+    User.objects.filter(player=(colleague := member())).update(is_staff=True)
+    for user in admin_user, colleague.user, clerk.user:
+        for page in "change/", "password/", "delete/":
+            assert desk.post(f"{USERS}{user.pk}/{page}", {"post": "yes"}).status_code == 403
+        for action in "dismiss", "delete_selected":
+            run_action(desk, USERS, action, user, reason="A coup.", post="yes")
+    friend = member().user
+    run_action(desk, USERS, "make_staff", friend, reason="A coup.")
+    typed = {"username": "friend", "is_active": "on", "is_staff": "on", "is_superuser": "on", "reason": "Hi."}
+    assert desk.post(f"{USERS}{friend.pk}/change/", typed).status_code == 302
+    assert set(User.objects.filter(is_staff=True)) == {admin_user, colleague.user, clerk.user}
+    assert User.objects.get(is_superuser=True) == admin_user
+
+
+def test_the_upgrade_recovers_an_old_name_from_the_log(desk):
+    desk.post(f"{PLAYERS}{member('Rude One').pk}/change/", {"name": "Polite", "reason": "Abuse."})
+    BarredName.objects.update(name="")
+    import_module("accounts.migrations.0008_tell_renamed_players").recover_barred_names(apps, None)
+    assert BarredName.objects.get().name == "Rude One"
+
+
 def test_a_strike_that_reverses_nothing_is_not_logged(desk):
     play(ann := member(), member(), cheap=1)
     for _ in range(2):
@@ -93,6 +120,7 @@ def test_the_log_names_people_as_players_know_them(admin_client):
     run_action(admin_client, USERS, "make_staff", user, reason="Hired.")
     assert LogEntry.objects.get().object_repr == "Bea"
     LogEntry.objects.update(object_repr=user.username, user=user)
+    import_module("games.staff.migrations.0003_name_logins_in_the_log").name_logins(apps, None)
     for path in "/admin/", "/admin/admin/logentry/", f"{USERS}{user.pk}/history/":
         page = admin_client.get(path).text
         assert "Hired." in page and user.username not in page, path

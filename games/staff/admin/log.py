@@ -3,7 +3,7 @@ from django.contrib.admin.models import LogEntry
 from django.utils.html import format_html
 
 from accounts.moderation import ReadOnly
-from games.staff.log import staff_name, subject_name
+from games.staff.log import staff_name
 
 
 @admin.register(LogEntry)
@@ -23,7 +23,7 @@ class LogAdmin(ReadOnly, admin.ModelAdmin[LogEntry]):
 
     def subject(self, entry: LogEntry) -> str:
         if entry.object_id and not entry.is_deletion() and (url := entry.get_admin_url()):
-            return format_html('<a href="{}">{}</a>', url, subject_name(entry))
+            return format_html('<a href="{}">{}</a>', url, entry.object_repr)
         return entry.object_repr
 
     def what(self, entry: LogEntry) -> str:

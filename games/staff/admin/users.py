@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from allauth.account.admin import EmailAddress
 from django.contrib import admin
@@ -20,9 +20,27 @@ admin.site.unregister(EmailAddress)
 admin.site.unregister(User)
 
 
+def _outranks(request: HttpRequest, user: User | None) -> bool:
+    """A superuser may let other staff look after players' logins, but that gives them no hold on staff."""
+    return user is None or cast(User, request.user).outranks(user.player)
+
+
 @admin.register(User)
 class StaffingUserAdmin(UserAdmin):
     actions = ["make_staff", "dismiss"]
+
+    def has_appoint_permission(self, request: HttpRequest) -> bool:
+        return cast(User, request.user).is_superuser
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return _outranks(request, obj) and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return _outranks(request, obj) and super().has_delete_permission(request, obj)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        rights = ["is_staff", "is_superuser", "groups", "user_permissions"]
+        return [*self.readonly_fields, *([] if self.has_appoint_permission(request) else rights)]
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django refuses the deletion, and lists the reasons, if the last of these lists isn't empty."""
@@ -47,7 +65,7 @@ class StaffingUserAdmin(UserAdmin):
             with refusals_shown(request):
                 delete_user(user)
 
-    @admin.action(description="Give these users the staff's job", permissions=["change"])
+    @admin.action(description="Give these users the staff's job", permissions=["appoint"])
     @transaction.atomic
     def make_staff(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
         chosen = list(users)
@@ -60,7 +78,7 @@ class StaffingUserAdmin(UserAdmin):
         self.message_user(request, f"Users given the staff's job: {len(chosen)}.")
         return None
 
-    @admin.action(description="Take the staff's job away", permissions=["change"])
+    @admin.action(description="Take the staff's job away", permissions=["appoint"])
     @transaction.atomic
     def dismiss(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
         chosen = list(users.filter(is_staff=True, is_superuser=False))

@@ -10,12 +10,11 @@ from django.utils import timezone
 from games.archive.models import FollowUp
 from games.markets.admin.feed import feed_context
 from games.staff import telemetry
-from games.staff.log import staff_name, subject_name
+from games.staff.log import staff_name
 from games.staff.parts import staff_parts
 
 register = template.Library()
 register.filter(staff_name)
-register.filter(subject_name)
 
 LINES_ON_THE_DESK = 5
 _OTHER = "Other"
