@@ -29,9 +29,10 @@ ASSIGNMENTS_WITH_GAMES = 2
 def play_one_homework() -> tuple[Any, Any]:
     """A teacher, and the marked sitting of their only student."""
     from accounts.players import new_guest
-    from games.courses import homework, marking, teaching
+    from games.courses import homework, teaching
     from games.courses.models import Sitting
     from tests.courses.classroom import play_lots
+    from tests.support.follow_ups import drain
     from tests.support.play import member, run_out
 
     teacher, now = member(), timezone.now()
@@ -41,7 +42,7 @@ def play_one_homework() -> tuple[Any, Any]:
         title="Week 0", game="auction", count=LOTS, bots=["steady", "sharp"], due_at=now + timedelta(days=1)
     )
     run_out(play_lots(homework.play(student, assignment, now), student.player, LOTS))
-    marking.catch_up(course, seconds=60)
+    drain()
     return teacher, Sitting.objects.select_related("mark__student__course", "mark__assignment").get()
 
 
@@ -57,7 +58,7 @@ def fill_the_course(sitting: Any) -> None:
     for number in range(1, ASSIGNMENTS):
         like(mark.assignment, title=f"Week {number}").save()
     for number in range(LESSONS):
-        lesson = course.lessons.create(title=f"Lesson {number}", starts_at=timezone.now(), games_marked=1)
+        lesson = course.lessons.create(title=f"Lesson {number}", starts_at=timezone.now())
         Mark.objects.bulk_create(
             Mark(student=each, lesson=lesson, finish_times=mark.finish_times, accuracy=mark.accuracy)
             for each in students

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from datetime import timedelta
-from math import inf, isclose
+from math import isclose
 from statistics import fmean
 
 from django.db import transaction
@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from benchmarks.live import crowd
 from benchmarks.live.drill import LOTS_PER_ROOM, Drill, patiently
-from games.courses import homework, marking, teaching
-from games.courses.models import Assignment, Course, Mark
+from games.courses import homework, teaching
+from games.courses.models import Assignment, Mark
 from games.rules.refusal import Refusal
 from games.study.models import Review
 
@@ -38,8 +38,6 @@ class Students:
         return Mark.objects.count()
 
     def faults(self) -> Iterator[str]:
-        for course in Course.objects.all():
-            marking.catch_up(course, seconds=inf)
         for mark in Mark.objects.filter(student__player__in=[p.player_id for p in self.drill.players]):
             reviews = Review.objects.filter(player=mark.student.player_id)
             accuracies = list(reviews.values_list("accuracy", flat=True))

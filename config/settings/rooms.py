@@ -19,7 +19,6 @@ PERIODIC_JOBS = {
     # Often enough that a rating's change shows while its lot is still being revealed.
     "games.archive.follow_ups.work": 1,
     "leaderboards.ratings.updating.unlist_inactive_players": 600,
-    "games.courses.marking.mark_recent_work": 10,
     "games.arena.director.direct": 1,
     "accounts.guests.clear_abandoned": 3600,
     "games.markets.feed.refresh_if_enabled": 1800,

@@ -1,21 +1,23 @@
 """Every graded decision of a course as tidy CSV, one row each, and the codebook that explains its columns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from datetime import datetime
 from itertools import islice
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.models import Player
 from games.archive.models import GAMES_AT_A_TIME, FinishedGame, Visibility
 from games.coach.grades import GRADES, grade_of
+from games.courses import homework
 from games.courses.gradebook import GRACE_SECONDS
 from games.courses.marking import games_of_lessons
-from games.courses.models import Assignment, Course, Lesson, Sitting
+from games.courses.models import Assignment, Course, ExerciseSitting, Lesson, Sitting
 from games.groups.hosting import estimates_in, hosting_of
+from games.groups.results import counted_seats
 from games.rooms.game import all_games
 from games.rules.spreadsheet import write_csv
 from games.study.grading import graders
@@ -41,14 +43,16 @@ class Row:
     table: int = _column("integer", "In a lesson, the table within its round, from 1.")
     experiment: str = _column("text", "In a lesson, the key of the round's experiment, if it had one.")
     condition: str = _column("text", "The condition that the table was dealt into, at random.")
-    game: str = _column("text", "The game's key, or for the trainer the key of its lesson.")
+    game: str = _column("text", "The game's key, or for the trainer the key of its lesson or exercise.")
     record_id: str = _column(
         "text", "The id of the lot or table. Its replay and its record have the same id."
     )
     seat: int = _column("integer", "The student's seat in that record, from 0.")
     time: str = _column("date and time", "When the game ended or the puzzle was answered, in ISO 8601.")
     late: int = _column("0 or 1", "For homework, 1 if that was after the student's due date.")
-    step: str = _column("text", "The street or window, as the replay names it, or the puzzle's number.")
+    step: str = _column(
+        "text", "The street or window, as the replay names it, or a puzzle's or quote's number."
+    )
     kind: str = _column("text", "The kind of decision or puzzle.")
     subject: str = _column("text", "What was being decided: the street, question or book.")
     estimate: int = _column("integer", "What the student said it was worth before bidding, if asked.")
@@ -87,6 +91,11 @@ def codebook_csv() -> str:
             rows.append(["game", game.key, "", meaning])
             rows += [["experiment", each.key, "", each.title] for each in hosting_of(game.key).experiments]
             rows += [["habit", key, "", f"{game.title}: {each.name}."] for key, each in grader.habits.items()]
+    for game, part in homework.assignables.all():
+        rows += [
+            ["game", key, "", f"An exercise in {game.title}, with the same unit. {each.advice}"]
+            for key, each in part.exercises.items()
+        ]
     rows += [["game", lesson.key, "", f"The trainer's lesson “{lesson.title}”."] for lesson in all_lessons()]
     return write_csv(rows)
 
@@ -99,7 +108,10 @@ def _rows(course: Course) -> Iterator[Row]:
             yield row
     for assignment in course.assignments.all():
         extensions = dict(assignment.marks.exclude(extended_to=None).values_list("student", "extended_to"))
-        rows = _homework_rows(assignment) if assignment.game else _trainer_rows(assignment, students)
+        if assignment.exercise:
+            rows = _exercise_rows(assignment)
+        else:
+            rows = _homework_rows(assignment) if assignment.game else _trainer_rows(assignment, students)
         for row, moment in rows:
             row.time = _iso(moment, course)
             due_at = extensions.get(row.student) or assignment.due_at
@@ -129,10 +141,24 @@ def _homework_rows(assignment: Assignment) -> Iterator[tuple[Row, datetime]]:
             yield row, review["ended_at"]
 
 
+def _exercise_rows(assignment: Assignment) -> Iterator[tuple[Row, datetime]]:
+    part, exercise = homework.assignable_of(assignment), homework.exercise_of(assignment)
+    assert part
+    sittings = ExerciseSitting.objects.filter(mark__assignment=assignment).order_by("finished_at", "pk")
+    columns = "mark__student", "state", "finished_at"
+    for student, state, finished_at in sittings.values_list(*columns).iterator(GAMES_AT_A_TIME):
+        if finished_at:
+            for decision in part.decisions(exercise.load(state)):
+                yield (
+                    _with_decision(Row(student, "homework", game=exercise.key), asdict(decision)),
+                    finished_at,
+                )
+
+
 def _reviews(games: QuerySet[FinishedGame], *extra: str) -> Iterator[dict[str, Any]]:
-    reviews = Review.objects.filter(
-        finished__in=games.exclude(visibility=Visibility.HIDDEN), player__kind=Player.Kind.PERSON
-    )
+    shown = games.exclude(visibility=Visibility.HIDDEN)
+    counted = counted_seats(shown).filter(game=OuterRef("finished"), seat=OuterRef("seat"))
+    reviews = Review.objects.filter(Exists(counted), finished__in=shown, player__kind=Player.Kind.PERSON)
     columns = "finished", "seat", "player", "game", "ended_at", "decisions", *extra
     yield from reviews.order_by("ended_at", "seat").values(*columns).iterator(GAMES_AT_A_TIME)
 
@@ -141,13 +167,17 @@ def _decisions(review: dict[str, Any], student: int, activity: str) -> Iterator[
     record_id = str(review["finished"])
     for decision in review["decisions"]:
         row = Row(student, activity, game=review["game"], record_id=record_id, seat=review["seat"])
-        row.step, row.kind, row.subject = decision["step"], decision["kind"], decision["title"]
-        row.cost, row.yardstick = decision["cost"], decision["yardstick"]
-        row.grade, row.habit = grade_of(row.cost, row.yardstick), decision["habit"]
-        row.explanation = decision["sentence"]
-        if curve := decision["curve"]:
-            row.chosen, row.best = curve["chosen"][0], curve["best"][0]
-        yield row
+        yield _with_decision(row, decision)
+
+
+def _with_decision(row: Row, decision: dict[str, Any]) -> Row:
+    row.step, row.kind, row.subject = decision["step"], decision["kind"], decision["title"]
+    row.cost, row.yardstick = decision["cost"], decision["yardstick"]
+    row.grade, row.habit = grade_of(row.cost, row.yardstick), decision["habit"]
+    row.explanation = decision["sentence"]
+    if curve := decision["curve"]:
+        row.chosen, row.best = curve["chosen"][0], curve["best"][0]
+    return row
 
 
 def _trainer_rows(assignment: Assignment, students: dict[int, int]) -> Iterator[tuple[Row, datetime]]:

@@ -1,14 +1,13 @@
 from datetime import date, datetime
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.core.exceptions import ValidationError
 
 from accounts.fields import TextField, form_field
 from accounts.models import LONGEST_NAME
-from games.courses.homework import assignables
+from accounts.time_zones import TimeZoneField
+from games.courses.homework import assignable_of
 from games.courses.models import (
     DETAIL_FIELDS,
     LONGEST_LIST_OF_SECTIONS,
@@ -19,7 +18,7 @@ from games.courses.models import (
     Student,
 )
 from games.courses.planning import WORK_FIELDS, is_begun
-from games.courses.roster.reading import plain_id
+from games.courses.roster.cells import plain_id
 from games.courses.sections import distinct
 from games.groups.models import MAX_MEMBERS
 from games.groups.plans import all_plans, plan_named
@@ -63,15 +62,11 @@ class MomentField(forms.DateTimeField):
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 
 
-@cache
-def _time_zones() -> list[tuple[str, str]]:
-    places = sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))
-    return [(name, name.replace("_", " ")) for name in ["UTC", *places]]
-
-
 class CourseForm(forms.Form):
     title = TextField(max_length=80, help_text="Students see this. For example: Game Theory, spring.")
-    time_zone = forms.ChoiceField(choices=_time_zones, help_text="Every date in the course is in this zone.")
+    time_zone = TimeZoneField(
+        help_text="You type the dates of lessons and homework in this zone. Students see their own too."
+    )
 
 
 class CopyForm(forms.Form):
@@ -179,7 +174,7 @@ class AssignmentForm(forms.ModelForm[Assignment]):
 
     def __init__(self, data: Any, instance: Assignment, initial: dict[str, datetime] | None = None) -> None:
         super().__init__(data, instance=instance, initial=initial)
-        work = self._game_fields(instance.game) if instance.game else self._trainer_fields()
+        work = self._game_fields() if instance.game else self._trainer_fields()
         self.is_begun = is_begun(instance)
         for name in WORK_FIELDS:
             if name in work:
@@ -188,14 +183,14 @@ class AssignmentForm(forms.ModelForm[Assignment]):
             else:
                 del self.fields[name]
 
-    def _game_fields(self, key: str) -> dict[str, forms.Field]:
-        game, part = game_named(key), assignables.get(key)
+    def _game_fields(self) -> dict[str, forms.Field]:
+        game, part = game_named(self.instance.game), assignable_of(self.instance)
         assert part
         self.initial["count"] = self.initial.get("count") or part.usual
         fields: dict[str, forms.Field] = {
             "count": forms.IntegerField(label=f"How many {part.noun}s", min_value=1, max_value=part.most)
         }
-        if game.guest_bots:
+        if game.guest_bots and not self.instance.exercise:
             self.initial["bots"] = self.initial.get("bots") or list(game.guest_bots)[: game.max_seats - 1]
             fields["bots"] = forms.MultipleChoiceField(
                 label="Against",

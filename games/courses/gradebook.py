@@ -9,6 +9,10 @@ from functools import cached_property
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from django.db.models import Exists, OuterRef, Q
+
+from games.courses import marking
+from games.courses.homework import is_graded
 from games.courses.models import Assignment, Course, Lesson, Mark, Student
 from games.courses.roster.importing import name_words
 
@@ -65,12 +69,11 @@ class Work:
 
     @property
     def mark(self) -> float | None:
-        """Accuracy, with whatever is unplayed as 0, so stopping early can never raise it. None until graded.
+        """Accuracy, with whatever is unplayed as 0, so stopping early can never raise it.
 
-        The trainer's lessons are marked on completion alone. Anyone can rehearse them as a guest, and bring
-        only their best try to their account.
+        It is None if nothing that was played could be graded.
         """
-        if not self.assignment.game:
+        if not is_graded(self.assignment):
             return self.completion
         if self.done and self.accuracy is None:
             return None
@@ -131,8 +134,8 @@ class Line:
 
     @cached_property
     def accuracy(self) -> float | None:
-        """In games, so not in the trainer. Each lesson and each homework weighs the same."""
-        played = [work for work in self.homework if work.assignment.game and work.status != "excused"]
+        """Each lesson and each graded homework weighs the same."""
+        played = [work for work in self.homework if is_graded(work.assignment) and work.status != "excused"]
         return mean([*(work.accuracy for work in played), *(each.accuracy for each in self.lessons)])
 
 
@@ -154,6 +157,7 @@ def mean(figures: Iterable[float | None]) -> float | None:
 
 def gradebook(course: Course, now: datetime, student: Student | None = None) -> Gradebook:
     """For the whole class or one student. It holds only the homework that has opened."""
+    marking.mark_trainer_lessons(course, student)
     students = [student] if student else list(course.students.select_related("player"))
     lessons = list(course.lessons.select_related("group"))
     assignments = [each for each in course.assignments.all() if each.has_opened(now)]
@@ -162,7 +166,7 @@ def gradebook(course: Course, now: datetime, student: Student | None = None) -> 
         row[:3]: _Stored(*row[3:])
         for row in marks.values_list("student", "lesson", "assignment", *_Stored._fields)
     }
-    held, distinctions = _held(lessons), _distinctions(students)
+    held, distinctions = _held(course), _distinctions(students)
     lines = [
         Line(
             each,
@@ -194,11 +198,10 @@ def _details(student: Student) -> list[str]:
     return [student.school_id, student.email, student.login, nickname]
 
 
-def _held(lessons: list[Lesson]) -> set[int]:
-    """A lesson has been held once a game in it has finished, or a teacher has marked someone present."""
-    ruled = Lesson.objects.filter(pk__in=[each.pk for each in lessons], marks__ruling=Mark.Ruling.PRESENT)
-    played = {lesson.pk for lesson in lessons if lesson.games_marked != 0}
-    return played | set(ruled.values_list("pk", flat=True))
+def _held(course: Course) -> set[int]:
+    """A lesson has been held once someone has played in it, or a teacher has marked someone present."""
+    present = Mark.objects.filter(~Q(finish_times=[]) | Q(ruling=Mark.Ruling.PRESENT), lesson=OuterRef("pk"))
+    return set(course.lessons.filter(Exists(present)).values_list("pk", flat=True))
 
 
 def _attendance(lesson: Lesson, student: Student, stored: _Stored, held: set[int]) -> Attendance:

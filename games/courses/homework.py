@@ -1,13 +1,16 @@
 """Homework that is played: which games can be set, and the rooms in which a student plays them."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from accounts.locking import lock_all
 from accounts.models import Player
-from games.archive.models import FinishedGame
+from games.archive.models import FinishedGame, FinishedSeat
+from games.coach.grades import Decision
 from games.courses.locking import locked
 from games.courses.models import Assignment, Course, Mark, Sitting, Student
 from games.rooms import lifecycle, seating
@@ -17,13 +20,15 @@ from games.rooms.game import game_named
 from games.rooms.models import Kind, Room, Seat, Stage
 from games.rooms.modes import Solo
 from games.rules.refusal import Refusal
+from games.training import catalogue
 from games.training.lessons import all_lessons
+from games.training.parts import Exercise
 from games.training.parts import Lesson as TrainerLesson
 
 
 @dataclass(frozen=True, slots=True)
 class Assignable:
-    """A game that a teacher can set. It registers one of these in its `homework.py`, and needs a `Grader`."""
+    """A game that a teacher can set, or one of its exercises. A game registers one in its `homework.py`."""
 
     # What one game is called, and how many a teacher usually sets and may set.
     noun: str
@@ -33,6 +38,12 @@ class Assignable:
     advice: str
     # Who the student plays, in a game whose bots can't be chosen.
     rivals: str = ""
+    # False for homework that is marked by completion alone. Otherwise a game needs a `Grader`.
+    is_graded: bool = True
+    # Those of the game's exercises in the trainer that can be set too, by key. Each scores out of 100.
+    exercises: Mapping[str, "Assignable"] = field(default_factory=dict)
+    # For an exercise, gives the decisions in a finished sitting's state.
+    decisions: Callable[[Any], Iterable[Decision]] = lambda state: ()
 
 
 assignables = Concern[Assignable]("homework")
@@ -58,6 +69,22 @@ def games_open_to(viewer: Player) -> Q:
     return Q(room__in=taught.values("room")) | Q(room__in=own.values("room"))
 
 
+def assignable_of(assignment: Assignment) -> Assignable | None:
+    """None for the trainer's lessons."""
+    part = assignables.get(assignment.game) if assignment.game else None
+    return part.exercises[assignment.exercise] if part and assignment.exercise else part
+
+
+def is_graded(assignment: Assignment) -> bool:
+    """The trainer's lessons are not. Anyone can rehearse them as a guest, and bring only their best try."""
+    part = assignable_of(assignment)
+    return part is not None and part.is_graded
+
+
+def exercise_of(assignment: Assignment) -> Exercise[Any]:
+    return catalogue.exercises()[assignment.exercise]
+
+
 def trainer_lessons(assignment: Assignment) -> list[TrainerLesson]:
     return [lesson for lesson in all_lessons() if lesson.key in assignment.trainer_lessons]
 
@@ -70,12 +97,32 @@ def bots_of(assignment: Assignment) -> dict[str, str]:
 def describe(assignment: Assignment) -> str:
     """Such as "The Auction: 10 lots against Steady and Sharp"."""
     plural = "" if assignment.count == 1 else "s"
-    if not (part := assignables.get(assignment.game) if assignment.game else None):
+    if not (part := assignable_of(assignment)):
         return f"{assignment.count} trainer lesson{plural}"
     game = game_named(assignment.game)
+    if assignment.exercise:
+        return f"{game.title}: {assignment.count} {part.noun}{plural} of {exercise_of(assignment).title}"
     *first, last = list(bots_of(assignment).values()) or [part.rivals]
     rivals = f"{', '.join(first)} and {last}" if first else last
     return f"{game.title}: {assignment.count} {part.noun}{plural} against {rivals}"
+
+
+def begin(student: Student, assignment: Assignment, now: datetime) -> Mark:
+    """The mark that the student's sittings belong to. The course must be locked."""
+    if not assignment.has_opened(now):
+        raise Refusal("not_open", "This homework hasn't opened yet.")
+    return Mark.objects.get_or_create(student=student, assignment=assignment)[0]
+
+
+def refuse_if_done(assignment: Assignment, done: int) -> None:
+    if done >= assignment.count:
+        raise Refusal("homework_done", "You have finished this homework.")
+
+
+def finished_seats(mark: Mark) -> QuerySet[FinishedSeat]:
+    """The student's seat in each game that counts toward a homework's mark."""
+    games = FinishedGame.objects.filter(room__sitting__mark=mark).exclude(status=FinishedGame.Status.CLOSED)
+    return FinishedSeat.objects.filter(game__in=games, player__kind=Player.Kind.PERSON, took_part=True)
 
 
 def play(student: Student, assignment: Assignment, now: datetime) -> Room:
@@ -84,9 +131,7 @@ def play(student: Student, assignment: Assignment, now: datetime) -> Room:
     with locked(assignment.course, assignment, student):
         if player is None or student.player != player:
             raise Refusal("entry_changed", "Your place in this course has just changed. Try again.")
-        if not assignment.has_opened(now):
-            raise Refusal("not_open", "This homework hasn't opened yet.")
-        mark, _ = Mark.objects.get_or_create(student=student, assignment=assignment)
+        mark = begin(student, assignment, now)
         begun = open_rooms(mark.sittings.all())
         if room := begun.filter(seats__player=player).first():
             return seating.join(room.code, player)
@@ -97,14 +142,12 @@ def play(student: Student, assignment: Assignment, now: datetime) -> Room:
                 f"This homework is under way as {seat.player.name}, who logged in on your device. "
                 "Finish it there, or ask your teacher for a new code.",
             )
-        games = FinishedGame.objects.filter(room__sitting__mark=mark)
-        owed = assignment.count - games.exclude(status=FinishedGame.Status.CLOSED).count()
-        if owed <= 0:
-            raise Refusal("homework_done", "You have finished this homework.")
+        done = finished_seats(mark).count()
+        refuse_if_done(assignment, done)
         game = game_named(assignment.game)
         options: dict[str, object] = {"bots": bots_of(assignment)}
         if format_of(game.key).deals_lots:
-            options["lots"] = owed
+            options["lots"] = assignment.count - done
         room = lifecycle.create_room(
             game.key,
             Kind.PRIVATE,

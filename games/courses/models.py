@@ -3,7 +3,6 @@ from itertools import chain
 from zoneinfo import ZoneInfo
 
 from django.db import models
-from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
@@ -159,8 +158,6 @@ class Lesson(models.Model):
     # Only this section's students are expected, though others may come. Empty expects everyone.
     section = models.CharField(max_length=LONGEST_SECTION, blank=True)
     group = models.OneToOneField(Group, models.SET_NULL, null=True, blank=True, related_name="lesson")
-    # How many finished games its marks cover. Null asks for them to be worked out again.
-    games_marked = models.PositiveIntegerField(null=True, default=0, editable=False)
 
     class Meta:
         ordering = ["starts_at", "pk"]
@@ -180,12 +177,13 @@ class Lesson(models.Model):
 
 
 class Assignment(models.Model):
-    """Homework: `count` lots or tables of a `game`, or else some of the trainer's lessons."""
+    """Homework: `count` lots or tables of a `game`, or goes at its `exercise`, or some trainer lessons."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="assignments", db_index=False)
     title = models.CharField(max_length=80)
     instructions = models.TextField(max_length=2000, blank=True)
     game = models.CharField(max_length=16, blank=True)
+    exercise = models.CharField(max_length=16, blank=True, default="", db_default="")
     count = models.PositiveSmallIntegerField()
     # Keys of the game's `guest_bots`, and of the trainer's lessons.
     bots = models.JSONField(default=list, blank=True)
@@ -242,13 +240,26 @@ class Sitting(models.Model):
 
     mark = models.ForeignKey(Mark, models.CASCADE, related_name="sittings")
     room = models.OneToOneField(Room, models.CASCADE, related_name="sitting")
-    # The room's version when its games were last marked.
-    marked_version = models.PositiveIntegerField(null=True, editable=False)
-    # True once the room has ended and its games are all marked.
-    is_settled = models.BooleanField(default=False, editable=False)
-
-    class Meta:
-        indexes = [models.Index(fields=["mark"], condition=Q(is_settled=False), name="sittings_to_mark")]
 
     def __str__(self) -> str:
         return f"Homework in {self.room_id}"
+
+
+class ExerciseSitting(models.Model):
+    """One go at an exercise that was set as homework."""
+
+    mark = models.ForeignKey(Mark, models.CASCADE, related_name="exercise_sittings")
+    # It holds unseen cards, so only the exercise may show it.
+    state = models.JSONField(editable=False)
+    steps_taken = models.PositiveSmallIntegerField(default=0)
+    finished_at = models.DateTimeField(null=True, blank=True)
+    # Out of 100, once it is finished.
+    score = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Exercise sitting {self.pk}"
+
+    @property
+    def next_step(self) -> str:
+        """A form names the step that it is for, so sending it twice changes nothing."""
+        return f"{self.pk}-{self.steps_taken}"

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 
 from games.courses.locking import locked
 from games.courses.models import MAX_ASSIGNMENTS, MAX_LESSONS, Assignment, Lesson
@@ -45,7 +46,8 @@ def save_assignment(assignment: Assignment, changes: Mapping[str, Any]) -> None:
 
 
 def is_begun(assignment: Assignment) -> bool:
-    return bool(assignment.pk) and assignment.marks.exclude(finish_times=[], sittings=None).exists()
+    begun = ~Q(finish_times=[]) | Q(sittings__isnull=False) | Q(exercise_sittings__isnull=False)
+    return bool(assignment.pk) and assignment.marks.filter(begun).exists()
 
 
 def _if_stored(row: Lesson | Assignment) -> list[Lesson | Assignment]:

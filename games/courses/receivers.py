@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from accounts.access import guest_logged_in, player_anonymised
 from accounts.locking import tie_finder
 from accounts.models import Player
-from games.courses import homework, teaching
+from games.courses import homework, marking, teaching
 from games.courses.models import Course, Sitting, Student, Teacher
 from games.courses.roster.entries import replace_codes
 from games.rules.refusal import Refusal
@@ -47,6 +47,8 @@ def leave_courses_studied(player: Player, **_: Any) -> None:
     if player.signed_up_at:
         entries.filter(is_listed=False).delete()
     for student in entries.all():
+        # The trainer is about to delete what the player did in it.
+        marking.mark_trainer_lessons(student.course, student)
         student.former_players.add(player)
         if player.signed_up_at:
             replace_codes(student)

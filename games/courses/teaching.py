@@ -110,7 +110,7 @@ def copy(course: Course, teacher: Player, title: str, starts_on: date | None) ->
         for row in rows:
             row.pk, row.course = None, made
             if isinstance(row, Lesson):
-                row.group, row.games_marked = None, 0
+                row.group = None
             _move_dates(row, course.zone, course.zone, later)
             row.save(force_insert=True)
     return made
@@ -118,7 +118,7 @@ def copy(course: Course, teacher: Player, title: str, starts_on: date | None) ->
 
 def archive(course: Course) -> None:
     """Stop all play. Teachers and students can still read their marks."""
-    marking.catch_up(course)
+    marking.mark_trainer_lessons(course)
     with locked(course, even_if_archived=True):
         course.archived_at = course.archived_at or timezone.now()
         course.save(update_fields=["archived_at"])

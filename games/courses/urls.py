@@ -3,6 +3,7 @@ from django.urls import include, path
 from games.courses.views import (
     class_list,
     entering,
+    exercises,
     front,
     gradebook,
     homework,
@@ -38,6 +39,7 @@ _in_a_course = [
     path("homework/<int:pk>/edit/", homework.edit, name="edit_homework"),
     path("homework/<int:pk>/delete/", homework.delete, name="delete_homework"),
     path("homework/<int:pk>/play/", homework.play, name="play"),
+    path("homework/<int:pk>/exercise/", exercises.exercise, name="exercise"),
     path("gradebook/", gradebook.page, name="gradebook"),
     path("gradebook.csv", gradebook.download, name="gradebook_csv"),
     path("decisions.csv", gradebook.decisions, name="decisions"),

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import Player
 from games.archive.models import FinishedGame, FinishedGameQuerySet, FinishedSeat
+from games.groups.mode import GroupMode
 from games.groups.models import Group, GroupTable
 from games.groups.organisers import hosted_by
 from games.rooms.concerns import Concern
@@ -56,8 +57,9 @@ def finished_games(group: Group, game_key: str) -> FinishedGameQuerySet:
 
 
 def counted_seats(games: QuerySet[FinishedGame]) -> QuerySet[FinishedSeat]:
-    """The seats that a group's games count for. Their players were at both the game and its whole round."""
-    missed = Seat.objects.filter(~TOOK_PART, room=OuterRef("game__room"), player=OuterRef("player"))
+    """The seats that these games count for. In a group, the player must have been at the whole round too."""
+    in_a_group = Seat.objects.filter(room=OuterRef("game__room"), room__mode=GroupMode.key)
+    missed = in_a_group.filter(~TOOK_PART, player=OuterRef("player"))
     return FinishedSeat.objects.filter(~Exists(missed), game__in=games, took_part=True)
 
 

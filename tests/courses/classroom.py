@@ -12,6 +12,7 @@ from django.utils import timezone
 from games.courses import teaching
 from games.groups import rounds
 from games.rooms.models import Room, Stage
+from tests.support.follow_ups import drain
 from tests.support.play import bid, fresh, member, run_out, seen_by, send
 
 PASSWORD = "a long way to the river"
@@ -46,6 +47,8 @@ class Classroom:
         ]
 
     def get(self, path="", **query):
+        """A teacher's page, once the queue has marked every game."""
+        drain("marks")
         return self.desk.get(self.url + path, query)
 
     def post(self, path, **form):
@@ -86,6 +89,7 @@ class Classroom:
 
     def rows(self, path="gradebook.csv", **query):
         """A download, read as Chromium reads it: of several gzip streams, it keeps only the first."""
+        drain("marks")
         response = self.desk.get(self.url + path, query, headers={"Accept-Encoding": "gzip"})
         content = body(response)
         if response.get("Content-Encoding") == "gzip":

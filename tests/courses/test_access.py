@@ -14,7 +14,7 @@ from tests.support.play import member
 
 pytestmark = pytest.mark.django_db
 IN_A_COURSE = {route.name: str(route.pattern) for route in urls._in_a_course}
-FOR_STUDENTS = {"my_games", "join_lesson", "play"}
+FOR_STUDENTS = {"my_games", "join_lesson", "play", "exercise"}
 FOR_BOTH = {"course"}
 OUTSIDE = {"front", "new", "type_code", "enter", "join", "teach", "sign_out"}
 
@@ -71,7 +71,8 @@ def test_every_route_is_open_to_those_it_is_for(classroom):
         response = (phone if name in FOR_STUDENTS else classroom.desk).get(
             address(name, classroom.course, rows)
         )
-        assert response.status_code in (200, 405), name
+        # An exercise that was never started leads back to the course.
+        assert response.status_code in ((302,) if name == "exercise" else (200, 405)), name
         assert "no-store" in response["Cache-Control"]
 
 

@@ -1,3 +1,4 @@
+import json
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from statistics import fmean
@@ -9,9 +10,9 @@ from django.utils.html import strip_tags
 from hypothesis import given
 from hypothesis import strategies as st
 
+from accounts.removal import anonymise
 from games.archive.models import FinishedGame
 from games.auction.models import Lot
-from games.courses import marking
 from games.courses.gradebook import Work
 from games.courses.models import Assignment, Mark
 from games.rooms import clock, janitor, outages, presence
@@ -19,6 +20,7 @@ from games.rooms.models import Stage
 from games.training.lessons import all_lessons
 from games.training.models import Run
 from tests.courses.classroom import Classroom, log_in, logged_in, play_lots, said
+from tests.support.follow_ups import drain
 from tests.support.play import fresh, member, run_out, seen_by, send
 from tests.training.helpers import play
 
@@ -129,12 +131,12 @@ def test_leaving_between_lots_owes_only_the_rest_and_nothing_can_be_played_twice
     assert "You have finished" in said(phone.post(f"{classroom.url}homework/{assignment.pk}/play/"))
 
 
-def test_a_table_of_tickets_is_marked_by_the_job(classroom):
+def test_a_table_of_tickets_is_marked_by_the_queue(classroom):
     ada, assignment = classroom.students[0], classroom.set_homework(game="tickets", count=1)
     room = run_out(classroom.start(classroom.phone_of(ada), assignment))
     while (room := fresh(room)).stage != Stage.ENDED:
         send(room, ada.player, type="ready")
-    marking.mark_recent_work()
+    drain("marks")
     mark = Mark.objects.get()
     assert len(mark.finish_times) == 1
     assert mark.accuracy == FinishedGame.objects.get().reviews.get().accuracy < 100
@@ -197,13 +199,62 @@ def test_homework_is_hidden_until_it_opens_and_fixed_once_begun(classroom):
     assert fresh(room).stage == Stage.ENDED
 
 
-def test_a_gradebook_says_when_grading_is_behind(classroom, monkeypatch):
-    ada = classroom.students[0]
-    play_lots(classroom.start(classroom.phone_of(ada), classroom.set_homework(count=1)), ada.player, 1)
-    monkeypatch.setattr(marking, "SECONDS_TO_CATCH_UP", -1)
-    page = classroom.get("gradebook/")
-    (work,) = page.context["book"].lines[0].homework
-    assert (work.status, work.mark) == ("done", None)
-    assert "still being graded" in page.text
+def test_a_gradebook_says_when_grading_is_behind_and_no_file_is_made_without_it(classroom, time_machine):
+    ada, blaise, _ = classroom.students
+    phone, classmate = classroom.phone_of(ada), classroom.phone_of(blaise)
+    play_lots(classroom.start(phone, classroom.set_homework(count=1)), ada.player, 1)
+    pages = [
+        classroom.desk.get(f"{classroom.url}gradebook/"),
+        phone.get(classroom.url),
+        classmate.get(classroom.url),
+    ]
+    assert ["still being graded" in page.text for page in pages] == [True, True, False]
+    time_machine.move_to(timezone.now() + timedelta(minutes=1))
+    assert "still being graded" in said(classroom.desk.get(f"{classroom.url}gradebook.csv"))
     assert classroom.marks(ada)["Week 1: accuracy"]
-    assert "still being graded" not in classroom.get("gradebook/").text
+    assert "still being graded. Reload" not in classroom.get("gradebook/").text
+
+
+def test_books_against_the_house_is_marked_by_completion_and_is_outside_accuracy(classroom):
+    ada, assignment = classroom.students[0], classroom.set_homework(game="books", due_in=-timedelta(days=1))
+    room = run_out(classroom.start(classroom.phone_of(ada), assignment))
+    send(room, ada.player, type="order", book="blue", side="yes", price=24, quantity=1)
+    while (room := fresh(room)).stage != Stage.ENDED:
+        send(room, ada.player, type="ready")
+    row = classroom.marks(ada)
+    assert FinishedGame.objects.get().reviews.get().accuracy is not None
+    assert [row[name] for name in ("Week 1: mark", "Week 1: accuracy", "Burncard accuracy")] == [
+        "50.0",
+        "",
+        "",
+    ]
+
+
+def test_a_game_that_cannot_be_replayed_is_done_but_stays_ungraded(classroom):
+    ada, assignment = classroom.students[0], classroom.set_homework(due_in=-timedelta(days=1))
+    room = play_lots(classroom.start(classroom.phone_of(ada), assignment), ada.player, 1)
+    broken = FinishedGame.objects.get()
+    broken.record_json = json.dumps(broken.record | {"streets": []})
+    broken.save()
+    row = classroom.marks(ada)
+    assert [row[f"Week 1: {part}"] for part in ("completion", "accuracy", "mark")] == ["50.0", "", ""]
+    assert "ungraded" in classroom.get("gradebook/").text
+    play_lots(room, ada.player, 1)
+    assert float(classroom.marks(ada)["Week 1: mark"]) == round(ada.player.reviews.get().accuracy, 1)
+
+
+def test_marks_outlast_a_guest_whose_cookie_ran_out(classroom):
+    ada, assignment, lesson = classroom.students[0], classroom.set_homework(), all_lessons()[0]
+    classroom.set_homework("Warm-up", game="", count=1, trainer_lessons=[lesson.key])
+    phone = classroom.phone_of(ada)
+    play_lots(classroom.start(phone, assignment), ada.player, 1)
+    drain("marks")
+    first = ada.player.reviews.get().accuracy
+    phone.post(lesson.get_absolute_url())
+    play(phone, *[True] * len(lesson.levels))
+    anonymise(ada.player)
+
+    play_lots(classroom.start(classroom.phone_of(ada), assignment), ada.player, 1)
+    row = classroom.marks(ada)
+    assert float(row["Week 1: mark"]) == round(fmean([first, ada.player.reviews.get().accuracy]), 1)
+    assert row["Warm-up: mark"] == "100.0"

@@ -6,10 +6,12 @@ from django.test import Client
 from games.archive.models import FinishedGame
 from games.courses import marking
 from games.courses.models import Student
-from games.groups import membership
+from games.groups import membership, rounds
 from games.groups.plans import all_plans
 from tests.courses.classroom import Classroom, logged_in, play_round, said
-from tests.support.play import member
+from tests.groups.test_groups import play_out
+from tests.support.follow_ups import drain
+from tests.support.play import member, send
 
 pytestmark = pytest.mark.django_db
 
@@ -60,15 +62,36 @@ def test_a_sections_lesson_expects_only_that_section():
     assert [row["Burncard attendance"] for row in classroom.rows()] == ["100.0", "0.0", "100.0", ""]
 
 
-def test_attendance_does_not_wait_for_grading(classroom, monkeypatch):
+def test_attendance_does_not_depend_on_grading(classroom, monkeypatch, caplog):
     lesson = classroom.open_lesson()
     for student in classroom.students[:2]:
         classroom.join(classroom.phone_of(student), lesson)
     play_round(lesson)
-    monkeypatch.setattr(marking, "SECONDS_TO_CATCH_UP", -1)
+    monkeypatch.setattr(marking, "review_of", lambda *_: 1 / 0)
     lines = classroom.get("gradebook/").context["book"].lines
     assert [(line.attendance, line.accuracy) for line in lines] == [(100, None), (100, None), (0, None)]
-    assert [bool(row["Burncard accuracy"]) for row in classroom.rows()] == [True, True, False]
+    assert "could not be graded" in caplog.text
+
+
+@pytest.mark.parametrize("game", ["auction", "books"])
+def test_only_those_who_were_at_a_round_are_present(classroom, game):
+    lesson, (_, left_early, never_came) = classroom.open_lesson(), classroom.students
+    for student in classroom.students:
+        classroom.join(classroom.phone_of(student), lesson)
+    rounds.start_round(lesson.group, game=game, table_size=4, lots=3)
+
+    def play(room, seat):
+        if seat.player == never_came.player or (seat.player == left_early.player and room.phase > 1):
+            return
+        order = {"type": "order", "book": "blue-lion", "side": "yes", "price": 20, "quantity": 1}
+        move = order if game == "books" else {"type": "bid", "amount": 100 + seat.number}
+        send(room, seat.player, **(move if room.phase == 1 else {"type": "here"}))
+        drain("marks")
+
+    play_out(lesson.group, play)
+    marks = [(row["Burncard attendance"], bool(row["Burncard accuracy"])) for row in classroom.rows()]
+    assert marks == [("100.0", True), ("0.0", False), ("0.0", False)]
+    assert {row["student"] for row in classroom.rows("decisions.csv")} == {str(classroom.students[0].pk)}
 
 
 def test_a_full_lesson_says_so(classroom, monkeypatch):

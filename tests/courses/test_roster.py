@@ -16,6 +16,7 @@ from games.courses.models import Student
 from games.courses.views import entering
 from games.groups import membership, plans
 from tests.courses.classroom import PASSWORD, Classroom, log_in, logged_in, play_lots, said
+from tests.support.follow_ups import drain
 from tests.support.play import member
 
 pytestmark = pytest.mark.django_db
@@ -172,6 +173,7 @@ def test_a_code_never_opens_an_account_but_a_new_one_gets_its_student_back(class
     classroom.post(f"students/{ada.pk}/reissue/")
     assert logged_in(account).get(classroom.url).status_code == 404
     phone = classroom.phone_of(ada)
+    drain("marks")
     assert phone.get(classroom.url).context["line"].completion == 100
     assert phone.get(FinishedGame.objects.first().get_absolute_url()).status_code == 200
 
@@ -291,5 +293,6 @@ def test_a_guest_whose_cookie_ran_out_comes_back_to_their_marks(classroom):
     play_lots(classroom.start(classroom.phone_of(ada), classroom.set_homework()), ada.player, 2)
     code = ada.code
     anonymise(ada.player)
+    drain("marks")
     assert classroom.phone_of(ada).get(classroom.url).context["line"].completion == 100
     assert ada.code == code

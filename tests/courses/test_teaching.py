@@ -12,6 +12,7 @@ from games.groups.models import Group
 from games.rooms.models import Stage
 from games.staff.demo.course import ensure_course
 from tests.courses.classroom import PASSWORD, Classroom, logged_in, play_lots, said
+from tests.support.follow_ups import drain
 from tests.support.play import fresh, member
 
 pytestmark = pytest.mark.django_db
@@ -126,6 +127,7 @@ def test_an_archived_course_can_be_read_but_not_played_or_changed(classroom):
     assert Group.objects.get(lesson=lesson).is_over
     assert classroom.start(phone, assignment) is None
     assert "archived" in said(classroom.add_list(text="Emmy Noether"))
+    drain("marks")
     assert "1/2" in phone.get(classroom.url).text
     classroom.post("archive/", restore="")
     assert classroom.start(phone, assignment).options["lots"] == 1

@@ -28,7 +28,7 @@ from games.courses.models import (
     Student,
     new_personal_code,
 )
-from games.courses.roster.reading import plain_id
+from games.courses.roster.cells import plain_id
 from games.courses.sections import distinct
 from games.rules.refusal import Refusal
 
@@ -202,6 +202,7 @@ def _merge_mark(mark: Mark, kept: Student) -> None:
         Mark.objects.filter(pk=mark.pk).update(student=kept)
         return
     mark.sittings.update(mark=twin)
+    mark.exercise_sittings.update(mark=twin)
     twin.ruling, twin.extended_to = twin.ruling or mark.ruling, twin.extended_to or mark.extended_to
     if not twin.finish_times:
         twin.finish_times, twin.accuracy = mark.finish_times, mark.accuracy

@@ -7,7 +7,7 @@ from django.template.defaultfilters import date, pluralize
 from django.utils import timezone
 
 from accounts.models import Player, User
-from games.courses import homework, marking, teaching
+from games.courses import homework, teaching
 from games.courses.devices import entries_of
 from games.courses.gradebook import gradebook
 from games.courses.models import Course
@@ -56,7 +56,6 @@ def my_courses(request: HttpRequest) -> dict[str, Any]:
     """The visitor's running courses, each with its open lesson and the homework that is due next."""
     studied = []
     for student in entries_of(request).filter(course__archived_at=None):
-        marking.catch_up(student.course, student, seconds=0)
         (line,) = gradebook(student.course, timezone.now(), student).lines
         owed = (work for work in line.homework if not work.is_complete and work.status != "excused")
         studied.append({"course": student.course, "next": next(owed, None), "open": line.open_lessons})

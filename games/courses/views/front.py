@@ -12,7 +12,7 @@ from games.courses import homework, marking, teaching
 from games.courses.devices import entries_of
 from games.courses.forms import CourseForm
 from games.courses.gradebook import gradebook, mean
-from games.courses.models import MAX_STUDENTS, Course, Sitting, Student
+from games.courses.models import MAX_STUDENTS, Course, ExerciseSitting, Sitting, Student
 from games.courses.views.shared import course_view, posted
 from games.rooms.models import Stage
 from games.rooms.web.invites import invite_to
@@ -41,7 +41,7 @@ def new(request: HttpRequest) -> HttpResponse:
 
 
 def _overview(request: HttpRequest, course: Course) -> HttpResponse:
-    is_grading = not marking.catch_up(course)
+    is_grading = marking.waiting(course).exists()
     book = gradebook(course, timezone.now())
     columns = {
         each: [line.homework[index] for line in book.lines] for index, each in enumerate(book.assignments)
@@ -76,10 +76,11 @@ def _overview(request: HttpRequest, course: Course) -> HttpResponse:
 
 def _my_course(request: HttpRequest, student: Student) -> HttpResponse:
     course = student.course
-    is_grading = not marking.catch_up(course, student)
+    is_grading = marking.waiting(course, student).exists()
     (line,) = gradebook(course, timezone.now(), student).lines
     to_do = [work for work in line.homework if not work.is_complete and work.status != "excused"]
     begun = Sitting.objects.filter(mark__student=student).exclude(room__stage=Stage.ENDED)
+    exercises = ExerciseSitting.objects.filter(mark__student=student, finished_at=None)
     context = {
         "course": course,
         "is_grading": is_grading,
@@ -87,7 +88,9 @@ def _my_course(request: HttpRequest, student: Student) -> HttpResponse:
         "line": line,
         "to_do": [(work, homework.trainer_lessons(work.assignment)) for work in to_do],
         "finished": [work for work in line.homework if work not in to_do],
-        "begun": set(begun.values_list("mark__assignment", flat=True)),
+        "begun": {
+            pk for each in (begun, exercises) for pk in each.values_list("mark__assignment", flat=True)
+        },
         "lessons_done": path_of(student.player).done,
         "invite": invite_to(request, student.personal_path),
     }

@@ -1,5 +1,7 @@
 """The gradebook, and the files that a teacher takes away."""
 
+from datetime import timedelta
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
@@ -13,8 +15,8 @@ from games.courses.models import Course
 from games.courses.views.shared import csv_file, streamed_csv_file, teacher_view
 from games.rules.refusal import Refusal
 
-# A file is kept, so it waits longer than a page for every game to be graded.
-SECONDS_TO_GRADE = 20
+# While a class is playing, some game is always in the queue. A file need not wait for the very latest.
+FILE_MAY_LAG = timedelta(seconds=5)
 ORDERS = ("attendance", "completion", "accuracy")
 SYSTEMS = {"canvas": sheets.for_canvas, "moodle": sheets.for_moodle}
 
@@ -23,7 +25,7 @@ decision_files = Throttle("course-decisions", most=10, minutes=60)
 
 @teacher_view
 def page(request: HttpRequest, course: Course) -> HttpResponse:
-    is_grading = not marking.catch_up(course)
+    is_grading = marking.waiting(course).exists()
     book = gradebook(course, timezone.now())
     selection = sheets.select(book)
     section, order = request.GET.get("section", ""), request.GET.get("order", "")
@@ -52,7 +54,7 @@ def download(request: HttpRequest, course: Course) -> HttpResponse:
     system = request.GET.get("for", "spreadsheet")
     if system not in ("spreadsheet", *SYSTEMS):
         raise Http404
-    _finish_marking(course)
+    _refuse_if_behind(course)
     book = gradebook(course, timezone.now())
     measures = [each for each in sheets.MEASURES if each in request.GET.getlist("measure", ["mark"])]
     columns = sheets.Columns(measures, with_totals="totals" in request.GET)
@@ -69,7 +71,7 @@ def download(request: HttpRequest, course: Course) -> HttpResponse:
 
 @teacher_view
 def decisions(request: HttpRequest, course: Course) -> StreamingHttpResponse:
-    _finish_marking(course)
+    _refuse_if_behind(course)
     if not decision_files.spend(course.pk):
         raise Refusal("too_fast", f"This file can be downloaded {decision_files.most} times an hour.")
     return streamed_csv_file(course, "decisions", decisions_csv(course))
@@ -80,6 +82,6 @@ def codebook(request: HttpRequest, course: Course) -> HttpResponse:
     return csv_file(course, "codebook", codebook_csv())
 
 
-def _finish_marking(course: Course) -> None:
-    if not marking.catch_up(course, seconds=SECONDS_TO_GRADE):
+def _refuse_if_behind(course: Course) -> None:
+    if marking.waiting(course).filter(queued_at__lt=timezone.now() - FILE_MAY_LAG).exists():
         raise Refusal("still_grading", "The latest games are still being graded. Try again in a minute.")

@@ -1,5 +1,6 @@
 """Setting homework, following it, and a student's way into it."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 
 from django.contrib import messages
@@ -8,11 +9,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from games.courses import homework, marking, planning
+from games.courses import exercises, homework, marking, planning
 from games.courses.forms import AssignmentForm
 from games.courses.gradebook import gradebook, mean
 from games.courses.models import Assignment, Course, Student
 from games.courses.views.shared import errors_shown_in, posted, student_view, teacher_view
+from games.rooms.game import game_named
 from games.rooms.web.views import send_to_seat, wait_for_page
 from games.rules.refusal import Refusal
 
@@ -25,13 +27,28 @@ TRAINER_ADVICE = (
 
 @teacher_view
 def new(request: HttpRequest, course: Course) -> HttpResponse:
-    kinds = {game.key: game.title for game, _ in homework.assignables.all()} | {TRAINER: "Trainer lessons"}
+    choices = dict(_new_homework(course))
     kind = request.GET.get("kind", "")
-    kind = kind if kind in kinds else next(iter(kinds))
-    assignment = Assignment(course=course, game="" if kind == TRAINER else kind)
+    kind = kind if kind in choices else next(iter(choices))
+    kinds = {key: _tab_title(each) for key, each in choices.items()}
     next_week = timezone.localtime() + timedelta(days=7)
     initial = {"due_at": next_week.replace(hour=23, minute=59)}
-    return _edit(request, AssignmentForm(posted(request), assignment, initial), kinds=kinds, kind=kind)
+    return _edit(request, AssignmentForm(posted(request), choices[kind], initial), kinds=kinds, kind=kind)
+
+
+def _new_homework(course: Course) -> Iterator[tuple[str, Assignment]]:
+    """An unsaved assignment of each kind, with the kind's key."""
+    for game, part in homework.assignables.all():
+        yield game.key, Assignment(course=course, game=game.key)
+        for key in part.exercises:
+            yield key, Assignment(course=course, game=game.key, exercise=key)
+    yield TRAINER, Assignment(course=course)
+
+
+def _tab_title(assignment: Assignment) -> str:
+    if assignment.exercise:
+        return homework.exercise_of(assignment).title
+    return game_named(assignment.game).title if assignment.game else "Trainer lessons"
 
 
 @teacher_view
@@ -45,7 +62,7 @@ def _edit(request: HttpRequest, form: AssignmentForm, **context: object) -> Http
         with errors_shown_in(form):
             planning.save_assignment(assignment, form.cleaned_data)
             return redirect(assignment)
-    part = homework.assignables.get(assignment.game)
+    part = homework.assignable_of(assignment)
     context |= {"course": course, "form": form, "advice": part.advice if part else TRAINER_ADVICE}
     return render(request, "courses/edit_homework.html", context)
 
@@ -53,11 +70,9 @@ def _edit(request: HttpRequest, form: AssignmentForm, **context: object) -> Http
 @teacher_view
 def progress(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     assignment = get_object_or_404(course.assignments, pk=pk)
-    is_grading = not marking.catch_up(course)
+    is_grading = marking.waiting(course).exists()
     book = gradebook(course, timezone.now())
-    rows = [
-        (line.student, work) for line in book.lines for work in line.homework if work.assignment == assignment
-    ]
+    rows = [(line, work) for line in book.lines for work in line.homework if work.assignment == assignment]
     context = {
         "course": course,
         "is_grading": is_grading,
@@ -86,5 +101,8 @@ def play(request: HttpRequest, student: Student, pk: int) -> HttpResponse:
     assignment = student.course.assignments.exclude(game="").filter(pk=pk).first()
     if assignment is None or student.player is None:
         raise Refusal("no_such_homework", "That homework is no longer set.")
+    if assignment.exercise:
+        exercises.start(student, assignment, timezone.now())
+        return redirect("courses:exercise", student.course.key, pk)
     room = homework.play(student, assignment, timezone.now())
     return send_to_seat(wait_for_page(request, room), student.player)

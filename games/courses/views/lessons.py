@@ -41,10 +41,9 @@ def edit(request: HttpRequest, course: Course, pk: int | None = None) -> HttpRes
 @teacher_view
 def lesson(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
     found = get_object_or_404(course.lessons, pk=pk)
-    is_grading = not marking.catch_up(course)
+    is_grading = marking.waiting(course).exists()
     book = gradebook(course, timezone.now())
-    rows = [(line.student, each) for line in book.lines for each in line.lessons if each.lesson == found]
-    rows = [(student, each) for student, each in rows if each.concerns_them]
+    rows = [(line, each) for line in book.lines for each in line.own_lessons if each.lesson == found]
     context = {
         "course": course,
         "is_grading": is_grading,

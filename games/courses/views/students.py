@@ -19,6 +19,7 @@ from games.courses.gradebook import gradebook
 from games.courses.models import Course, Student
 from games.courses.roster import entries
 from games.courses.views.shared import posted, student_view, teacher_view
+from games.groups.results import counted_seats
 from games.rooms.web.invites import invite_to
 from games.rules.refusal import Refusal
 
@@ -38,8 +39,8 @@ def _games_page(request: HttpRequest, student: Student) -> Page[Any]:
         "game__room__sitting__mark__assignment__title",
         "game__room__group_table__round__group__lesson__title",
     )
-    seats = marking.people_in(games).filter(player__in=players).reverse()
-    seats = seats.annotate(title=Coalesce(*titles), game_key=F("game__game"), ended_at=F("game__ended_at"))
+    seats = marking.with_accuracy(counted_seats(games).filter(player__in=players)).reverse()
+    seats = seats.annotate(title=Coalesce(*titles), game_key=F("game__game"))
     return Paginator(seats, GAMES_A_PAGE).get_page(request.GET.get("page"))
 
 
@@ -52,7 +53,7 @@ def student(request: HttpRequest, course: Course, pk: int) -> HttpResponse:
         entries.change(entry, form.cleaned_data)
         messages.success(request, "Saved.")
         return redirect(entry)
-    is_grading = not marking.catch_up(course, entry)
+    is_grading = marking.waiting(course, entry).exists()
     context = {
         "course": course,
         "is_grading": is_grading,

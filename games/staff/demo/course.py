@@ -22,7 +22,6 @@ from games.training.lessons import all_lessons
 
 NAMES = ("Alder", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Rowan", "Willow", "Yew")
 LOTS = 3
-SECONDS_TO_GRADE = 60
 WEEK = timedelta(days=7)
 
 
@@ -48,7 +47,8 @@ def ensure_course(teacher: Player) -> Course:
     course.assignments.create(title="Week 2", count=10, due_at=now + WEEK, **work)
     keys = [lesson.key for lesson in all_lessons()[:2]]
     course.assignments.create(title="Warm-up", count=len(keys), trainer_lessons=keys, due_at=now + WEEK / 2)
-    marking.catch_up(course, seconds=SECONDS_TO_GRADE)
+    for student in students:
+        marking.mark_student(student)
     return course
 
 

@@ -29,12 +29,16 @@ def stage_view(view: View) -> View:
             return view(request, **kwargs)
         except Refusal as refusal:
             if HtmxDetails(request) and refusal.code != "not_yours":
-                return reswap(retarget(HttpResponse(escape(refusal.message)), "#problem"), "innerHTML")
+                return show_problem(refusal)
             messages.error(request, refusal.message)
             front = redirect("training:front")
             return HttpResponseClientRedirect(front.url) if HtmxDetails(request) else front
 
     return never_cache(explained)
+
+
+def show_problem(refusal: Refusal) -> HttpResponse:
+    return reswap(retarget(HttpResponse(escape(refusal.message)), "#problem"), "innerHTML")
 
 
 def show(request: HttpRequest, url: str, template: str, context: dict[str, Any]) -> HttpResponse:
