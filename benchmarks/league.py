@@ -42,7 +42,16 @@ def main() -> None:
         for number, file in enumerate(files):
             boldness = 0.85 + 0.3 * number / options.entries
             file.write_text(f"{example}\nSHARE = {{key: {boldness} * SHARE[key] for key in SHARE}}\n")
-        command = [sys.executable, ROOT / "manage.py", "league", "auction", *files, "--json", *league_options]
+        command = [
+            sys.executable,
+            ROOT / "manage.py",
+            "league",
+            "auction",
+            *files,
+            "--json",
+            "--seed=0",
+            *league_options,
+        ]
         started, peak = time.monotonic(), 0.0
         league = subprocess.Popen([*command, f"--games={options.games}"], cwd=folder, stdout=out)
         while league.poll() is None:

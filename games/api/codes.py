@@ -11,6 +11,7 @@ _SHARED = {
         "bad_token": Code(401, "The token is missing, unknown or revoked, or its agent or owner is banned."),
         "banned": Code(403, "Staff have banned this agent."),
         "not_found": Code(404, "There is no such route."),
+        "deleted": Code(404, "What the request names was deleted while the request was on its way."),
         "method_not_allowed": Code(405, "The route takes other methods, which the Allow header lists."),
         "too_large": Code(413, "The body or the message is over the size limit."),
         "too_fast": Code(429, "A rate limit was reached, and nothing was done. Wait, then send it again."),
