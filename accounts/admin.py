@@ -85,12 +85,6 @@ class RenameForm(forms.ModelForm[Player]):
         return clean_name(self.cleaned_data["name"], self.instance, by_staff=True)
 
 
-def _outranks(request: HttpRequest, player: Player) -> bool:
-    """Only a superuser decides the ban of a member of staff, or of an agent of theirs."""
-    user = player.user or player.owner
-    return cast(User, request.user).is_superuser or not (user and (user.is_staff or user.is_superuser))
-
-
 @admin.register(Player)
 class PlayerAdmin(admin.ModelAdmin[Player]):
     form = RenameForm
@@ -149,7 +143,7 @@ class PlayerAdmin(admin.ModelAdmin[Player]):
         for player in players:
             if player.user and player.user.is_superuser and not lifting:
                 self.message_user(request, f"{player} is a superuser, and can't be banned.", "warning")
-            elif not _outranks(request, player):
+            elif not cast(User, request.user).outranks(player):
                 self.message_user(request, f"{player} is on the staff, so ask a superuser.", "warning")
             else:
                 allowed.append(player)
@@ -167,8 +161,11 @@ class PlayerAdmin(admin.ModelAdmin[Player]):
         )
 
     def has_change_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
-        fixed = obj is not None and (obj.kind == Player.Kind.BOT or obj.anonymised_at is not None)
-        return not fixed and super().has_change_permission(request, obj)
+        if obj and (
+            obj.kind == Player.Kind.BOT or obj.anonymised_at or not cast(User, request.user).outranks(obj)
+        ):
+            return False
+        return super().has_change_permission(request, obj)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -6,6 +6,8 @@ from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import TextField, Value
+from django.db.models.functions import Concat
 from django.utils import timezone
 
 from accounts.access import guest_signed_up, player_renamed
@@ -80,12 +82,15 @@ def tell_apart(player: Player, others: Iterable[Player]) -> None:
 
 @transaction.atomic
 def rename_as_staff(player: Player, name: str) -> None:
-    """The player can't take the old name back, though staff can give it back."""
+    """The player, or an agent's owner, is told. Only staff can give the old name back."""
     old = Player.objects.get(pk=player.pk)
     bars_against(name, player).delete()
     rename(player, name)
     if player.name_key != old.name_key:
-        player.barred_names.create(name_key=skeleton(old.name))
+        player.barred_names.create(name=old.name, name_key=skeleton(old.name))
+    whose, told = ("your agent's", player.owner.player) if player.owner else ("your", player)
+    line = f"The site's staff changed {whose} name from “{old.name}” to “{player.name}”.\n"
+    Player.objects.filter(pk=told.pk).update(notice=Concat("notice", Value(line), output_field=TextField()))
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 from django.contrib.admin.models import LogEntry
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Permission
 from django.core.exceptions import ValidationError
 
@@ -69,6 +70,14 @@ def test_a_name_that_staff_took_away_stays_away(desk):
     assert Player.objects.get(pk=rude.pk).name == "Rude"
 
 
+def test_only_a_superuser_renames_staff_or_their_agents(desk, clerk, admin_client, admin_user):
+    User.objects.filter(player=(colleague := member())).update(is_staff=True)
+    for player in admin_user.player, colleague, new_agent(colleague.user, "Pet")[0], clerk:
+        page = f"{PLAYERS}{player.pk}/change/"
+        assert desk.post(page, {"name": "Fool", "reason": "A coup."}).status_code == 403
+        assert admin_client.post(page, {"name": f"Fine {player.pk}", "reason": "Asked."}).status_code == 302
+
+
 def test_staff_who_look_after_logins_have_no_hold_on_other_staff(desk, clerk, admin_user):
     clerk.user.user_permissions.set(Permission.objects.all())
     User.objects.filter(player=(colleague := member())).update(is_staff=True)
@@ -83,6 +92,24 @@ def test_staff_who_look_after_logins_have_no_hold_on_other_staff(desk, clerk, ad
     assert desk.post(f"{USERS}{friend.pk}/change/", typed).status_code == 302
     assert set(User.objects.filter(is_staff=True)) == {admin_user, colleague.user, clerk.user}
     assert User.objects.get(is_superuser=True) == admin_user
+
+
+def test_a_renamed_player_is_told_and_can_log_in_with_the_old_name(desk, client):
+    rude = member("Rude")
+    User.objects.filter(player=rude).update(username="user-1", password=make_password("a long secret"))
+    desk.post(f"{PLAYERS}{rude.pk}/change/", {"name": "Polite", "reason": "For the log alone."})
+    desk.post(f"{PLAYERS}{new_agent(rude.user, 'Pest')[0].pk}/change/", {"name": "Pet", "reason": "Abuse."})
+    member("Rude")  # Someone else may take the name.
+    for login, password in ("rude", "a wrong one"), ("RUD3", "a long secret"), ("rude", "a long secret"):
+        assert "_auth_user_id" not in client.session
+        client.post("/accounts/login/", {"login": login, "password": password})
+    assert client.session["_auth_user_id"] == str(rude.user_id)
+    for path in "/", "/train/":
+        page = client.get(path).text
+        assert "changed your name from “Rude” to “Polite”" in page and "“Pest” to “Pet”" in page
+        assert "For the log alone" not in page
+    assert client.post("/me/notice/dismiss/", {"next": "/train/"}).url == "/train/"
+    assert "changed your name" not in client.get("/").text
 
 
 def test_the_upgrade_recovers_an_old_name_from_the_log(desk):
