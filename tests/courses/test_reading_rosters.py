@@ -42,6 +42,8 @@ def read_roster(text):
         ("```csv\nName,ID\nAda Lovelace,1815.0\n```", Entry("Ada Lovelace", "1815")),
         ("# Exported: 1 May\nAda Lovelace,１８１５", Entry("Ada Lovelace", "1815")),
         ("Name,Group,Section\nAda Lovelace,Red,Tuesday", Entry("Ada Lovelace", sections=["Tuesday"])),
+        ("Class,Economics,Fall\nName,Notes\nAda Lovelace,late", Entry("Ada Lovelace")),
+        ("1. Ada Lovelace", Entry("Ada Lovelace")),
         ("ada@example.edu", Entry("ada@example.edu", email="ada@example.edu")),
     ],
 )
@@ -118,6 +120,13 @@ def test_a_cell_that_cannot_be_stored_is_named(row, cause):
         read_roster(f"Name,ID,Section\n{row}")
 
 
+def test_two_columns_of_names_are_halves_after_a_tab_and_people_after_a_semicolon():
+    text = "Ana María\tGarcía López\nJuan José\tPérez Díaz"
+    assert read_roster(text)[1].name == "Ana María García López"
+    with pytest.raises(BadFile, match="one on each line"):
+        read_roster(text.replace("\t", "; "))
+
+
 def test_every_bad_row_is_named():
     text = """Name,Student ID,Email
 Ada Lovelace,1,
@@ -157,7 +166,7 @@ def test_a_list_may_have_500_students_and_no_more(header):
         read_roster(header + "\n".join(lines))
 
 
-@pytest.mark.parametrize("text", ["", " \n", "Name,ID\n", "Name\n", "1,2,3"])
+@pytest.mark.parametrize("text", ["", " \n", "Name,ID\n", "Name,Notes", "Name\n", "1,2,3"])
 def test_a_list_with_nobody_in_it_is_refused(text):
     with pytest.raises(BadFile):
         read_roster(text)

@@ -15,11 +15,11 @@ KINDS = {
     "first": "First name",
     "last": "Last name",
     "school_id": "Student ID",
-    "email": "Email address",
+    "email": "Email",
     "login": "Username",
     "sections": "Sections",
     "canvas_id": "Canvas ID",
-    "role": "Role, such as Teacher",
+    "role": "Role",
 }
 NAME_KINDS = ("name", "first", "last")
 # Several columns of one of these kinds are read together, as two family names are.
@@ -136,7 +136,7 @@ def _find_names(columns: list[Column]) -> None:
 
 
 def _are_halves(found: Column, other: Column) -> bool:
-    if found.kind != "name" or _extends(other, found):
+    if found.kind != "name" or _extends(other, found) or (not found.heading and other.is_varied):
         return True
     is_one_word = found.mostly(lambda cell: " " not in cell)
     return is_one_word and (

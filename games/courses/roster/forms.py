@@ -15,6 +15,8 @@ from games.files.text import excerpt
 from games.files.workbooks import FileText, file_text
 
 _CELLS_SHOWN = 2
+# Django refuses a form of over 1,000 fields. Further columns keep their guess.
+_COLUMNS_OFFERED = 300
 
 
 class RosterForm(forms.Form):
@@ -51,23 +53,25 @@ class Shown:
 
     text: str
     note: str
+    # None until the teacher chooses one.
     header_row: int | None = None
+    row_shown: int | None = None
     kinds: list[str] | None = None
 
-    def signed(self, salt: str) -> str:
-        return signing.dumps(astuple(self), salt=salt, compress=True)
+    def signed(self, course_key: str) -> str:
+        return signing.dumps(astuple(self), salt=f"list-{course_key}", compress=True)
 
     @classmethod
-    def from_signed(cls, signed: str, salt: str) -> "Shown":
+    def from_signed(cls, signed: str, course_key: str) -> "Shown":
         try:
-            return cls(*signing.loads(signed, salt=salt))
+            return cls(*signing.loads(signed, salt=f"list-{course_key}"))
         except signing.BadSignature:
             raise BadFile("it was changed on the way. Please send it again.") from None
 
     def changed_by(self, posted: Any) -> "Shown":
         """With the teacher's choices. Another header makes other columns, so they are guessed again."""
         row = posted.get("header_row")
-        if row in map(str, range(HEADER_WITHIN + 1)) and int(row) != self.header_row:
+        if row in map(str, range(HEADER_WITHIN + 1)) and int(row) != self.row_shown:
             return Shown(self.text, self.note, int(row))
         chosen = [(posted.get(f"column-{place}"), kind) for place, kind in enumerate(self.kinds or ())]
         return replace(self, kinds=[new if new in KINDS else old for new, old in chosen])
@@ -82,7 +86,7 @@ class ColumnsForm(forms.Form):
         super().__init__()
         self.table = table = find_table(asked.text, asked.header_row)
         self.kinds = asked.kinds or [column.kind for column in table.columns]
-        self.shown = replace(asked, header_row=table.header_row, kinds=self.kinds)
+        self.shown = replace(asked, row_shown=table.header_row, kinds=self.kinds)
         last = min(HEADER_WITHIN, max([table.header_row, *table.rows, *table.problems]))
         rows = [(NO_HEADER, "No row"), *((row, f"Row {row}") for row in range(1, last + 1))]
         self.fields["header_row"].choices = rows  # type: ignore[attr-defined]
@@ -90,7 +94,7 @@ class ColumnsForm(forms.Form):
         self.used: list[forms.BoundField] = []
         self.ignored: list[forms.BoundField] = []
         for place, (column, kind) in enumerate(zip(table.columns, self.kinds, strict=True)):
-            if column.heading or column.cells:
+            if (column.heading or column.cells) and place < _COLUMNS_OFFERED:
                 name = f"column-{place}"
                 self.fields[name] = forms.ChoiceField(
                     label=excerpt(column.heading, 40) or f"Column {place + 1}",

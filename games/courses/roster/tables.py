@@ -22,6 +22,8 @@ _MOST_ROWS = MAX_STUDENTS + 100
 _ADD_A_HEADER = "add a header, such as Name, Student ID, Email"
 # Excel's note of the separator, a comment, or the fence around a list that was pasted from a chat.
 _NOT_A_ROW = re.compile(r"^(sep=.|# [^,;\t\r\n:]*:[^\r\n]*|```\w*)(?=\r|$)", re.MULTILINE)
+_LONGEST_LINE = 2000
+_BULLET = re.compile(r"^ *(\d{1,3}[.)]|[-*•])\s+")
 _END_OF_AN_ADDRESS = re.compile(r"""(@[^\s,;>"']*>?)""")
 
 
@@ -53,6 +55,7 @@ def find_table(text: str, header_row: int | None = None) -> Table:
 
 # A separator, a row's number, and its cells as that separator splits it.
 _Row = tuple[str, int, list[str]]
+_NO_ROW: _Row = ("", 0, [])
 
 
 def _top_rows(text: str) -> Iterator[_Row]:
@@ -76,18 +79,18 @@ def _known_headers(top: list[_Row]) -> list[_Row]:
 
 
 def _likely_headers(top: list[_Row]) -> list[_Row]:
-    """A header is wider than the titles above it. It has a known word, or words above ids or addresses."""
+    """A header has a known word. Or it has words above ids or addresses, and is wider than the titles."""
     found = []
     for _, rows in groupby(top, key=lambda row: row[0]):
         widest = 1
-        for row, (_, _, below) in pairwise(rows):
+        for row, (_, _, below) in pairwise([*rows, _NO_ROW]):
             cells = row[2]
-            if _filled(cells) > widest and not any(map(_is_a_detail, cells)):
+            if _filled(cells) > 1 and not any(map(_is_a_detail, cells)):
                 says_who = {"name", "first", "last", "email"} & set(map(known_heading, cells))
                 labels = any(
                     is_name(one) and _is_a_detail(other) for one, other in zip(cells, below, strict=False)
                 )
-                if says_who or (labels and _filled(cells) >= _filled(below)):
+                if says_who or (labels and widest < _filled(cells) >= _filled(below)):
                     found.append(row)
             widest = max(widest, _filled(cells))
     return found
@@ -123,7 +126,7 @@ def _headerless(text: str, header_row: int | None) -> Table:
     elif len(lines) > 1:
         for separator in "\t;|":
             widths = {line.count(separator) for line in lines.values()}
-            if len(widths) == 1 and widths != {0} and "<" not in text:
+            if len(widths) == 1 and widths != {0} and "<" not in text and not all(_lists_names(line.split(";")) for line in lines.values()):
                 return _grid(text, separator, header_row, [])
     table = _typed_lines(lines, header_row)
     if (
@@ -132,6 +135,10 @@ def _headerless(text: str, header_row: int | None) -> Table:
     ):
         return _grid(text, ",", header_row, [])
     return table
+
+
+def _lists_names(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(is_name(cell) and " " in cell.strip() for cell in cells)
 
 
 def _lists_addresses(line: str) -> bool:
@@ -156,8 +163,6 @@ def _typed_lines(lines: dict[int, str], header_row: int) -> Table:
             table.rows[number] = _typed_line(line, is_alone=len(lines) == 1)
         except BadText as bad:
             table.problems[number] = f"it {bad}"
-        except csv.Error:
-            table.problems[number] = "it is far too long"
     # A bare name among rows that have ids may be a title or a note.
     people = {number: row for number, row in table.rows.items() if not is_not_a_person(row[0])}
     bare = [number for number, row in people.items() if not any(row[1:])]
@@ -171,6 +176,9 @@ def _typed_lines(lines: dict[int, str], header_row: int) -> Table:
 
 
 def _typed_line(line: str, is_alone: bool) -> list[str]:
+    if len(line) > _LONGEST_LINE:
+        raise BadText("is far too long")
+    line = _BULLET.sub("", line)
     separator = next((each for each in "\t;|" if each in line), ",")
     marked = re.sub(r"<([^<>@]*@[^<>@]*)>", rf"{separator}\1", line)
     cells = list(
@@ -178,8 +186,7 @@ def _typed_line(line: str, is_alone: bool) -> list[str]:
     )
     emails, ids = list(filter(is_address, cells)), list(filter(is_id, cells))
     names = [cell for cell in cells if not is_address(cell) and not is_id(cell)]
-    could_be_a_list = names == cells and len(names) > 1 and all(" " in name for name in names)
-    if could_be_a_list and (is_alone or separator == ";" or len(names) > 2):
+    if _lists_names(cells) and (is_alone or separator == ";" or len(names) > 2):
         raise BadText(
             "seems to name several people. Put one on each line, or put quotes around a single name"
         )
