@@ -4,7 +4,6 @@ from tests.courses.classroom import Classroom
 from tests.support.browser import assert_accessible
 
 
-
 def test_a_teacher_mends_a_guess_in_the_preview_and_saves_the_list(site, browse):
     classroom = Classroom()
     phone = browse(width=375, user=classroom.teacher.user)

@@ -123,18 +123,20 @@ def _headerless(text: str, header_row: int | None) -> Table:
     if any(map(_lists_addresses, lines.values())):
         people = (person for line in lines.values() for person in _people_in(line))
         lines = dict(enumerate(islice(people, _MOST_ROWS), header_row + 1))
-    elif len(lines) > 1:
+    elif "<" not in text and not all(_lists_names(line.split(";")) for line in lines.values()):
         for separator in "\t;|":
-            widths = {line.count(separator) for line in lines.values()}
-            if len(widths) == 1 and widths != {0} and "<" not in text and not all(_lists_names(line.split(";")) for line in lines.values()):
+            if _is_a_grid(lines, separator):
                 return _grid(text, separator, header_row, [])
+    # Commas come last, since they may be part of the names.
     table = _typed_lines(lines, header_row)
-    if (
-        len(table.problems) > max(1, len(table.rows))
-        and len({line.count(",") for line in lines.values()}) == 1
-    ):
+    if len(table.problems) > len(table.rows) and _is_a_grid(lines, ","):
         return _grid(text, ",", header_row, [])
     return table
+
+
+def _is_a_grid(lines: dict[int, str], separator: str) -> bool:
+    counts = {line.count(separator) for line in lines.values()}
+    return len(lines) > 1 and len(counts) == 1 and counts != {0}
 
 
 def _lists_names(cells: list[str]) -> bool:
