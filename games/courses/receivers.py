@@ -1,4 +1,4 @@
-"""Keeps rosters right when a guest logs in or an account is deleted."""
+"""Keeps rosters and marks right when a guest logs in, an account is deleted or a round is ended."""
 
 from typing import Any
 
@@ -8,9 +8,13 @@ from django.dispatch import receiver
 from accounts.access import guest_logged_in, player_anonymised
 from accounts.locking import tie_finder
 from accounts.models import Player
+from games.archive import follow_ups
+from games.archive.models import FinishedGame
 from games.courses import homework, marking, teaching
 from games.courses.models import Course, Sitting, Student, Teacher
 from games.courses.roster.entries import replace_codes
+from games.groups.rounds import round_cut_short
+from games.rooms.models import Room
 from games.rules.refusal import Refusal
 
 
@@ -53,3 +57,10 @@ def leave_courses_studied(player: Player, **_: Any) -> None:
         if player.signed_up_at:
             replace_codes(student)
     entries.update(player=None)
+
+
+@receiver(round_cut_short)
+def mark_closed_tables(rooms: list[Room], **_: Any) -> None:
+    """A dropped lot leaves no game to mark, yet its turns count toward who was at the round."""
+    games = FinishedGame.objects.filter(room__in=rooms, room__group_table__round__group__lesson__isnull=False)
+    follow_ups.add(marking.MARKS.key, games.filter(number=1).values_list("pk", flat=True))

@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from accounts.locking import lock_all, locked
@@ -30,6 +31,9 @@ TIME_TO_ARRIVE = timedelta(seconds=GATHERING_SECONDS - 2)
 HOST_MISSED = timedelta(minutes=3)
 # For one host, since each round can open a hundred rooms.
 ROUNDS_AN_HOUR = 60
+
+# Sent with the `rooms` that a host has closed, in the transaction that closes them.
+round_cut_short = Signal()
 
 
 def host_is_away(group: Group) -> bool:
@@ -131,8 +135,10 @@ def set_paused(group: Group, paused: bool) -> None:
 
 def end_round(group: Group) -> None:
     with locked(group):
-        for room in lock_all(_live_rooms(group)):
+        rooms = lock_all(_live_rooms(group))
+        for room in rooms:
             lifecycle.close(room.code)
+        round_cut_short.send(Group, rooms=rooms)
         group.paused = False
         group.save(update_fields=["paused"])
 

@@ -11,7 +11,7 @@ from games.groups.plans import all_plans
 from tests.courses.classroom import Classroom, logged_in, play_round, said
 from tests.groups.test_groups import play_out
 from tests.support.follow_ups import drain
-from tests.support.play import member, send
+from tests.support.play import bid, member, run_out, send
 
 pytestmark = pytest.mark.django_db
 
@@ -92,6 +92,23 @@ def test_only_those_who_were_at_a_round_are_present(classroom, game):
     marks = [(row["Burncard attendance"], bool(row["Burncard accuracy"])) for row in classroom.rows()]
     assert marks == [("100.0", True), ("0.0", False), ("0.0", False)]
     assert {row["student"] for row in classroom.rows("decisions.csv")} == {str(classroom.students[0].pk)}
+
+
+def test_a_lot_that_the_host_cuts_short_counts_toward_who_was_there(classroom):
+    lesson, (ada, latecomer, _) = classroom.open_lesson(), classroom.students
+    for student in ada, latecomer:
+        classroom.join(classroom.phone_of(student), lesson)
+    [room] = rounds.start_round(lesson.group, game="auction", lots=2).rooms()
+    bid(run_out(room), ada.player, 100)
+    # The latecomer's page was sent the first card, but nobody was looking at it.
+    room.seats.update(shown_phase=1)
+    run_out(room, 2)
+    assert classroom.marks(latecomer)["Burncard attendance"] == "0.0"
+    for student in ada, latecomer:
+        bid(room, student.player, 100)
+    run_out(room)
+    rounds.end_round(lesson.group)
+    assert classroom.marks(latecomer)["Burncard attendance"] == "100.0"
 
 
 def test_a_full_lesson_says_so(classroom, monkeypatch):
