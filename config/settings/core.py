@@ -11,6 +11,7 @@ ASGI_APPLICATION = "config.asgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False
+FORMAT_MODULE_PATH = "config.locales"
 
 INSTALLED_APPS = [
     "config",
@@ -75,8 +76,8 @@ TEMPLATES = [
                 "accounts.visitors.player_context",
             ],
             "builtins": [
+                "accounts.times",
                 "config.formatting",
-                "config.times",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
                 "games.rooms.web.macros",

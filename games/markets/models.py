@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from accounts.times import moment_text
 from games.rules.auction.making import Quote, is_usable
 
 SAMPLE = "Sample"
@@ -157,4 +158,4 @@ class FeedRun(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Refresh of {self.started_at:%Y-%m-%d %H:%M} UTC"
+        return f"Refresh of {moment_text(self.started_at)}"

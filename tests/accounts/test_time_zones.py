@@ -72,6 +72,11 @@ def test_a_deadline_also_shows_the_courses_own_clock(rf, db, reader, shown):
     assert strip_tags(Template("{% moment at zone %}").render(context)) == shown
 
 
+def test_the_admins_lists_name_the_readers_zone(address, admin_client):
+    admin_client.cookies["time_zone"] = "Asia/Tokyo"
+    assert "6 Jan 2030, 00:00 JST" in admin_client.get("/admin/arena/competition/").text
+
+
 def test_the_browsers_zone_is_used_from_the_first_page(site, browse):
     start = (timezone.now() + timedelta(days=2)).replace(hour=3, minute=0)
     page = browse(375, timezone_id="Asia/Tokyo")
