@@ -73,7 +73,7 @@ def locked_with_ties(
         while True:
             savepoint = transaction.savepoint()
             held = [lock_all(rows) for rows in [*ties, everyone]]
-            # Joining anything takes the player's lock, so from here on they can have no new ties.
+            # Joining a course, group or competition takes the player's lock, so they can join no more.
             if all(set(rows.all()) <= set(ours) for rows, ours in zip([*ties, everyone], held, strict=True)):
                 break
             # A new one can't be locked out of order, so let go of them all and start again.

@@ -19,7 +19,7 @@ RETRY_AFTER_SECONDS = 30
 turns = BoundedSemaphore(max(2, (os.cpu_count() or 1) // 2))
 
 
-class TurnTakingHasher(PBKDF2PasswordHasher):
+class LimitedHasher(PBKDF2PasswordHasher):
     """Django's default hash, unchanged. Checking a password goes through `encode` as well."""
 
     def encode(self, password: str, salt: str, iterations: int | None = None) -> str:

@@ -10,7 +10,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
 ]
-PASSWORD_HASHERS = ["accounts.passwords.TurnTakingHasher", *global_settings.PASSWORD_HASHERS[1:]]
+PASSWORD_HASHERS = ["accounts.passwords.LimitedHasher", *global_settings.PASSWORD_HASHERS[1:]]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 # A guest's history lasts only as long as their session.

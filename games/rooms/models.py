@@ -1,9 +1,8 @@
-import secrets
-
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
 from accounts.models import Player
 
@@ -13,7 +12,7 @@ CODE_LENGTH = 12
 
 def new_code() -> str:
     """Unguessable, because knowing a private room's code is the invitation."""
-    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+    return get_random_string(CODE_LENGTH, CODE_LETTERS)
 
 
 class Kind(models.TextChoices):
