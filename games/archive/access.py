@@ -15,6 +15,8 @@ Admission = Callable[[Player], Q]
 readers = Concern[Callable[[Player, FinishedGameQuerySet], None]]("archiving")
 
 _admissions: list[Admission] = []
+# Each gives a filter for the private games in which a viewer may see no other person's review.
+review_guards: list[Callable[[Player], Q]] = []
 
 
 def admit(admission: Admission) -> Admission:
@@ -34,6 +36,14 @@ def visible_to(viewer: Player | None) -> FinishedGameQuerySet:
             admitted |= admission(viewer)
         allowed |= Q(visibility=Visibility.PLAYERS) & admitted
     return FinishedGame.objects.filter(allowed)
+
+
+def with_private_reviews(viewer: Player | None) -> FinishedGameQuerySet:
+    """The games in which a viewer may not see how well other people played."""
+    guarded = Q(pk__in=[])
+    for guard in review_guards:
+        guarded |= guard(viewer) if viewer else Q()
+    return FinishedGame.objects.filter(guarded)
 
 
 def open_game(game_id: UUID, viewer: Player | None) -> FinishedGame | None:

@@ -88,8 +88,8 @@ class AuctionReplay(CoachedReplay):
         top, second, *_ = sorted([0, 0, *(bid.amount for bid in auction.closed[street - 1])], reverse=True)
         if street < LAST_STREET and second:
             context["lead"] = f"{top * 100 // second / 100:,.2f}"
-        if seat is not None:
-            context["gauge"] = gauges(auction.lot, self._review(seat).streets)[street - 1]
+        if (coached := self.viewpoint.coached_seat) is not None:
+            context["gauge"] = gauges(auction.lot, self._review(coached).streets)[street - 1]
         return context
 
 

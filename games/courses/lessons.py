@@ -9,6 +9,7 @@ from accounts.models import Player
 from games.courses.locking import locked
 from games.courses.models import Course, Lesson
 from games.groups import membership, plans, rounds
+from games.groups.mode import GroupMode
 from games.groups.models import Group
 from games.groups.organisers import Home, Organiser
 from games.rules.refusal import Refusal
@@ -31,6 +32,14 @@ class CourseOrganiser(Organiser):
                 "not_a_student",
                 "This lesson is for a course's students. Open the course with your personal code first.",
             )
+
+
+def games_with_private_reviews(viewer: Player) -> Q:
+    """A review in a lesson is a mark, which only its student and the course's teachers may see."""
+    others_lessons = Lesson.objects.exclude(course__teachers__player=viewer)
+    # Only a lesson's group is ever deleted, and its reviews stay private afterwards.
+    deleted = Q(room__mode=GroupMode.key, room__group_table=None)
+    return Q(room__group_table__round__group__lesson__in=others_lessons) | deleted
 
 
 def open_group(lesson: Lesson, teacher: Player) -> Group:

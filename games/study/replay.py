@@ -45,6 +45,13 @@ class Viewpoint:
     seat: int | None
     own_seat: int | None
     assessment: Callable[[int], Assessment | None]
+    # The seats whose grades and coaching the visitor may see.
+    open_reviews: list[int]
+
+    @property
+    def coached_seat(self) -> int | None:
+        """The seat that a step may judge. None when everything is shown, or that seat's review is private."""
+        return self.seat if self.seat in self.open_reviews else None
 
     @property
     def names(self) -> list[str]:

@@ -24,7 +24,8 @@ class BooksReplay(TableReplay):
         """A seat sees its own orders only, as it did at the table."""
         clearing, card, seat = self.books.clearings[index], self.table.cards[index], self.viewpoint.seat
         prices = {trade.book: trade.price for trade in clearing.trades}
-        judged = () if seat is None else analysis.breakdown(self.books, seat).fills
+        coached = self.viewpoint.coached_seat
+        judged = () if coached is None else analysis.breakdown(self.books, coached).fills
         return {
             "scene": "books/replay/window.html",
             "trades": [

@@ -21,7 +21,7 @@ class TicketsReplay(TableReplay):
         return breakdown(self.tickets, seat).running
 
     def window(self, index: int) -> dict[str, Any]:
-        round_, seat = self.tickets.rounds[index], self.viewpoint.seat
+        round_, seat = self.tickets.rounds[index], self.viewpoint.coached_seat
         board = [
             {
                 "question": question,

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import dateformat, timezone
@@ -12,7 +13,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Player
 from accounts.visitors import current_player
-from games.archive.access import visible_to
+from games.archive.access import visible_to, with_private_reviews
 from games.archive.models import FinishedGameQuerySet, FinishedSeat
 from games.charts.lines import Line
 from games.rooms.game import all_games
@@ -49,10 +50,12 @@ def player(request: HttpRequest, player_id: int) -> HttpResponse:
 
 
 def _profile(request: HttpRequest, player: Player, visitor: Player | None) -> HttpResponse:
-    """A private game adds to no list or figure that an outsider sees."""
-    games = visible_to(visitor).filter(pk__in=FinishedSeat.objects.filter(player=player).values("game"))
-    queue_ungraded(player, games)
+    """A private game adds to no list or figure that an outsider sees, nor a lesson to a classmate's."""
     is_me = player == visitor
+    games = visible_to(visitor).filter(pk__in=FinishedSeat.objects.filter(player=player).values("game"))
+    if not is_me:
+        games = games.exclude(Exists(with_private_reviews(visitor).filter(pk=OuterRef("pk"))))
+    queue_ungraded(player, games)
     context = {
         "player": player,
         "is_me": is_me,

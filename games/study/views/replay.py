@@ -9,8 +9,9 @@ from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from accounts.models import Player
 from accounts.visitors import current_player
-from games.archive.access import open_game
+from games.archive.access import open_game, with_private_reviews
 from games.archive.models import FinishedGame
 from games.charts.bars import bar_chart
 from games.coach.grades import Assessment
@@ -36,7 +37,9 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
     asked_seat, asked_step = request.GET.get("seat", ""), request.GET.get("step", "")
     seat = seats.get(asked_seat, game.seat_of(visitor))
     own_seat = game.players.index(visitor) if visitor in game.players else None
-    viewpoint = Viewpoint(game.players, seat, own_seat, cache(partial(_assessment, game)))
+    viewpoint = Viewpoint(
+        game.players, seat, own_seat, cache(partial(_assessment, game)), _open_reviews(game, visitor)
+    )
     # With no replay of its own, or a record that doesn't add up, a game is shown by checking its record.
     check_page = f"{reverse('study:verify')}?id={game_id}"
     if (make_replay := replays.get(game.game)) is None:
@@ -61,9 +64,18 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "link_is_wrong": asked_seat not in ("", *seats) or asked_step not in ("", *keys),
         **_navigation(viewpoint, steps, index),
         **_scene(shown, steps[index], index),
-        **_grades(game, seat, steps[index]),
+        **_grades(game, viewpoint, steps[index]),
     }
     return render(request, "study/replay.html", context)
+
+
+def _open_reviews(game: FinishedGame, visitor: Player | None) -> list[int]:
+    sees_all = not with_private_reviews(visitor).filter(pk=game.pk).exists()
+    return [
+        seat
+        for seat, player in enumerate(game.players)
+        if sees_all or player == visitor or player.kind == Player.Kind.BOT
+    ]
 
 
 def _assessment(game: FinishedGame, seat: int) -> Assessment | None:
@@ -97,14 +109,14 @@ def _navigation(viewpoint: Viewpoint, steps: list[Step], index: int) -> dict[str
     }
 
 
-def _grades(game: FinishedGame, seat: int | None, step: Step) -> dict[str, Any]:
+def _grades(game: FinishedGame, viewpoint: Viewpoint, step: Step) -> dict[str, Any]:
     """One seat's grades, for this step or for the whole game; or every seat's, side by side."""
     if (grader := graders.get(game.game)) is None:
         return {}
-    if seat is None:
-        reviews = reviews_of(game, range(len(game.players))) if step.key == COACH else []
+    if viewpoint.seat is None:
+        reviews = reviews_of(game, viewpoint.open_reviews) if step.key == COACH else []
         return {"report_cards": [(game.players[each.seat], report_card(each, grader)) for each in reviews]}
-    if (review := review_of(game, seat)) is None:
+    if viewpoint.coached_seat is None or (review := review_of(game, viewpoint.coached_seat)) is None:
         return {}
     report = report_card(review, grader)
     return {
@@ -116,22 +128,28 @@ def _grades(game: FinishedGame, seat: int | None, step: Step) -> dict[str, Any]:
 def _scene(shown: Replay, step: Step, index: int) -> dict[str, Any]:
     if step.key != COACH or not isinstance(shown, CoachedReplay):
         return shown.scene(index)
-    if shown.viewpoint.seat is not None:
-        return shown.coach(shown.viewpoint.seat)
-    players = shown.viewpoint.players
-    parts = [shown.parts(seat) for seat in range(len(players))]
-    results = [sum(amount for _, amount in each) for each in parts]
+    viewpoint = shown.viewpoint
+    if viewpoint.coached_seat is not None:
+        return shown.coach(viewpoint.coached_seat)
+    if viewpoint.seat is not None:
+        return {"scene": "study/private_review.html", "my_review": link(viewpoint.own_seat, COACH)}
+    parts = {seat: shown.parts(seat) for seat in viewpoint.open_reviews}
+    results = {seat: sum(amount for _, amount in each) for seat, each in parts.items()}
     # Drawn together, so that every seat's bars share one scale.
-    chart = bar_chart("", [part for each in parts for part in each], shown.say)
+    chart = bar_chart("", [part for each in parts.values() for part in each], shown.say)
     rows = iter(chart.rows)
     everyone = [
         {
-            "player": player,
+            "player": viewpoint.players[seat],
             "link": link(seat, COACH),
             "result": results[seat],
             "text": shown.say(results[seat]),
             "bars": replace(chart, rows=[next(rows) for _ in parts[seat]]),
         }
-        for seat, player in enumerate(players)
+        for seat in parts
     ]
-    return {"scene": "study/everyone.html", "everyone": everyone}
+    return {
+        "scene": "study/everyone.html",
+        "everyone": everyone,
+        "some_are_private": len(parts) < len(viewpoint.players),
+    }

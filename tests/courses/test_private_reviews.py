@@ -1,0 +1,49 @@
+"""A review in a lesson is a mark, so a student sees only their own."""
+
+import re
+
+import pytest
+
+from games.archive.models import FinishedGame
+from games.study.models import Review
+from tests.courses.classroom import play_round
+from tests.support.follow_ups import drain
+
+pytestmark = pytest.mark.django_db
+
+
+def play_lesson(classroom, **setup):
+    lesson, phones = classroom.open_lesson(), [classroom.phone_of(each) for each in classroom.students[:2]]
+    for phone in phones:
+        classroom.join(phone, lesson)
+    play_round(lesson, **setup)
+    drain("grades")
+    return lesson, phones[0], FinishedGame.objects.with_players().get()
+
+
+def test_changing_a_classmates_review_changes_nothing_that_a_student_can_open(classroom):
+    lesson, phone, game = play_lesson(classroom)
+    ada, blaise = (each.player for each in classroom.students[:2])
+    url = game.get_absolute_url()
+    steps = [each["step"].key for each in phone.get(url).context["steps"]]
+    replays = [f"{url}?seat={seat}&step={step}" for seat in (0, 1, "all") for step in (steps[0], *steps[-2:])]
+    paths = [*replays, blaise.get_absolute_url(), f"/games/{game.pk}.json", lesson.group.get_absolute_url()]
+
+    def changes_with_the_review_of(player, device, paths):
+        seen = []
+        for figure in 37, 73:
+            Review.objects.filter(player=player).update(accuracy=figure, skill=figure * 100)
+            seen.append([re.sub(r"\w{64}", "CSRF", device.get(path).text) for path in paths])
+        return [path for path, before, after in zip(paths, *seen, strict=True) if before != after]
+
+    his, everyones = (f"{url}?seat={seat}&step=coach" for seat in (game.seat_of(blaise), "all"))
+    assert changes_with_the_review_of(blaise, phone, paths) == []
+    assert "review is private" in phone.get(his).text
+    assert "The coach" not in phone.get(his.replace("coach", steps[0])).text
+    for_teachers = [his, everyones, blaise.get_absolute_url()]
+    assert changes_with_the_review_of(blaise, classroom.desk, for_teachers) == for_teachers
+    own = [url, everyones, "/me/"]
+    assert changes_with_the_review_of(ada, phone, own) == own
+
+    classroom.post(f"lessons/{lesson.pk}/delete/")
+    assert "review is private" in phone.get(his).text
