@@ -41,7 +41,7 @@ class FailingFilter(admin.SimpleListFilter):
 
 @admin.register(FollowUp)
 class FollowUpAdmin(ReadOnly, admin.ModelAdmin[FollowUp]):
-    list_display = ["kind", "game", "queued_at", "attempts", "due_at", "error"]
+    list_display = ["kind", "error", "attempts", "due_at", "queued_at", "game"]
     list_filter = [FailingFilter, "kind"]
     ordering = ["pk"]
     actions = ["retry"]

@@ -1,9 +1,12 @@
 """Work that the second release had flagged and not done is done by the queue."""
 
+from importlib import import_module
 from uuid import UUID
 
+from django.apps import apps
+
 from games.archive.models import FinishedGame, FollowUp
-from games.rooms.models import Heartbeat
+from games.arena.models import Competition
 from games.study.grading import graders
 from games.study.models import Review
 from games.training.models import Mistake
@@ -51,5 +54,11 @@ def test_games_that_nobody_had_searched_give_their_mistakes():
     assert Mistake.objects.count() > len(RELEASE.rows("training.Mistake"))
 
 
-def test_the_web_servers_old_heartbeat_is_gone():
-    assert not Heartbeat.objects.filter(source="web").exists()
+def test_a_competition_with_unranked_deals_is_queued_and_ranked():
+    competition = RELEASE.competition("running")
+    Competition.objects.filter(pk=competition.pk).update(deals_ranked=0, standings=[])
+    import_module("games.arena.migrations.0004_queue_standings").queue_standings(apps, None)
+    assert len(queued("standings")) == 1
+    drain("standings")
+    competition.refresh_from_db()
+    assert competition.deals_ranked == competition.deals_played and competition.standings
