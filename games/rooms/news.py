@@ -20,6 +20,6 @@ class Push(NamedTuple):
     player: int | None = None
 
 
-def announce(push: Push) -> None:
+def announce(*pushes: Push) -> None:
     """Call this after the commit, from any thread."""
-    announced.send(sender=None, push=push)
+    announced.send(sender=None, pushes=pushes)

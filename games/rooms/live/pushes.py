@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from channels.layers import get_channel_layer
@@ -33,19 +33,25 @@ def receive_with(handler: Callable[[Push], None]) -> None:
 
 
 @receiver(announced)
-def send(push: Push, **_: Any) -> None:
+def send(pushes: Sequence[Push], **_: Any) -> None:
     """This never waits and never fails, so trouble with Redis can't cost anyone a move."""
     if _receiver and not _receiver[0].is_closed():
         loop, handler = _receiver
-        loop.call_soon_threadsafe(_deliver, push, handler)
+        loop.call_soon_threadsafe(_deliver, pushes, handler)
     elif settings.REDIS_URL:
-        background_loop().call_soon_threadsafe(_post, push)
+        background_loop().call_soon_threadsafe(tell_other_processes, *pushes)
 
 
-def _deliver(push: Push, handler: Callable[[Push], None]) -> None:
-    if settings.REDIS_URL:
+def _deliver(pushes: Sequence[Push], handler: Callable[[Push], None]) -> None:
+    tell_other_processes(*pushes)
+    for push in pushes:
+        handler(push)
+
+
+def tell_other_processes(*pushes: Push) -> None:
+    """Call this on the event loop."""
+    for push in pushes if settings.REDIS_URL else ():
         _post(push)
-    handler(push)
 
 
 def _post(push: Push) -> None:
