@@ -30,7 +30,7 @@ class TextField(forms.CharField):
             if self.strip:
                 text = clean_text(text, self.max_length, multiline=isinstance(self.widget, forms.Textarea))
             elif len(text) > self.max_length:
-                raise BadText(f"is longer than {self.max_length:,} characters")
+                raise BadText(f"can have at most {self.max_length:,} characters")
         except BadText as bad:
             raise ValidationError(f"This {bad}.", code="bad_text") from None
         return super().to_python(text)

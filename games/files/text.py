@@ -40,7 +40,7 @@ def clean_text(typed: str, longest: int, *, multiline: bool = False) -> str:
         text = "\n".join(map(_one_line, typed.splitlines() if multiline else [typed])).strip()
         if len(text) <= longest:
             return text
-    raise BadText(f"is longer than {longest:,} characters")
+    raise BadText(f"can have at most {longest:,} characters")
 
 
 def _one_line(typed: str) -> str:

@@ -100,7 +100,7 @@ def test_a_page_of_djangos_or_allauths_refuses_long_input_in_each_field(
     typed = {name: PILE for name, field in fields.items() if isinstance(field, TextField)}
     errors = form_of(client.post(path, typed)).errors
     assert typed
-    assert all(errors[name][0].startswith("This is longer than") for name in typed)
+    assert all(errors[name][0].startswith("This can have at most") for name in typed)
 
 
 def test_all_of_allauths_forms_that_we_name_are_changed_over():
@@ -124,7 +124,7 @@ def test_text_is_cleaned_for_its_kind_of_field(typed, options, kept):
 
 @pytest.mark.parametrize("typed", [PILE, "x" * 81, "\u0958" * 80, "a" + "\u0316" * 40], ids=len)
 def test_text_that_is_too_long_before_or_after_cleaning_is_refused(typed):
-    with pytest.raises(ValidationError, match=r"longer than 80|too many accents"):
+    with pytest.raises(ValidationError, match=r"at most 80|too many accents"):
         TextField(max_length=80).clean(typed)
 
 
@@ -135,7 +135,7 @@ def test_a_competitions_title_is_one_line():
 @pytest.mark.parametrize("typed", [{"name": PILE}, {"name": "Ida", "school_id": "ﷺ" * 64}], ids=len)
 def test_the_join_form_refuses_what_is_or_becomes_too_long(db, client, typed):
     course = Classroom().course
-    assert "This is longer than" in client.post(f"/courses/join/{course.join_code}/", typed).text
+    assert "This can have at most" in client.post(f"/courses/join/{course.join_code}/", typed).text
     assert not course.students.exists()
 
 
@@ -145,7 +145,7 @@ def test_a_username_that_grows_too_long_is_refused(admin_client):
 
 
 def test_search_boxes_and_codes_take_long_input_calmly(admin_client):
-    assert "This is longer than 300" in admin_client.get("/admin/accounts/player/", {"q": PILE}).text
+    assert "This can have at most 300" in admin_client.get("/admin/accounts/player/", {"q": PILE}).text
     assert admin_client.get("/admin/auction/curatedlot/markets/", {"q": PILE}).json() == {"markets": []}
     for page in (
         admin_client.post("/courses/enter/", {"code": PILE}),
