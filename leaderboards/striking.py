@@ -40,9 +40,7 @@ def confirm_and_strike(
     log: Iterable[tuple[Model, str]],
 ) -> HttpResponse | None:
     """Gives the page that asks, or None once it is answered. `log` holds each line's subject and words."""
-    if not (losses := strikes.losses(entries)):
-        admin.message_user(request, "There is no result here that still counts.", "warning")
-        return None
+    losses = strikes.losses(entries)
     if not outranks_all(admin, request, (loss.player for loss in losses)):
         return None
     if (reason := given_reason(request)) is None:
@@ -52,11 +50,14 @@ def confirm_and_strike(
         if struck := strikes.strike(entries, reason):
             for subject, words in log:
                 log_action(request, subject, f"{words} from the boards: {reason}")
-    admin.message_user(request, f"Results struck: {struck:,}. You can undo this under Strikes.")
+    advice = " You can undo this under Strikes." if struck else ""
+    admin.message_user(request, f"Results struck: {struck:,}.{advice}")
     return None
 
 
 def _summary(entries: EntryQuerySet, losses: list[strikes.Loss]) -> str:
+    if not losses:
+        return "no result counts for a board, so this would change nothing."
     lots = entries.unstruck().values("lot_id").distinct().count()
     text = f"{lots:,} in all. The players below lose these results, on the boards and in their ratings."
     if rivals := strikes.rivals_in(entries):
