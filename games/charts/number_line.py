@@ -43,8 +43,8 @@ def number_line(
         title,
         ticks=across.marks(steps, say),
         zone=across.span(*accepted),
-        best=Mark(across.percent(best), say(best)),
-        given=None if given is None else Mark(across.percent(given), say(given)),
+        best=across.mark(best, say),
+        given=None if given is None else across.mark(given, say),
         curve=polyline(curve, across, up),
         zero=f"{up.place(0):.1f}",
     )

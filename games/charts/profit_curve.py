@@ -46,8 +46,7 @@ def profit_curve(curve: Curve, yardstick: int, say: Callable[[int], str]) -> Pro
     across = Scale(*_window(curve, up.low, FLAT * yardstick))
 
     def choice(amount: int, profit: int) -> Choice:
-        place = across.place(amount)
-        anchor = "start" if place < 15 else "end" if place > 85 else "middle"
+        anchor = across.anchor(amount)
         return Choice(across.percent(amount), up.percent(profit), anchor, say(amount), say(profit))
 
     def label(step: float) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 STEPS_WANTED = 4
+# How far a centred label may reach to either side, in percent.
+LABEL_REACH = 15
 
 # The least and the most that a figure can possibly be.
 Bounds = tuple[float, float]
@@ -19,6 +21,7 @@ class Mark:
 
     at: str
     text: str
+    anchor: str = "middle"
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,13 +67,21 @@ class Scale:
     def percent(self, value: float) -> str:
         return f"{self.place_inside(value):.1f}%"
 
+    def anchor(self, value: float) -> str:
+        """Which end of a label sits at this value, as SVG's `text-anchor`, to keep it inside the chart."""
+        place = self.place(value)
+        return "start" if place < LABEL_REACH else "end" if place > 100 - LABEL_REACH else "middle"
+
+    def mark(self, value: float, say: Callable[[float], str]) -> Mark:
+        return Mark(self.percent(value), say(value), self.anchor(value))
+
     def span(self, one: float, other: float) -> Span:
         left, right = sorted(map(self.place_inside, (one, other)))
         return Span(f"{left:.1f}%", f"{right - left:.1f}%")
 
     def marks(self, values: Iterable[float], say: Callable[[float], str]) -> list[Mark]:
         """Labels for those of the values that lie on the scale."""
-        return [Mark(self.percent(value), say(value)) for value in values if self.low <= value <= self.high]
+        return [self.mark(value, say) for value in values if self.low <= value <= self.high]
 
 
 def round_steps(low: float, high: float, *, finest: float = 1, bounds: Bounds = UNBOUNDED) -> list[float]:

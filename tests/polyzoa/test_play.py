@@ -29,6 +29,7 @@ from games.rules.tickets.ticket import CancelTicket, CashOut
 from tests.polyzoa.tables import buy, deck_of, order, play_out, table_of
 from tests.rules.polyzoa.tables import refused
 from tests.support.play import fresh, guest, private_room, run_out, seen_by, send
+from tests.support.records import verified
 
 pytestmark = pytest.mark.django_db
 
@@ -83,7 +84,7 @@ def test_a_live_table_matches_the_pure_rules_move_for_move(game, moves):
     recorded = record_of(table)
     assert recorded["seats"][:2] == ["Renamed", players[1].name]
     assert recorded == record.build(pure, recorded["seats"])
-    assert record.restore(recorded).table == pure.table
+    assert verified(recorded).table == pure.table
     house = analysis.house_result(pure)
     assert (table.house_result, table.house_expected) == (house.actual, float(house.expected))
     (mine,) = players[1].tables_played.all()
@@ -183,7 +184,7 @@ def test_closing_keeps_the_record_up_to_the_last_card():
     after = seen_by(room, ann)
     assert (after.table.phase, after.table.stacks, after.table.places) == ("closed", before.stacks, None)
     assert "closed early" in after.notices[0]
-    restored = tickets_record.restore(record_of(table_of(room)))
+    restored = verified(record_of(table_of(room)))
     assert game_named("tickets").view(restored, 0) == after.table
     assert not Ticket.objects.filter(window__number=before.window).exists()
     assert [played.place for played in ann.finished_seats.all()] == [None]

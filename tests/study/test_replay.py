@@ -61,7 +61,7 @@ def test_a_seat_that_lost_is_told_what_winning_would_have_been_worth(replay):
     lost = words(replay(lot_record(TYPICAL, LEVEL, LEVEL, (300, 310)), seat=0, step="coach"))
     won = words(replay(lot_record(TYPICAL, LEVEL, LEVEL, (300, 200)), seat=0, step="coach"))
     worth = re.search(r"paid \$300 for a lot that was worth about (\$\d+)", won)[1]
-    assert f"Had their bid of $300 won, the lot would have been worth about {worth}." in lost
+    assert f"Ana’s bid of $300, had it won, would have bought a lot worth about {worth}." in lost
 
 
 def test_a_bid_that_was_too_low_leads_to_a_lesson_on_bidding_more(replay):
