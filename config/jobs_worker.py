@@ -58,4 +58,4 @@ class JobsWorker(bootsteps.StartStopStep):
 def _give_way() -> None:
     os.nice(NICENESS)
     # As Celery does for its own processes, so that `kill -9` of the first worker leaves nothing behind.
-    platforms.set_pdeathsig("SIGKILL")
+    platforms.set_pdeathsig("SIGKILL")  # type: ignore[attr-defined]

@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any, cast
 
 from django.contrib import admin
@@ -41,11 +42,14 @@ class FailingFilter(admin.SimpleListFilter):
 
 @admin.register(FollowUp)
 class FollowUpAdmin(ReadOnly, admin.ModelAdmin[FollowUp]):
-    list_display = ["kind", "error", "attempts", "due_at", "queued_at", "game"]
+    list_display = ["kind", "error", "attempts", "next_attempt", "queued_at", "game"]
     list_filter = [FailingFilter, "kind"]
     ordering = ["pk"]
     actions = ["retry"]
     show_full_result_count = False
+
+    def next_attempt(self, follow_up: FollowUp) -> datetime:
+        return follow_up.due_at
 
     def has_retry_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("archive.change_followup")

@@ -37,8 +37,8 @@ def queue_ungraded(player: Player, games: FinishedGameQuerySet) -> None:
     """Queue those of a player's games that have no review from today's grader, the latest first."""
     ungraded = Q(pk__in=[])
     for game, grader in graders.all():
-        reviewed = player.reviews.filter(game=game.key, version=grader.version).values("finished")
-        ungraded |= Q(game=game.key) & ~Exists(reviewed.filter(finished=OuterRef("pk")))
+        reviewed = player.reviews.filter(game=game.key, version=grader.version)
+        ungraded |= Q(~Exists(reviewed.filter(finished=OuterRef("pk"))), game=game.key)
     queued = FollowUp.objects.filter(game=OuterRef("pk"), kind__in=[GRADES.key, LATE_GRADES.key])
     wanted = games.filter(ungraded).exclude(Exists(queued)).order_by("-ended_at")
     follow_ups.add(LATE_GRADES.key, wanted.values_list("pk", flat=True)[:MOST_QUEUED_A_VISIT])
