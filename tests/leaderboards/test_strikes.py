@@ -5,6 +5,7 @@ import pytest
 from django.contrib.admin.models import LogEntry
 
 from accounts.agents import new_agent
+from games.api import results
 from leaderboards import ledger, strikes
 from leaderboards.boards import board_page
 from leaderboards.models import Entry, Rating, Strike
@@ -58,6 +59,21 @@ def test_undoing_a_strike_restores_everything_by_adding_to_the_ledger(people):
     assert list(Entry.objects.order_by("pk").values())[: len(entries)] == entries
     assert Entry.objects.count() == len(entries) + 4 * struck
     assert ledger.rebuild() == []
+
+
+def test_the_api_calls_a_result_struck_only_while_it_is():
+    one, other = (new_agent(member(name).user, f"{name}bot")[0] for name in ("Ana", "Bea"))
+    finish(one, other, pool="agents")
+
+    def told():
+        [game] = results._finished(one, "auction", 1).games
+        return game.counted, game.why
+
+    before = told()
+    strike_player(one, "A mistake")
+    assert told() == (0, "struck") != before
+    strikes.undo(Strike.objects.get(), "Cleared")
+    assert told() == before
 
 
 def test_a_result_under_two_strikes_comes_back_only_with_both_undone():
