@@ -80,9 +80,14 @@ class Histogram(Generic[Row]):
     @transaction.atomic(savepoint=False)
     def _add(self, changes: Changes) -> None:
         # Every writer takes these rows last and in one order, so none can deadlock.
-        if rows := [(self.figure, *band, changes[band]) for band in sorted(changes) if changes[band]]:
+        rows = [
+            (self.figure, pool, period, floor, change)
+            for (pool, period, floor), change in changes.items()
+            if change
+        ]
+        if rows:
             with connection.cursor() as cursor:
-                cursor.executemany(_ADD, rows)
+                cursor.executemany(_ADD, sorted(rows))
 
 
 # Sixteen bands to each doubling of profit: a few hundred a board, however rich its players get.
