@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import assert_accessible, connected
+from tests.support.follow_ups import drain
 from tests.support.play import member
 
 
@@ -51,6 +52,7 @@ def test_a_teacher_sets_homework_and_a_student_finishes_it_on_a_second_phone(sit
         streets += 1
     expect(phone.locator(".verdict")).to_be_visible()
 
+    drain("marks")
     desk.get_by_role("link", name="Gradebook").click()
     desk.get_by_label("Find a student").fill("ada")
     expect(desk.locator("#gradebook tbody tr:visible .total").nth(1)).to_have_text("100%")

@@ -119,6 +119,8 @@ def test_forty_one_people_from_one_address_play_an_auction_round_and_then_ticket
                 side=side,
                 stake=100 if seat.number else 250,
             )
+        else:
+            send(room, seat.player, type="here")
 
     client.post(group.get_absolute_url(), {**SETUP, "game": "tickets", "reshuffle": "on"})
     assert tablemates(group.latest_round()) != tablemates(first)
