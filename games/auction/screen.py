@@ -11,7 +11,7 @@ from games.charts.lines import Line, LineChart, line_chart
 from games.charts.scale import Scale
 from games.rooms.web.jinja import macro
 from games.rooms.web.labels import initials, labelled
-from games.rules.auction.bidding import EARLY_WIN_GAP, LAST_STREET, STREET_NAMES
+from games.rules.auction.bidding import EARLY_WIN_GAP, LAST_STREET, STREET_NAMES, Bid
 from games.rules.auction.lot import Position
 from games.rules.auction.view import AuctionView, Card
 from games.rules.money import brief, dollars
@@ -82,29 +82,40 @@ def context(room: RoomView[AuctionView]) -> dict[str, Any]:
     if room.table is None:
         return {}
     shown = lot_context(room.table, [labelled(player) for player in room.players])
-    lesson = room.table if isinstance(room.table, LessonView) else None
-    return {**shown, "lesson": lesson, "bidders": list(zip(room.players, shown["bids"], strict=True))}
+    return {**shown, "bidders": list(zip(room.players, shown["bids"], strict=True))}
+
+
+def lesson(lot: AuctionView) -> LessonView | None:
+    return lot if isinstance(lot, LessonView) else None
+
+
+def street_context(lot: AuctionView) -> dict[str, Any]:
+    gap = EARLY_WIN_GAP.get(lot.street)
+    return {
+        "street_name": STREET_NAMES[lot.street],
+        "gap": f"{float(gap):g}" if gap else None,
+        "last_bid": _amount(lot.streets[-1], lot.seat) if lot.seat is not None and lot.streets else None,
+    }
+
+
+def my_place(lot: AuctionView) -> str | None:
+    """Where my bid goes on the range bar."""
+    return _across(lot).percent(lot.my_bid) if lot.my_bid else None
 
 
 def lot_context(lot: AuctionView, names: Sequence[str]) -> dict[str, Any]:
     cards = [_shown(lot, index, card, names) for index, card in enumerate(lot.cards)]
-    bids = [
-        [next((bid.amount for bid in street if bid.seat == seat), 0) for street in lot.streets]
-        for seat in range(lot.seats)
-    ]
-    gap = EARLY_WIN_GAP.get(lot.street)
-    shown = {
-        "street_name": STREET_NAMES[lot.street],
-        "street_names": STREET_NAMES.items(),
-        "gap": f"{float(gap):g}" if gap else None,
-        "bids": bids,
-        "last_bid": bids[lot.seat][-1] if lot.seat is not None and lot.streets else None,
-    }
+    bids = [[_amount(street, seat) for street in lot.streets] for seat in range(lot.seats)]
+    shown = {**street_context(lot), "street_names": STREET_NAMES.items(), "bids": bids}
     if lot.result is None:
         return {**shown, "felt": _felt(lot, cards, names, bids)}
     winner = None if lot.result.winner is None else names[lot.result.winner]
     verdict = Verdict(cards, winner, is_early=lot.result.street < LAST_STREET)
     return {**shown, "verdict": verdict, "chart": _bid_chart(lot, names, bids)}
+
+
+def _amount(street: Sequence[Bid], seat: int) -> int:
+    return next((bid.amount for bid in street if bid.seat == seat), 0)
 
 
 def _felt(lot: AuctionView, cards: list[ShownCard], names: Sequence[str], bids: list[list[int]]) -> Felt:
@@ -134,9 +145,13 @@ def _credit(position: Position) -> str:
     return " · ".join(filter(None, [position.source, f"{day.day} {day:%b %Y}" if day else ""]))
 
 
-def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) -> RangeBar:
+def _across(lot: AuctionView) -> Scale:
     span = max(lot.high - lot.low, 1)
-    across = Scale.over([lot.low - span * 0.4, lot.high + span * 0.2], inset=2)
+    return Scale.over([lot.low - span * 0.4, lot.high + span * 0.2], inset=2)
+
+
+def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) -> RangeBar:
+    across = _across(lot)
     marks = initials(names)
     markers: list[Marker] = []
     lane, previous = 0, -MARKER_WIDTH
@@ -152,7 +167,7 @@ def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) ->
         high=across.percent(lot.high),
         width=across.span(lot.low, lot.high).width,
         markers=markers,
-        mine=across.percent(lot.my_bid) if lot.my_bid else None,
+        mine=my_place(lot),
     )
 
 

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from games.polyzoa.screens import cards
+from games.polyzoa.screens import books, cards, tickets
 from games.rooms.web.jinja import game_filters
 from games.rules.polyzoa import deck
 
@@ -11,5 +11,5 @@ _filters: dict[str, Callable[..., Any]] = {
     "deck_grid": cards.deck_grid,
     "turned_cards": cards.turned_cards,
 }
-game_filters.register("books", _filters)
-game_filters.register("tickets", _filters)
+game_filters.register("books", _filters | {"standing_orders": books.standing_orders})
+game_filters.register("tickets", _filters | {"board": tickets.board, "tickets_context": tickets.context})

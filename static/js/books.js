@@ -84,6 +84,7 @@ function sendLabel(side) {
 function markBooks() {
   document.querySelector(".chosen")?.classList.remove("chosen");
   if (book) priceButton(fields.side.value).classList.add("chosen");
+  for (const { dataset } of document.querySelectorAll("[data-held]")) delete dataset.held;
   for (const { dataset } of document.querySelectorAll("#orders li")) {
     priceButton(dataset.side, dataset.book).dataset.held = dataset.quantity;
   }

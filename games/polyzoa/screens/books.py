@@ -37,10 +37,11 @@ def context(room: RoomView[BooksView]) -> dict[str, Any]:
     if table is None:
         return {**shown, "listing": None}
     shown["fills"] = _fills(table.clearing, table.cards) if table.clearing else []
-    if table.phase == "window":
-        orders = [_standing(order, table.books) for order in table.my_orders]
-        return {**shown, "listing": _listing(table.books), "orders": orders}
-    return {**shown, "listing": None}
+    return {**shown, "listing": _listing(table.books) if table.phase == "window" else None}
+
+
+def standing_orders(table: BooksView) -> list[StandingOrder]:
+    return [_standing(order, table.books) for order in table.my_orders]
 
 
 def fills_so_far(whole: Books, seat: int) -> Markup:

@@ -32,24 +32,23 @@ def context(room: RoomView[TicketsView]) -> dict[str, Any]:
         return {**shown, "stakes_returned": sum(riding.ticket.stake for riding in table.my_riding)}
     if table is None or table.phase not in ("window", "locked", "review"):
         return shown
-    held = {ticket.question: ticket for ticket in table.my_tickets}
-    board = [
-        _question(number, question, held.get(number))
-        for number, question in enumerate(table.board if table.phase == "window" else ())
-    ]
     my_cashed = [ticket for ticket in table.cashed if ticket.seat == table.seat]
     mine = [(riding.ticket, riding.cash_out) for riding in table.my_riding]
     mine += [(ticket, None) for ticket in my_cashed]
     everyones = (*(table.settled if table.phase == "review" else ()), *table.riding, *table.cashed)
     return {
         **shown,
-        "board": board,
         "my_rides": [
             (ticket, _progress(ticket.asks, ticket.seen), cash_out)
             for ticket, cash_out in sorted(mine, key=lambda pair: _origin(pair[0]))
         ],
         "rides": _rides(everyones, shown["standings"]),
     }
+
+
+def board(table: TicketsView) -> list[str]:
+    held = {ticket.question: ticket for ticket in table.my_tickets}
+    return [_question(number, question, held.get(number)) for number, question in enumerate(table.board)]
 
 
 def _cashed_out(settled: tuple[Ticket, ...]) -> Counter[int]:

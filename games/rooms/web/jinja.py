@@ -1,11 +1,12 @@
 """The `.jinja` templates, which draw what is pushed. `config/jinja.py` sets up their engine."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any, cast
 
 from django.template import engines
 from django.template.backends.jinja2 import Jinja2
-from jinja2 import Template
+from jinja2 import Template, TemplateNotFound
 from markupsafe import Markup
 
 from games.rooms.concerns import Concern
@@ -16,6 +17,15 @@ game_filters = Concern[Mapping[str, Callable[..., Any]]]("jinja_filters")
 
 def template(name: str) -> Template:
     return cast(Jinja2, engines["jinja2"]).env.get_template(name)
+
+
+@cache
+def exists(name: str) -> bool:
+    try:
+        template(name)
+    except TemplateNotFound:
+        return False
+    return True
 
 
 def macro(name: str) -> Callable[..., Markup]:

@@ -72,3 +72,21 @@ def _may_close(view: RoomView[Any]) -> bool:
 def browser_frame(view: RoomView[Any]) -> str:
     frame = {"type": "view", **state_of(view), "html": live_html(view), "seat_menu": seat_menu_html(view)}
     return to_json(frame).decode()
+
+
+def own_frame(view: RoomView[Any]) -> str:
+    """For a page that shows this version already, and lacks only its own seat's sealed moves."""
+    if html := own_html(view):
+        return to_json({"type": "own", "version": view.version, "html": html}).decode()
+    return browser_frame(view)
+
+
+def own_html(view: RoomView[Any]) -> str:
+    """The elements that the viewer's sealed moves can change, or nothing if the whole page is needed.
+
+    They are drawn by `own_part` in the game's `own.jinja`. Each replaces the page's element with the same id.
+    """
+    name = f"{view.game}/own.jinja"
+    if not (view.can_act and view.stage in (Stage.OPEN, Stage.REVIEW) and jinja.exists(name)):
+        return ""
+    return jinja.macro(f"{name}#own_part")(view).strip()

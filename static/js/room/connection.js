@@ -28,9 +28,10 @@ export class Connection {
   #isFirstTry = true;
 
   // onStatus gets "live", "reconnecting", or "refused" and the reason. A group's socket has a path of its own.
-  constructor(code, { onView, onStatus = () => {}, path = `/ws/rooms/${code}/` }) {
+  constructor(code, { onView, onOwnPart, onStatus = () => {}, path = `/ws/rooms/${code}/` }) {
     this.url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
     this.onView = onView;
+    this.onOwnPart = onOwnPart;
     this.onStatus = onStatus;
     this.#open();
     // A sleeping phone stops its timers and loses its socket without saying so.
@@ -79,6 +80,9 @@ export class Connection {
       this.#newsDueAt = performance.now() + ((message.paused ? null : message.remaining_ms) ?? Infinity);
       this.onStatus("live");
       this.onView(message);
+    } else if (message.type === "own") {
+      if (message.version === this.#version) this.onOwnPart?.(message.html);
+      else this.#resync();
     } else if (message.type === "ack") {
       waiting?.resolve();
     } else if (message.type === "refused") {

@@ -13,3 +13,9 @@ const callbacks = {
 export function morph(parent, html) {
   Idiomorph.morph(parent, html, { morphStyle: "innerHTML", callbacks });
 }
+
+// Each element of the HTML is the new form of the page's element with the same id.
+export function morphById(html) {
+  const parts = Object.assign(document.createElement("template"), { innerHTML: html });
+  for (const part of [...parts.content.children]) Idiomorph.morph(document.getElementById(part.id), part, { callbacks });
+}

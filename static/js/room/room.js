@@ -11,7 +11,7 @@ import { callPlayer } from "./attention.js";
 import { Connection } from "./connection.js";
 import { setCountdown } from "./countdown.js";
 import { keepingFocus } from "./focus.js";
-import { morph } from "./morph.js";
+import { morph, morphById } from "./morph.js";
 import { followGroup, watchAwaitedTable } from "./other-tables.js";
 import { trackPresence } from "./presence.js";
 
@@ -65,8 +65,15 @@ function receive(state) {
   for (const listener of listeners) listener(state, isNewPhase);
 }
 
+// The answer to my own sealed move: only the elements that it can change.
+function receiveOwnPart(html) {
+  morphById(html);
+  for (const listener of listeners) listener(room.state, false);
+}
+
 const connection = new Connection(root.dataset.code, {
   onView: (state) => keepingFocus(() => receive(state)),
+  onOwnPart: (html) => keepingFocus(() => receiveOwnPart(html)),
   onStatus(status, reason) {
     // Any toast from the time offline was about being offline.
     if (status === "live" && root.dataset.connection !== "live") room.toast("");
