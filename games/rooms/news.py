@@ -7,6 +7,8 @@ from django.dispatch import Signal
 announced = Signal()
 # Sent after the commit, with a room's `code` and its new `due_at`, which may be None.
 deadline_moved = Signal()
+# Sent inside the transaction, with the `room` and its `earlier` stage. That is at every step, so be quick.
+stage_changed = Signal()
 
 
 class Push(NamedTuple):
