@@ -14,6 +14,7 @@ from accounts.forms import AgentForm
 from accounts.models import Player, User
 from accounts.players import rename
 from accounts.tokens import issue_token, revoke_token
+from games.rules.refusal import Refusal
 
 
 @login_required
@@ -25,6 +26,8 @@ def agents(request: HttpRequest) -> HttpResponse:
             agent, token = new_agent(cast(User, request.user), form.cleaned_data["name"])
         except ValidationError as error:
             form.add_error("name", error)
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
         else:
             return _page(request, issued_to=agent, token=token)
     return _page(request, form=form)

@@ -12,11 +12,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from accounts.enrolment import CLAIM_FIELD, enrolment_of, may_take_over
 from accounts.fields import LONGEST_PASSWORD, EmailField, OurTextFields, TextField
+from accounts.locking import locked
 from accounts.models import EMAIL_TAKEN, LONGEST_NAME, User
 from accounts.names import clean_name
 from accounts.players import register
 from accounts.time_zones import TimeZoneField, zone_names
 from accounts.visitors import current_player
+from games.rules.refusal import Refusal
 
 PASSWORD_HINT = "At least 8 characters, and not a common one."
 
@@ -79,13 +81,17 @@ class ChangeEmailForm(OwnerForm):
         return email
 
     def save(self) -> bool:
-        """False if someone else took the address at the last moment."""
-        before, self.user.email = self.user.email, self.cleaned_data["email"]
+        """False if someone else took the address, or the account was deleted, at the last moment."""
+        before = self.user.email
         try:
-            self.user.save(update_fields=["email"])
+            with locked(self.user):
+                self.user.email = self.cleaned_data["email"]
+                self.user.save(update_fields=["email"])
         except ValidationError as lost_race:
             self.user.email = before
             self.add_error("email", lost_race)
+        except Refusal as refusal:
+            self.add_error(None, refusal.message)
         return not self.errors
 
 

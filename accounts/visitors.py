@@ -42,6 +42,8 @@ def ensure_player(request: HttpRequest, name: str | None = None, *, scope: str |
     """
     player = current_player(request)
     if player is None:
+        if request.user.is_authenticated:
+            raise Refusal("deleted", "Your account has just been deleted.")
         player = admit_guest(request, name, scope=scope)
         request.session[GUEST_KEY] = player.pk
         return player

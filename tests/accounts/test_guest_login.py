@@ -121,3 +121,10 @@ def test_signing_up_from_the_new_room_form_keeps_the_choices():
     form = client.get(sign_up(client, next=come_back_to).url).context["form"]
     assert {name: form[name].value() for name in chosen} == chosen
     assert not Room.objects.exists()
+
+
+def test_an_invite_offers_a_login_that_comes_back_and_says_which_games_stay_behind(client, cal):
+    invite = private_room(member(), start=False).get_absolute_url()
+    login = f"/accounts/login/?next={invite}"
+    assert f'Have an account? <a href="{login}">' in client.get(invite).text
+    assert "except any against the account" in client.get(login).text

@@ -5,24 +5,45 @@ import re
 import pytest
 
 from games.archive.models import FinishedGame
+from games.groups import rounds
 from games.study.models import Review
 from tests.courses.classroom import play_round
+from tests.groups.test_groups import play_out
+from tests.polyzoa.tables import buy
 from tests.support.follow_ups import drain
+from tests.support.play import run_out, send
 
 pytestmark = pytest.mark.django_db
 
 
-def play_lesson(classroom, **setup):
+def fill_lesson(classroom):
     lesson, phones = classroom.open_lesson(), [classroom.phone_of(each) for each in classroom.students[:2]]
     for phone in phones:
         classroom.join(phone, lesson)
-    play_round(lesson, **setup)
-    drain("grades")
-    return lesson, phones[0], FinishedGame.objects.with_players().get()
+    return lesson, phones
+
+
+@pytest.mark.parametrize("game", ["books", "tickets"])
+def test_the_coach_judges_a_classmates_window_only_for_teachers(classroom, game):
+    lesson, phones = fill_lesson(classroom)
+    blaise = classroom.students[1].player
+    [room] = rounds.start_round(lesson.group, game=game, table_size=4).rooms()
+    if game == "books":
+        send(run_out(room), blaise, type="order", book="blue-lion", side="yes", price=90, quantity=1)
+    else:
+        buy(run_out(room), blaise, 0)
+    play_out(lesson.group, lambda room, seat: None)
+    finished = FinishedGame.objects.with_players().get()
+    first_window = f"{finished.get_absolute_url()}?seat={finished.seat_of(blaise)}&step=1"
+    shown = ["The coach:" in device.get(first_window).text for device in (*phones, classroom.desk)]
+    assert shown == [False, True, True]
 
 
 def test_changing_a_classmates_review_changes_nothing_that_a_student_can_open(classroom):
-    lesson, phone, game = play_lesson(classroom)
+    lesson, (phone, _) = fill_lesson(classroom)
+    play_round(lesson)
+    drain("grades")
+    game = FinishedGame.objects.with_players().get()
     ada, blaise = (each.player for each in classroom.students[:2])
     url = game.get_absolute_url()
     steps = [each["step"].key for each in phone.get(url).context["steps"]]

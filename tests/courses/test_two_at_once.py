@@ -4,11 +4,14 @@ A server error or a deadlock fails the test, and so does an outcome that neither
 """
 
 from collections.abc import Callable
+from copy import deepcopy
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
 import pytest
 from django.db.models import Q
+from django.test import Client
 
 from accounts.agents import new_agent
 from accounts.models import Player, User
@@ -178,12 +181,22 @@ def deleting_both_teachers_accounts():
     )
 
 
+def joining_from_two_tabs():
+    course, tabs = Classroom().course, [Client(), Client()]
+    link = f"/courses/join/{course.join_code}/"
+    tabs[0].get(link)
+    tabs[1].cookies = deepcopy(tabs[0].cookies)
+    one, other = (partial(tab.post, link, {"name": "Emmy Noether"}) for tab in tabs)
+    return Pair(one, other, lambda: course.students.count() == 1)
+
+
 PAIRS = [
     *(
         (starting_homework, rival)
         for rival in ("removal", "new code", "merge", "deletion", "the course's deletion")
     ),
     *((joining_a_lesson, rival) for rival in ("deletion", "removal")),
+    (joining_from_two_tabs,),
     (editing_homework_against_its_deletion,),
     (opening_a_lesson_against_its_deletion,),
     (deleting_an_account_against_its_puzzle_answer,),

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.access import close_sockets, guest_logged_in, refuse_if_banned
@@ -65,7 +65,7 @@ def entry_for_newcomer(course: Course, name: str, school_id: str, browser: str) 
 def give_to(student: Student, player: Player) -> None:
     """Make an entry in a locked course this player's. An account takes over the games of its guest."""
     course = student.course
-    with locked_with_ties(Player.objects.filter(pk=student.player_id), player, within=course) as guests:
+    with locked_with_ties(_players_of(student), player, within=course) as guests:
         refuse_if_banned(player)
         if course.is_taught_by(player):
             raise Refusal(
@@ -181,8 +181,11 @@ def replace_codes(student: Student) -> None:
 
 
 def _players_locked(*students: Student) -> AbstractContextManager[list[Player]]:
-    players = Player.objects.filter(pk__in=[student.player_id for student in students])
-    return locked_with_ties(players, within=students[0].course)
+    return locked_with_ties(_players_of(*students), within=students[0].course)
+
+
+def _players_of(*students: Student) -> QuerySet[Player]:
+    return Player.objects.filter(pk__in=[student.player_id for student in students])
 
 
 def _hand_over(guest: Player, player: Player) -> None:
