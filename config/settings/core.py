@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "games.rooms",
     "games.archive",
     "games.markets",
+    "games.notices",
     "leaderboards",
     "accounts",
     "allauth",
