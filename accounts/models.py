@@ -1,12 +1,15 @@
+from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import AbstractUser
 from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
 from django.db import IntegrityError, models, transaction
 from django.db.models import Q
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
 LONGEST_NAME = 24
 EMAIL_TAKEN = "Another account has this address."
@@ -17,6 +20,8 @@ class User(AbstractUser):
 
     # True for an account that took another's address before the constraint existed. Both keep it.
     shares_email = models.BooleanField(default=False, db_default=False, editable=False)
+    # True from a sign-up on a site with mail until the link is opened. See `accounts.confirmation`.
+    must_confirm = models.BooleanField("must confirm an address", default=False, db_default=False)
 
     class Meta:
         verbose_name = "user"
@@ -154,3 +159,70 @@ class Submission(models.Model):
 
     def __str__(self) -> str:
         return f"Submission {self.id}"
+
+
+class Site(models.Model):
+    """The one row of the site's own settings. Read it with `accounts.this_site.this_site()`."""
+
+    class SignUp(models.TextChoices):
+        ANYONE = "anyone", "Anyone"
+        INVITED = "invited", "Those with an invitation"
+        DOMAINS = "domains", "Those with an address at these domains, or an invitation"
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    name = models.CharField(max_length=30, default="Burncard")
+    contact = models.CharField(
+        max_length=200, blank=True, help_text="An email or web address at which people can reach the staff."
+    )
+    announcement = models.CharField(
+        max_length=300, blank=True, help_text="Shown at the top of every page outside a game."
+    )
+    webhook_url = models.CharField(
+        "webhook",
+        max_length=300,
+        blank=True,
+        validators=[URLValidator(["https", "http"])],
+        help_text="A Discord or Slack webhook's address, to announce waiting players, events and champions.",
+    )
+    sign_up = models.CharField("who may sign up", max_length=7, choices=SignUp, default=SignUp.ANYONE)
+    domains = models.CharField(
+        max_length=1000, blank=True, help_text="Such as “example.edu alumni.example.edu”. Name each in full."
+    )
+    members_only = models.BooleanField(
+        default=False, help_text="Only members, their agents and students see rooms, boards and profiles."
+    )
+    privacy = models.TextField(
+        max_length=50_000,
+        blank=True,
+        help_text="Leave it empty for the built-in text. Start a line with # for a heading, or - for a list.",
+    )
+    terms = models.TextField(max_length=50_000, blank=True, help_text="Leave it empty for the built-in text.")
+
+    class Meta:
+        verbose_name = verbose_name_plural = "site settings"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def new_invitation_code() -> str:
+    return get_random_string(24)
+
+
+def in_two_weeks() -> datetime:
+    return timezone.now() + timedelta(weeks=2)
+
+
+class Invitation(models.Model):
+    """A link with which people can sign up to a site that isn't open to anyone."""
+
+    code = models.CharField(max_length=24, unique=True, default=new_invitation_code, editable=False)
+    note = models.CharField(max_length=100, help_text="Whom it is for. Only staff see this.")
+    uses_left = models.PositiveIntegerField(default=1)
+    expires_at = models.DateTimeField(default=in_two_weeks)
+
+    def __str__(self) -> str:
+        return self.note
+
+    def get_absolute_url(self) -> str:
+        return f"/accounts/invitation/{self.code}/"

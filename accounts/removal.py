@@ -5,6 +5,7 @@ from functools import partial
 from django.db import transaction
 from django.utils import timezone
 
+from accounts import personal_data
 from accounts.access import close_sockets, player_anonymised, player_removed
 from accounts.locking import lock_all, locked, locked_with_ties
 from accounts.models import AgentToken, Player, User
@@ -48,6 +49,7 @@ def anonymise_guest(guest: Player) -> None:
 
 
 def _anonymise_locked(player: Player) -> None:
+    personal_data.erase(player)
     noun = "agent" if player.kind == Player.Kind.AGENT else "player"
     player.name, player.name_key = f"Former {noun} {player.pk}", f"former:{player.pk}"
     player.anonymised_at = timezone.now()

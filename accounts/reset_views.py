@@ -5,10 +5,10 @@ from http import HTTPStatus
 from typing import Any
 
 from allauth.account import views as allauth
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from accounts.this_site import mail_works
 from accounts.throttle import Throttle
 
 logger = logging.getLogger(__name__)
@@ -19,8 +19,8 @@ mails_to_one_address = Throttle("reset-mail", most=3, minutes=5)
 
 class ResetView(allauth.PasswordResetView):  # type: ignore[misc]
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        # This backend would print the link where anyone who reads the log could use it.
-        if settings.EMAIL_BACKEND == "django.core.mail.backends.console.EmailBackend":
+        # The link would be printed where anyone who reads the log could use it.
+        if not mail_works():
             return render(request, "accounts/reset_without_mail.html")
         return super().dispatch(request, *args, **kwargs)  # type: ignore[no-any-return]
 

@@ -6,6 +6,8 @@ from config.settings import DATA_DIR, DATABASES, STORAGES
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
 SERVESTATIC_USE_FINDERS = True
+# So that a count of queries doesn't depend on the time. Saving the row still renews the copy.
+SITE_KEPT_SECONDS = 3600
 
 _database = DATABASES["default"]
 if _database["ENGINE"].endswith("sqlite3"):

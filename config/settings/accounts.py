@@ -15,6 +15,8 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 # A guest's history lasts only as long as their session.
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
+# How long each process keeps its copy of the settings that staff edit.
+SITE_KEPT_SECONDS = 5
 
 AGENTS_PER_USER = env.int("BURNCARD_AGENTS_PER_USER", 5)
 # From one network address: a class of 200, with room for second tries and the next class.
@@ -51,6 +53,7 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password": "200/h/ip",
     "reset_password_from_key": "200/m/ip",
 }
+SOCIALACCOUNT_PROVIDERS: dict[str, object] = {}
 
 vars().update(env.email_url_config(text("EMAIL_URL") or "consolemail://"))
 EMAIL_TIMEOUT = 10

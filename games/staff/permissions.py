@@ -13,6 +13,7 @@ from games.staff.parts import staff_parts
 STAFF_GROUP = "Staff"
 _EVERYTHING = "view add change delete"
 _JOB = {
+    "accounts.invitation": _EVERYTHING,
     "accounts.player": "view change",
     "admin.logentry": "view",
     "archive.finishedgame": "view",

@@ -53,6 +53,8 @@ _TASKS = {
         "training.Mistake": ("Mistakes", "What players have to practise"),
     },
     "Access": {
+        "accounts.Site": ("Site settings", "Its name, its pages and who may sign up"),
+        "accounts.Invitation": ("Invitations", "Links for signing up"),
         "accounts.User": ("Logins", "Give someone the staff's job"),
         "auth.Group": ("Permission groups", "What staff may do"),
     },

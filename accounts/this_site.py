@@ -1,0 +1,30 @@
+"""What the owner has chosen for this site, in the admin and in the environment."""
+
+import time
+from typing import Any
+
+from django.conf import settings
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+
+from accounts.models import Site
+
+_site, _fresh_until = Site(), 0.0
+
+
+def this_site() -> Site:
+    """Each process keeps a copy for a few seconds, so most calls make no query. Don't change the copy."""
+    if time.monotonic() >= _fresh_until:
+        remember(Site.objects.first() or Site())
+    return _site
+
+
+@receiver(post_save, sender=Site)
+def remember(instance: Site, **kwargs: Any) -> None:
+    global _site, _fresh_until
+    _site, _fresh_until = instance, time.monotonic() + settings.SITE_KEPT_SECONDS
+
+
+def mail_works() -> bool:
+    """Without EMAIL_URL, mail is only printed to the log."""
+    return not settings.DEMO and settings.EMAIL_BACKEND != "django.core.mail.backends.console.EmailBackend"
