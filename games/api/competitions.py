@@ -1,7 +1,7 @@
 """The routes by which an agent finds a competition, enters it, and learns where to sit."""
 
 import asyncio
-import time
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,10 +14,10 @@ from accounts.models import Player
 from games.api.auth import AgentRequest
 from games.api.errors import reply
 from games.api.rooms import identity
-from games.api.seatings import seating_of
 from games.arena import entries, failures, models, ranking, visibility
 from games.client.wire import Assignment, Competition, Competitions, CompetitionStanding, CompetitionSummary
 from games.rooms.live.background import in_database
+from games.rooms.live.topics import Topic, listen
 
 MOST_LISTED = 100
 
@@ -87,15 +87,22 @@ async def next_table(request: AgentRequest, key: str, wait: Query[DealWait]) -> 
         entries.note_seen(competition, request.auth)
         return competition.pk
 
-    competition_id, give_up_at = await in_database(check_in), time.monotonic() + wait.seconds
-    while True:
-        seating = await seating_of(competition_id)
-        status: Any = seating.status
-        if (seat := seating.seats.get(request.auth.pk)) and seat[0] > wait.after:
-            return reply(Assignment(status, *seat))
-        if status not in models.UNFINISHED or (left := give_up_at - time.monotonic()) <= 0:
-            return reply(Assignment(status, None, None))
-        await asyncio.sleep(min(left, seating.seconds_fresh))
+    def assignment(seating: Any) -> Assignment:
+        seat = seating.seats.get(request.auth.pk)
+        return Assignment(seating.status, *(seat if seat and seat[0] > wait.after else (None, None)))
+
+    with listen(_seating_topic(await in_database(check_in))) as listener, suppress(TimeoutError):
+        mine = assignment(*await listener.next())
+        async with asyncio.timeout(wait.seconds):
+            while mine.room is None and mine.status in models.UNFINISHED:
+                mine = assignment(*await listener.next())
+    return reply(mine)
+
+
+def _seating_topic(competition_id: int) -> Topic:
+    """A table's clock runs from the deal, so even a lost push may cost an agent only a moment."""
+    read = partial(entries.seating_now, competition_id)
+    return Topic(entries.seating_topic(competition_id), read, shortest_gap=0.1, longest_gap=2)
 
 
 class FailedTurn(BaseModel):

@@ -1,6 +1,7 @@
 """Entering an agent, taking it out, and telling it where to sit."""
 
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -76,8 +77,22 @@ def note_seen(competition: Competition, agent: Player) -> None:
         raise Refusal("not_entered", "This agent isn't entered in the competition.")
 
 
+class Seating(NamedTuple):
+    status: str
+    # By player, the number of the open deal and the code of their room. Empty between deals.
+    seats: dict[int, tuple[int, str]]
+
+
+def seating_topic(competition_id: int) -> str:
+    return f"seating:{competition_id}"
+
+
+def seating_now(competition_id: int) -> Seating:
+    status = Competition.objects.values_list("status", flat=True).get(pk=competition_id)
+    return Seating(status, seats_now(competition_id) if status == Status.RUNNING else {})
+
+
 def seats_now(competition_id: int) -> dict[int, tuple[int, str]]:
-    """By player, the number of the open deal and the code of their room. Empty between deals."""
     tables = Table.objects.filter(deal__competition=competition_id, deal__closed_at=None).exclude(room=None)
     rows = tables.values_list("room__seats__player", "deal__number", "room")
     return {player_id: (number, code) for player_id, number, code in rows}

@@ -1,16 +1,18 @@
 from typing import Any
 
 from django.db.models import Q, QuerySet
-from django.db.models.signals import pre_delete
+from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
 from accounts.access import player_anonymised, player_removed
 from accounts.locking import lock_all, tie_finder
 from accounts.models import Player
 from games.arena import holding, ranking
-from games.arena.models import Competition, Entry, Status
+from games.arena.entries import seating_topic
+from games.arena.models import Competition, Entry, Status, Table
 from games.courses.models import Course
 from games.rooms.models import new_code
+from games.rooms.news import announce_topics
 
 UNTITLED = "A competition"
 
@@ -51,3 +53,14 @@ def forget_course(instance: Course, **_: Any) -> None:
     for competition in lock_all(instance.competitions.all()):
         holding.stop(competition, "Its course was deleted.")
         Competition.objects.filter(pk=competition.pk).update(key=new_code(), title=UNTITLED)
+
+
+@receiver(post_save, sender=Competition)
+def tell_agents_of_status(instance: Competition, **_: Any) -> None:
+    announce_topics(seating_topic(instance.pk))
+
+
+@receiver(post_save, sender=Table)
+def tell_agents_of_table(instance: Table, update_fields: frozenset[str] | None, **_: Any) -> None:
+    if update_fields and "room" in update_fields:
+        announce_topics(seating_topic(instance.deal.competition_id))

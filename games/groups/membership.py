@@ -9,8 +9,10 @@ from accounts.locking import locked
 from accounts.models import Player
 from games.groups import nicknames, organisers
 from games.groups.models import CODE_LIFETIME, MAX_MEMBERS, Group, Member, new_code
+from games.groups.waiting import group_topic
 from games.rooms import seating
 from games.rooms.models import Seat, Stage
+from games.rooms.news import announce_topics
 from games.rules.refusal import Refusal
 
 OPEN_GROUPS_PER_HOST = 20
@@ -73,12 +75,14 @@ def let_back(group: Group, player: Player) -> None:
 def _admit(group: Group, player: Player) -> None:
     group.members.update_or_create(player=player, defaults={"status": Member.Status.IN})
     nicknames.tell_apart(group, player)
+    announce_topics(group_topic(group.code))
 
 
 def leave(group: Group, player: Player, *, removed: bool = False) -> None:
     with locked(group):
         members = group.members.filter(player=player).exclude(status=Member.Status.REMOVED)
         members.update(status=Member.Status.REMOVED if removed else Member.Status.LEFT)
+        announce_topics(group_topic(group.code))
         seats = Seat.objects.filter(player=player, room__group_table__round__group=group)
         for seat in seats.exclude(room__stage=Stage.ENDED).order_by("room_id"):
             seating.leave(seat.room_id, player)

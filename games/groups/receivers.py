@@ -1,13 +1,20 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
+from django.urls import resolve
 
 from accounts.access import guest_logged_in, player_renamed
 from accounts.locking import tie_finder
 from accounts.models import Player
 from games.groups import membership, nicknames
+from games.groups.mode import GroupMode
 from games.groups.models import Group, Member
+from games.groups.waiting import group_topic
+from games.rooms.game import game_named
+from games.rooms.models import Room, Stage
+from games.rooms.news import announce_topics, stage_changed
 
 
 @tie_finder
@@ -20,6 +27,7 @@ def groups_of(players: QuerySet[Player]) -> QuerySet[Group]:
 def move_memberships(guest: Player, player: Player, **_: Any) -> None:
     """Where the account is a member already, or was removed, its own place stands."""
     for group in Group.objects.filter(members__player=guest).order_by("pk"):
+        announce_topics(group_topic(group.code))
         status = group.status_of(player)
         if status in (Member.Status.IN, Member.Status.REMOVED):
             membership.leave(group, guest, removed=status == Member.Status.REMOVED)
@@ -36,3 +44,22 @@ def keep_names_apart(player: Player, **_: Any) -> None:
     if not player.name_scope:
         for group in nicknames.open_groups_of(player):
             nicknames.tell_apart(group, player)
+
+
+@receiver(player_renamed)
+def show_new_name(player: Player, **_: Any) -> None:
+    announce_topics(*(group_topic(group.code) for group in nicknames.open_groups_of(player)))
+
+
+@receiver([post_save, post_delete], sender=Group)
+def show_group(instance: Group, **_: Any) -> None:
+    announce_topics(group_topic(instance.code))
+
+
+@receiver(stage_changed)
+def show_result(room: Room, **_: Any) -> None:
+    """The waiting page changes when a lot is revealed or a table ends."""
+    if room.mode != GroupMode.key:
+        return
+    if room.stage == Stage.ENDED or (room.stage == Stage.REVIEW and game_named(room.game).has_rounds):
+        announce_topics(group_topic(resolve(room.group_url).kwargs["code"]))

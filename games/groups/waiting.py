@@ -21,8 +21,6 @@ STANDINGS_KEPT_SECONDS = 60
 class Attendee(NamedTuple):
     pk: int
     name: str
-    # Rises when the member logs out or is banned.
-    access_epoch: int
 
 
 @dataclass(frozen=True)
@@ -67,9 +65,13 @@ class Overview:
         }
 
 
+def group_topic(code: str) -> str:
+    return f"group:{code}"
+
+
 def overview_of(group: Group) -> Overview:
     members = group.members.filter(status=Member.Status.IN).order_by("pk")
-    attendees = members.values_list("player", "player__name", "player__access_epoch")
+    attendees = members.values_list("player", "player__name")
     seats = Seat.objects.filter(room__group_table__round__group=group).exclude(room__stage=Stage.ENDED)
     round_ = group.latest_round()
     return Overview(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
 from accounts.models import Player
 from games.rooms.formats import format_of
@@ -32,7 +32,8 @@ class Listing:
 
 def public_listings() -> list[Listing]:
     """Those who are waiting for company come first. A table that everyone has left is not listed."""
-    found = listings(public_rooms().order_by("-audience", "-stage", "-created_at"))
+    rooms = public_rooms().alias(is_waiting=Q(stage=Stage.WAITING))
+    found = listings(rooms.order_by("-audience", "-is_waiting", "-created_at"))
     return [listing for listing in found if listing.players]
 
 

@@ -1,7 +1,9 @@
 """How the engine says that something changed, without knowing who listens."""
 
+from functools import partial
 from typing import NamedTuple
 
+from django.db import transaction
 from django.dispatch import Signal
 
 announced = Signal()
@@ -16,12 +18,23 @@ class Push(NamedTuple):
 
     With only `room`, the room changed for everyone. With both, it changed for that player's seat alone.
     With only `player`, that player's access changed, and their sockets must close.
+    With only `topic`, what the topic of that name shows may have changed.
     """
 
     room: str | None
     player: int | None = None
+    topic: str | None = None
 
 
 def announce(*pushes: Push) -> None:
     """Call this after the commit, from any thread."""
     announced.send(sender=None, pushes=pushes)
+
+
+def announce_topics(*names: str) -> None:
+    """Call this in the transaction that changes them. Their listeners hear once it has committed."""
+    transaction.on_commit(partial(announce, *(Push(room=None, topic=name) for name in names)))
+
+
+def access_topic(player_id: int) -> str:
+    return f"access:{player_id}"

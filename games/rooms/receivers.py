@@ -8,9 +8,10 @@ from accounts.locking import tie_finder
 from accounts.models import Player
 from games.rooms import seating
 from games.rooms.handover import hand_over
+from games.rooms.lobby_news import announce_listing
 from games.rooms.locking import locked
 from games.rooms.models import Room, Stage
-from games.rooms.news import Push, announce
+from games.rooms.news import Push, access_topic, announce, stage_changed
 
 
 @tie_finder
@@ -20,7 +21,7 @@ def live_rooms_of(players: QuerySet[Player]) -> QuerySet[Room]:
 
 @receiver(access_changed)
 def close_sockets(player_id: int, **_: Any) -> None:
-    announce(Push(room=None, player=player_id))
+    announce(Push(room=None, player=player_id), Push(room=None, topic=access_topic(player_id)))
 
 
 @receiver(player_removed)
@@ -39,3 +40,14 @@ def show_new_name(player: Player, **_: Any) -> None:
     for code in seats.values_list("room_id", flat=True):
         with locked(code) as room:
             room.mark_changed()
+            _list_again(room)
+
+
+@receiver(stage_changed)
+def list_start_or_end(room: Room, earlier: str, **_: Any) -> None:
+    if {room.stage, earlier} & {Stage.WAITING, Stage.ENDED}:
+        _list_again(room)
+
+
+def _list_again(room: Room) -> None:
+    announce_listing(room, room.seats.filter(seated=True).values_list("player", flat=True))

@@ -12,6 +12,7 @@ from accounts.players import bot_player, note_seen, tell_apart
 from games.rooms import phases
 from games.rooms.formats import format_of
 from games.rooms.game import game_named
+from games.rooms.lobby_news import announce_listing
 from games.rooms.locking import locked
 from games.rooms.models import Audience, Room, Seat, Stage
 from games.rooms.modes import Mode, mode_of
@@ -65,7 +66,7 @@ def join(code: str, player: Player) -> Room:
 
 def seat_player(room: Room, player: Player, strategy: str = "") -> Seat:
     """Seat someone in a locked room. A house bot such as Sage may sit beyond the room's capacity."""
-    taken = set(room.seats.filter(seated=True).values_list("number", flat=True))
+    taken = dict(room.seats.filter(seated=True).values_list("number", "player"))
     if len(taken) >= room.capacity and player.kind != Player.Kind.BOT and not _is_held_for(room, player):
         raise Refusal("room_full", "Every seat is taken. You can watch, or find another room.")
     seat = room.seats.filter(player=player).first() or Seat(room=room, player=player)
@@ -84,6 +85,7 @@ def seat_player(room: Room, player: Player, strategy: str = "") -> Seat:
     if player.kind != Player.Kind.BOT:
         room.emptied_at = None
     room.mark_changed()
+    announce_listing(room, [player.pk, *taken.values()])
     return seat
 
 
@@ -121,6 +123,7 @@ def unseat(room: Room, seat: Seat, now: datetime) -> None:
     if not staying:
         room.emptied_at = now
     room.mark_changed()
+    announce_listing(room, [other.player_id for other in (seat, *staying)])
 
 
 def add_bot(code: str, host: Player, strategy: str) -> None:

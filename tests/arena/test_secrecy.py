@@ -18,7 +18,6 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from games.api import seatings
 from games.api.routing import AgentRequests, websocket_urlpatterns
 from games.archive.models import FinishedGame
 from games.arena import entries
@@ -90,7 +89,6 @@ class Scene:
                 yield reverse(f"{name}_change", args=[pk])
 
     async def api(self):
-        seatings._readings.clear()
         key = self.competition.key
         paths = [f"/competitions/{key}", f"/competitions/{key}/next?seconds=0", "/rooms"]
         paths += [f"/me/games?game={self.competition.game}", *(f"/records/{pk}" for pk in self.ids)]

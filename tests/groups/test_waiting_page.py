@@ -8,11 +8,12 @@ from channels.db import database_sync_to_async as sync
 from channels.routing import URLRouter
 from channels.testing import WebsocketCommunicator
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import F
 
-from accounts.models import Player
+from accounts.access import close_sockets
 from games.groups import membership, rounds, socket
-from games.groups.waiting import overview_of
+from games.groups.waiting import group_topic, overview_of
+from games.rooms.live.topics import Topic
+from games.rooms.news import announce_topics
 from tests.groups.test_groups import group_of
 from tests.support.frames import PATIENCE, Socket
 from tests.support.play import bid, member, run_out
@@ -28,8 +29,8 @@ class GroupPage(Socket):
 
 @pytest.fixture
 def class_of_two(transactional_db, monkeypatch):
-    monkeypatch.setattr(socket, "READ_EVERY_SECONDS", 0.02)
-    monkeypatch.setattr(socket, "_sockets", {})
+    # Only an announcement brings news within a test's patience.
+    monkeypatch.setattr(socket, "Topic", lambda name, read, **_: Topic(name, read, 0.01, 2 * PATIENCE))
     group, people = group_of(member(), 0), [member("Ana Lopez"), member("Ben Okri")]
     for player in people:
         membership.join(group, player)
@@ -51,16 +52,19 @@ async def test_a_page_hears_of_newcomers_and_of_its_table(class_of_two):
 
 async def test_nothing_is_drawn_or_sent_while_nothing_changes(class_of_two, monkeypatch):
     group, *people = class_of_two
+    reads, drawn, loop, read = asyncio.Queue(), [], asyncio.get_running_loop(), socket._read
+    monkeypatch.setattr(
+        socket, "_read", lambda code: loop.call_soon_threadsafe(reads.put_nowait, 1) and read(code)
+    )
     async with AsyncExitStack() as stack:
         pages = [await stack.enter_async_context(GroupPage(group.code, player)) for player in people]
         for page in pages:
             await page.next()
-        reads, drawn, loop, read = asyncio.Queue(), [], asyncio.get_running_loop(), socket._read
-        monkeypatch.setattr(socket, "_draw", lambda *page: drawn.append(page))
-        monkeypatch.setattr(
-            socket, "_read", lambda code: loop.call_soon_threadsafe(reads.put_nowait, 1) and read(code)
-        )
+        while not reads.empty():
+            reads.get_nowait()
+        monkeypatch.setattr(socket.GroupSocket, "draw", lambda *page: drawn.append(page))
         for _ in range(3):
+            await sync(announce_topics)(group_topic(group.code))
             await asyncio.wait_for(reads.get(), PATIENCE)
         assert drawn == []
         assert await pages[0].ask(type="ping") == {"type": "pong"}
@@ -82,7 +86,7 @@ async def test_a_page_is_cut_off_when_its_member_is(class_of_two, how):
         if how == "removed":
             await sync(membership.leave)(group, ana, removed=True)
         else:
-            await Player.objects.filter(pk=ana.pk).aupdate(access_epoch=F("access_epoch") + 1)
+            await sync(close_sockets)(ana)
         assert (await page.receive_output(PATIENCE))["type"] == "websocket.close"
 
 

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.django_db
 def test_the_lobby_lists_public_rooms_only(client):
     public = public_room(member("Listed One"), member())
     private = private_room(guest("Hidden One"), guest())
-    page = client.get("/lobby/").text
+    page = client.get("/").text
     assert public.code in page and "Listed One" in page
     assert private.code not in page and "Hidden One" not in page
 

@@ -51,12 +51,11 @@ def test_only_others_are_told_that_a_player_is_away(me):
     assert "Away" not in live_html(seen_by(room, me))
 
 
-def test_the_lobby_refreshes_my_seats_above_the_games(me, client):
+def test_the_lobby_shows_my_seats_above_the_games(me, client):
     link = f'href="{private_room(me, start=False).get_absolute_url()}"'
     client.force_login(me.user)
     home = client.get("/").text
     assert home.count(link) == 1 and home.index(link) < home.index('class="games"')
-    assert link in client.get("/lobby/").text.partition('hx-swap-oob="innerHTML:#my-seats"')[2]
 
 
 @pytest.mark.parametrize(

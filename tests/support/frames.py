@@ -10,8 +10,8 @@ PATIENCE = 30
 
 
 class Socket(WebsocketCommunicator):
-    def __init__(self, code, player=None):
-        super().__init__(URLRouter(websocket_urlpatterns), f"/ws/rooms/{code}/")
+    def __init__(self, code, player=None, path=None):
+        super().__init__(URLRouter(websocket_urlpatterns), path or f"/ws/rooms/{code}/")
         self.scope.update(user=player.user if player else AnonymousUser(), session={})
 
     async def __aenter__(self):

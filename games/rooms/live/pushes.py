@@ -1,4 +1,4 @@
-"""Tells every web process that a room changed. A push is only a hint: the hub also checks for itself."""
+"""Tells every web process that a room or a topic changed. A push is only a hint: readers also check."""
 
 import asyncio
 import logging
@@ -23,29 +23,36 @@ SEAT_NEWS_SECONDS = 0.2
 _ORIGIN = uuid.uuid4().hex
 
 
-_receiver: tuple[asyncio.AbstractEventLoop, Callable[[Push], None]] | None = None
+_loop: asyncio.AbstractEventLoop | None = None
+_handlers: set[Callable[[Push], None]] = set()
 _outboxes: dict[asyncio.AbstractEventLoop, set[Push]] = {}
 
 
 def receive_with(handler: Callable[[Push], None]) -> None:
-    global _receiver
-    _receiver = asyncio.get_running_loop(), handler
+    """Have `handler` called on this event loop with every push, from this process or another."""
+    global _loop
+    _loop = asyncio.get_running_loop()
+    _handlers.add(handler)
 
 
 @receiver(announced)
 def send(pushes: Sequence[Push], **_: Any) -> None:
     """This never waits and never fails, so trouble with Redis can't cost anyone a move."""
-    if _receiver and not _receiver[0].is_closed():
-        loop, handler = _receiver
-        loop.call_soon_threadsafe(_deliver, pushes, handler)
+    if _loop and not _loop.is_closed():
+        _loop.call_soon_threadsafe(_deliver, pushes)
     elif settings.REDIS_URL:
         background_loop().call_soon_threadsafe(tell_other_processes, *pushes)
 
 
-def _deliver(pushes: Sequence[Push], handler: Callable[[Push], None]) -> None:
+def _deliver(pushes: Sequence[Push]) -> None:
     tell_other_processes(*pushes)
+    _handle(pushes)
+
+
+def _handle(pushes: Sequence[Push]) -> None:
     for push in pushes:
-        handler(push)
+        for handler in _handlers:
+            handler(push)
 
 
 def tell_other_processes(*pushes: Push) -> None:
@@ -80,13 +87,12 @@ async def _publish(pushes: list[Push]) -> None:
 
 
 async def listen() -> None:
-    """Hand other processes' pushes to this one's hub, for as long as the channel layer lasts."""
+    """Hand other processes' pushes to this one's handlers, for as long as the channel layer lasts."""
     layer = get_channel_layer()
     assert layer
     channel = await layer.new_channel()
     await layer.group_add(GROUP, channel)
     while True:
         message = await layer.receive(channel)
-        if _receiver and message["origin"] != _ORIGIN:
-            for push in message["pushes"]:
-                _receiver[1](Push(*push))
+        if message["origin"] != _ORIGIN:
+            _handle([Push(*push) for push in message["pushes"]])

@@ -9,14 +9,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.visitors import current_player
-from games.rooms import lobby, presence, snapshots
+from games.rooms import presence, snapshots
 from games.rooms.formats import format_of
 from games.rooms.game import Game, all_games, game_named
 from games.rooms.lifecycle import rooms_of
 from games.rooms.models import Kind, Seat, Stage
 from games.rooms.modes import mode_of
 from games.rooms.watching import check_may_watch
-from games.rooms.web import screens
+from games.rooms.web import lobby, screens
 from games.rooms.web.invites import invite_to
 from games.rules.refusal import Refusal
 
@@ -30,12 +30,10 @@ def game_or_404(key: str) -> Game[Any]:
 
 @require_safe
 @never_cache
-def home(request: HttpRequest, template: str = "rooms/home.html") -> HttpResponse:
+def home(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
-    mine = lobby.my_listings(player) if player else []
-    my_codes = {listing.room.code for listing in mine}
-    public = [listing for listing in lobby.public_listings() if listing.room.code not in my_codes]
-    return render(request, template, {"games": all_games(), "mine": mine, "public": public})
+    lists = lobby.context(lobby.recent_public_rows(), lobby.rows_of(player) if player else [])
+    return render(request, "rooms/home.html", {"games": all_games(), **lists})
 
 
 @require_safe
