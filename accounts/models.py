@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import AbstractUser
 from django.core.exceptions import ValidationError
-from django.core.validators import URLValidator
+from django.core.validators import RegexValidator
 from django.db import IntegrityError, models, transaction
 from django.db.models import Q
 from django.db.models.functions import Lower
@@ -13,6 +13,11 @@ from django.utils.crypto import get_random_string
 
 LONGEST_NAME = 24
 EMAIL_TAKEN = "Another account has this address."
+# The site posts its announcements to no other address.
+WEBHOOK_ADDRESS = (
+    r"(?a)\Ahttps://(hooks\.slack\.com/services/[\w/]+"
+    r"|((canary|ptb)\.)?discord(app)?\.com/api/(v\d+/)?webhooks/\d+/[\w-]+(\?thread_id=\d+)?)\Z"
+)
 
 
 class User(AbstractUser):
@@ -181,7 +186,7 @@ class Site(models.Model):
         "webhook",
         max_length=300,
         blank=True,
-        validators=[URLValidator(["https", "http"])],
+        validators=[RegexValidator(WEBHOOK_ADDRESS, "Paste the address just as Discord or Slack gives it.")],
         help_text="A Discord or Slack webhook's address, to announce waiting players, events and champions.",
     )
     sign_up = models.CharField("who may sign up", max_length=7, choices=SignUp, default=SignUp.ANYONE)

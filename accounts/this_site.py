@@ -9,6 +9,8 @@ from django.dispatch import receiver
 
 from accounts.models import Site
 
+_NO_NAME = ("localhost", "127.0.0.1", "[::1]", "*")
+
 _site, _fresh_until = Site(), 0.0
 
 
@@ -28,3 +30,14 @@ def remember(instance: Site, **kwargs: Any) -> None:
 def mail_works() -> bool:
     """Without EMAIL_URL, mail is only printed to the log."""
     return not settings.DEMO and settings.EMAIL_BACKEND != "django.core.mail.backends.console.EmailBackend"
+
+
+def site_address() -> str:
+    """For a link that is made outside a request, such as in a notice's mail."""
+    if settings.SITE_URL:
+        return str(settings.SITE_URL)
+    named = [host.lstrip(".") for host in settings.ALLOWED_HOSTS if host not in _NO_NAME]
+    if settings.HTTPS and named:
+        return f"https://{named[0]}"
+    served = settings.SERVED_ADDRESS_FILE
+    return served.read_text() if served.exists() else "http://127.0.0.1:8000"

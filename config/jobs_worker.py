@@ -16,8 +16,8 @@ from django.conf import settings
 
 logger = logging.getLogger(__name__)
 
-# One for the work after games, one for a slow feed or mail server, and one for the rest.
-PROCESSES = 3
+# One for the work after games, one for a slow feed, one for each channel of notices, and one for the rest.
+PROCESSES = 6
 # When the processor is short, the clock and the web servers get it first.
 NICENESS = 5
 CHECK_SECONDS = 5

@@ -22,6 +22,11 @@ PERIODIC_JOBS = {
     "games.arena.director.direct": 1,
     "accounts.guests.clear_abandoned": 3600,
     "games.markets.feed.refresh_if_enabled": 1800,
+    # A job for each channel, so that one which hangs holds up no other.
+    "games.notices.push.send_due": 5,
+    "games.notices.webhook.send_due": 10,
+    "games.notices.mail.send_due": 60,
+    "games.notices.telling.clear_old": 3600,
 }
 
 JOBS_QUEUE = "jobs"

@@ -8,3 +8,4 @@ class NoticesConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("games.notices.receivers")
+        import_module("games.notices.webhook")

@@ -7,12 +7,25 @@ from django.utils import timezone
 from accounts.models import Player
 
 
-class MessageQuerySet(models.QuerySet["Notice"]):
+class NoticeQuerySet(models.QuerySet["Notice"]):
     def still_true(self) -> Self:
         return self.filter(Q(until=None) | Q(until__gt=timezone.now()))
 
     def unread(self) -> Self:
         return self.still_true().filter(is_listed=True, read_at=None)
+
+    def sendable(self) -> Self:
+        return (
+            self.still_true()
+            .filter(player__user__is_active=True, player__banned_at=None)
+            .select_related("about")
+        )
+
+
+class DeviceQuerySet(models.QuerySet["Device"]):
+    def logged_in(self) -> Self:
+        """Logging out deletes the session."""
+        return self.filter(session__expire_date__gt=timezone.now())
 
 
 class Message(models.Model):
@@ -44,7 +57,7 @@ class Notice(Message):
     mail_at = models.DateTimeField(null=True, blank=True)
     push_at = models.DateTimeField(null=True, blank=True)
 
-    objects = MessageQuerySet.as_manager()
+    objects = NoticeQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -106,6 +119,8 @@ class Device(models.Model):
     auth = models.CharField(max_length=30)
     session = models.ForeignKey("sessions.Session", models.DO_NOTHING, db_constraint=False, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = DeviceQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"A device of {self.player}"

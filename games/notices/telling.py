@@ -9,13 +9,15 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
 from accounts.models import Player
-from games.notices.models import Announcement, Choice, Notice
+from accounts.this_site import mail_works
+from games.notices.models import Announcement, Choice, Device, Notice
 
+KEPT_FOR = timedelta(days=60)
 Recipients = Player | QuerySet[Player] | Iterable[int]
 
 # Sent after commit, with the `player_ids` whose count of unread notices may have changed.
@@ -71,7 +73,8 @@ def notify(
     if kind.at_most_every:
         recent = Notice.objects.filter(kind=kind.key, created_at__gt=now - kind.at_most_every)
         members = members.exclude(pk__in=recent.values("player"))
-    if not (player_ids := list(members.values_list("pk", flat=True))):
+    devices = Device.objects.filter(player=OuterRef("pk"))
+    if not (has_device := dict(members.values_list("pk", Exists(devices)))):
         return
     chosen = {choice.player_id: choice for choice in choices.filter(player__in=members)}
     mail_at = now + (until - now) / 2 if kind.is_reminder and until else now
@@ -81,10 +84,10 @@ def notify(
             player_id=player_id,
             kind=kind.key,
             is_listed=choice.site,
-            mail_at=mail_at if choice.mail else None,
-            push_at=now if choice.push else None,
+            mail_at=mail_at if choice.mail and mail_works() else None,
+            push_at=now if choice.push and has_device[player_id] else None,
         )
-        for player_id in player_ids
+        for player_id in has_device
         if (choice := chosen.get(player_id) or kind.default_choice()).site or choice.mail or choice.push
     ]
     Notice.objects.bulk_create(notices, batch_size=500, ignore_conflicts=True)
@@ -100,6 +103,12 @@ def withdraw(kind: Kind, key: str, to: Recipients | None = None) -> None:
         _count_changes(player_ids)
 
 
+def mark_read(player: Player, up_to: int) -> None:
+    """A notice that came after the one with the id `up_to` has not been shown yet."""
+    if player.notices.unread().filter(pk__lte=up_to).update(read_at=timezone.now()):
+        _count_changes([player.pk])
+
+
 def announce(
     text: str, path: str, *, about: Player | None = None, key: str = "", until: datetime | None = None
 ) -> None:
@@ -110,6 +119,13 @@ def announce(
 
 def withdraw_announcement(key: str) -> None:
     Announcement.objects.filter(~Q(post_at=None), key=key).update(post_at=None)
+
+
+def clear_old() -> None:
+    """A periodic job."""
+    for model in (Notice, Announcement):
+        model.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+    Device.objects.exclude(pk__in=Device.objects.logged_in()).delete()
 
 
 def _players(to: Recipients) -> QuerySet[Player]:

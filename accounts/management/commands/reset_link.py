@@ -2,13 +2,13 @@ from typing import Any
 
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db.models import Q
 from django.urls import reverse
 
 from accounts.lookalikes import skeleton
 from accounts.models import User
+from accounts.this_site import site_address
 
 
 class Command(BaseCommand):
@@ -20,7 +20,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, name: str, **options: Any) -> None:
         user = _account_of(name.strip())
         parts = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
-        self.stdout.write(_site_address() + reverse("account_reset_password_from_key", kwargs=parts))
+        self.stdout.write(site_address() + reverse("account_reset_password_from_key", kwargs=parts))
 
 
 def _account_of(name: str) -> User:
@@ -34,8 +34,3 @@ def _account_of(name: str) -> User:
     if not users[0].is_active:
         raise CommandError("That account is switched off, so it can't log in. Make it active in the admin.")
     return users[0]
-
-
-def _site_address() -> str:
-    served = settings.SERVED_ADDRESS_FILE
-    return settings.SITE_URL or (served.read_text() if served.exists() else "http://127.0.0.1:8000")
