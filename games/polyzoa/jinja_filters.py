@@ -8,7 +8,7 @@ from games.rules.polyzoa import deck
 _filters: dict[str, Callable[..., Any]] = {
     "card": cards.card,
     "card_name": deck.label,
-    "deck_grid": cards.deck_grid,
+    "gone_from_grid": cards.gone_from_grid,
     "turned_cards": cards.turned_cards,
 }
 game_filters.register("books", _filters | {"standing_orders": books.standing_orders})

@@ -1,5 +1,6 @@
 // The Books order ticket, and the sheet that shows my fills or why a book cleared where it did.
 
+import { drawDeckAndBooks } from "./polyzoa/listing.js";
 import { describe, problemWith, wholeNumber } from "./polyzoa/order.js";
 import "./polyzoa/table.js";
 import { isConnectionError } from "./room/connection.js";
@@ -149,6 +150,7 @@ byId("live").addEventListener("click", (event) => {
 document.addEventListener("toggle", ({ target }) => target.id === "exact" && (showsExactCards = target.open), { capture: true });
 
 room.onView((state, isNewPhase) => {
+  drawDeckAndBooks();
   if (isNewPhase && byId("exact")) byId("exact").open = showsExactCards;
   // The next window has other prices, so a ticket can't outlive its own.
   if (book && (isNewPhase || !state.can_act)) {

@@ -1,10 +1,10 @@
 """The table of Books."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from markupsafe import Markup
+from pydantic_core import to_json
 
 from games.polyzoa.screens import shared
 from games.rooms.web.jinja import macro
@@ -14,12 +14,6 @@ from games.rules.books.play import Books
 from games.rules.books.view import BooksView, BookView, ClearingView, FillView, clearing_view
 from games.rules.polyzoa.deck import Cards
 from games.rules.room import RoomView
-
-
-@dataclass(frozen=True, slots=True)
-class Listing:
-    front: Markup
-    exact: Markup
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,13 +76,12 @@ def _why_short(fill: FillView, clearing: ClearingView, cards: Cards) -> str:
     return f"Only {trade.quantity:,} were on offer at {cleared}. Better prices fill first; ties share."
 
 
-def _listing(books: tuple[BookView, ...]) -> Listing:
-    front = "".join([_row(book) for book in books if not book.exact])
-    exact = "".join([_row(book) for book in books if book.exact])
-    return Listing(Markup(front), Markup(exact))
-
-
-@cache
-def _row(book: BookView) -> Markup:
-    """The 25 books are most of a push, and each has only a few dozen states."""
-    return macro("books/book.jinja#book_row")(book)
+def _listing(books: tuple[BookView, ...]) -> str:
+    """Each book's figures as JSON, for js/polyzoa/listing.js. A closed book has no prices."""
+    rows = [
+        (book.hits, book.left, book.depth, book.yes, book.yes_limit, book.no, book.no_limit)
+        if book.open
+        else (book.hits, book.left)
+        for book in books
+    ]
+    return to_json(rows).decode()

@@ -27,6 +27,12 @@ def deck_grid(turned: Iterable[Card]) -> str:
     return _deck_grid(tuple(turned))
 
 
+def gone_from_grid(turned: Cards) -> list[int]:
+    """The places in the grid of the cards that have turned."""
+    left = deck.unseen(turned)
+    return [place for place, name in enumerate(_GRID_ORDER) if name not in left]
+
+
 @lru_cache(maxsize=512)
 def _deck_grid(turned: Cards) -> str:
     left = deck.unseen(turned)

@@ -18,3 +18,8 @@ def fairness_rules(game: str) -> dict[str, int]:
     """The lock, the dealer, the proof and the breakers, with the limits that this site has set."""
     card_limit, table_limit = settings.POLYZOA_BREAKERS[game]
     return {"card_limit": card_limit, "table_limit": table_limit}
+
+
+@register.inclusion_tag("books/blanks.html")
+def blank_deck_and_books() -> dict[str, tuple[str, ...]]:
+    return {"front_books": deck.FRONT_BOOKS, "exact_books": deck.EXACT_CARDS}
