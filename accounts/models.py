@@ -131,6 +131,21 @@ class BarredName(models.Model):
         return self.name_key
 
 
+class Block(models.Model):
+    """One member's wish to have nothing to do with another. See `accounts.blocks`."""
+
+    blocker = models.ForeignKey(Player, models.CASCADE, related_name="blocks")
+    blocked = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    made_at = models.DateTimeField(default=timezone.now)
+    lifted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["blocker", "blocked"], name="one_block_per_pair")]
+
+    def __str__(self) -> str:
+        return f"Block {self.pk}"
+
+
 class AgentToken(models.Model):
     """An agent's one valid token. Only its hash is kept."""
 
