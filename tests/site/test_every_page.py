@@ -19,6 +19,7 @@ from games.arena.models import Competition, Status
 from games.auction.models import CuratedLot
 from games.groups import membership
 from games.markets.samples import load_samples
+from games.notices.mail import unsubscribe_signer
 from games.rooms import lifecycle
 from games.rooms.game import all_games
 from games.staff.demo import cast, history
@@ -105,6 +106,8 @@ def add_the_demo(pages, settings):
     pages.crawl(staff, "/", "/admin/", "/accounts/logout/", f"/players/{cast.player(cast.PEOPLE[0]).pk}/")
     finished = Competition.objects.get(status=Status.FINISHED).get_absolute_url()
     for path in finished, f"{finished}replays/":
+        pages.add(staff, path)
+    for path in "/me/notifications/", f"/unsubscribe/{unsubscribe_signer.sign(str(teacher.pk))}/":
         pages.add(staff, path)
     upload = SimpleUploadedFile("markets.csv", sheet(row()).encode())
     pages.add(staff, "/admin/markets/market/upload/", {"file": upload, "source": "Almanac"})
