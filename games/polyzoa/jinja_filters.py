@@ -12,4 +12,4 @@ _filters: dict[str, Callable[..., Any]] = {
     "turned_cards": cards.turned_cards,
 }
 game_filters.register("books", _filters | {"standing_orders": books.standing_orders})
-game_filters.register("tickets", _filters | {"board": tickets.board, "tickets_context": tickets.context})
+game_filters.register("tickets", _filters | {"tickets_context": tickets.context})

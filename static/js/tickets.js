@@ -32,3 +32,15 @@ document.addEventListener("click", (event) => {
 document.getElementById("live").addEventListener("keydown", (event) => {
   if (!event.altKey && !event.ctrlKey && !event.metaKey) choices[event.key - 1]?.click();
 });
+
+// The board is pushed the same to everyone, so my tickets are marked on it after each push.
+room.onView(() => {
+  for (const ticket of document.querySelectorAll("button.ticket")) {
+    const held = document.querySelector(`[data-ticket="${ticket.closest("[data-question]").dataset.question}-${ticket.value}"]`);
+    const [shown, wanted] = [ticket, held?.content].map((parent) => parent?.querySelector(".held"));
+    if (shown?.outerHTML === wanted?.outerHTML) continue;
+    shown?.remove();
+    if (wanted) ticket.append(wanted.cloneNode(true));
+    ticket.setAttribute("aria-pressed", Boolean(wanted));
+  }
+});

@@ -38,17 +38,13 @@ def context(room: RoomView[TicketsView]) -> dict[str, Any]:
     everyones = (*(table.settled if table.phase == "review" else ()), *table.riding, *table.cashed)
     return {
         **shown,
+        "board": [_question(number, question) for number, question in enumerate(table.board)],
         "my_rides": [
             (ticket, _progress(ticket.asks, ticket.seen), cash_out)
             for ticket, cash_out in sorted(mine, key=lambda pair: _origin(pair[0]))
         ],
         "rides": _rides(everyones, shown["standings"]),
     }
-
-
-def board(table: TicketsView) -> list[str]:
-    held = {ticket.question: ticket for ticket in table.my_tickets}
-    return [_question(number, question, held.get(number)) for number, question in enumerate(table.board)]
 
 
 def _cashed_out(settled: tuple[Ticket, ...]) -> Counter[int]:
@@ -87,9 +83,9 @@ def _progress(question: Question, seen: tuple[Card, ...]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _question(number: int, question: Question, held: Ticket | None) -> str:
+def _question(number: int, question: Question) -> str:
     sides = [(side, _offers(question, side)) for side in SIDES]
-    return macro("tickets/question.jinja#board_question")(number, question, sides, held)
+    return macro("tickets/question.jinja#board_question")(number, question, sides)
 
 
 def _offers(question: Question, side: Side) -> list[tuple[int, int]]:
