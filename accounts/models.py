@@ -91,6 +91,10 @@ class Player(models.Model):
     # That of their latest browser, unless they chose one. Empty until a browser has said.
     time_zone = models.CharField(max_length=64, blank=True, db_default="", default="", editable=False)
     chose_time_zone = models.BooleanField(default=False, db_default=False, editable=False)
+    # When they last had a page open outside a room. See `games.rivals.online`.
+    browsing_at = models.DateTimeField(null=True, blank=True, editable=False)
+    hides_presence = models.BooleanField(default=False, db_default=False, editable=False)
+    mutes_reactions = models.BooleanField(default=False, db_default=False, editable=False)
     # What staff have done to them or their agents. Every page shows it until they dismiss it.
     notice = models.TextField(blank=True, db_default="", default="", editable=False)
 
