@@ -1,4 +1,4 @@
-"""What a group of 200 on its waiting page costs the embedded server, and a game played beside it:
+"""What a group of 200 on its waiting page costs a web server, and a game played beside it:
 
 python -m benchmarks.group_waiting
 """
@@ -42,7 +42,7 @@ async def measure(
             await each_second()
         sent = time.perf_counter()
         await bidder.send(json.dumps({"type": "bid", "amount": number, "phase": 1}))
-        while (reply := json.loads(await bidder.recv()))["type"] == "view":
+        while (reply := json.loads(await bidder.recv()))["type"] in ("view", "own"):
             pass
         assert reply["type"] == "ack", reply
         waits.append((time.perf_counter() - sent) * 1000)
@@ -94,5 +94,5 @@ def run(web: Process) -> dict[str, dict[str, float]]:
 
 if __name__ == "__main__":
     with harness.new_stack() as stack:
-        [server] = harness.start(stack, embedded=True, webs=1, workers=0).webs
+        [server] = harness.start(stack, embedded=False, webs=1, workers=1).webs
         print(json.dumps(run(server), indent=2))

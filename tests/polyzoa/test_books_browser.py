@@ -191,3 +191,29 @@ def test_the_ticket_says_when_another_tab_has_spent_the_tokens_and_my_fills_can_
     page.get_by_role("button", name="All my fills").click()
     expect(page.locator("#ladder")).to_contain_text(re.compile(r"Card 1: .*of 199 filled", re.DOTALL))
     assert_accessible(page)
+
+
+def test_the_page_fills_in_each_book_and_the_deck_and_unmarks_a_cancelled_order(site, browse):
+    ada = member("Ada")
+    room = private_room(ada, game="books", clock_seconds=120)
+    page = browse(user=ada.user)
+    enter(page, room.get_absolute_url())
+    for _ in range(6):
+        move_on(room, page)
+    table = seen_by(room, ada).table
+    shown = page.locator(".book").evaluate_all("""rows => rows.map(row => [
+        row.id, row.querySelector("small")?.textContent ?? null, ...[...row.querySelectorAll("button")].map(
+            button => [button.ariaLabel, button.textContent, +button.value, +button.dataset.limit])])""")
+    for row, book in zip(shown, table.books, strict=True):
+        sides = [("YES", book.yes, book.yes_limit), ("NO", book.no, book.no_limit)] if book.open else []
+        buttons = [
+            [f"{book.label} {side} {price}", f"{side} {price}", price, most] for side, price, most in sides
+        ]
+        assert row == [f"book-{book.book}", None if book.exact else f"{book.hits} of {book.left}", *buttons]
+    gone = page.locator(".deck .gone .card").evaluate_all("cards => cards.map(card => card.dataset.card)")
+    assert sorted(gone) == sorted(table.cards)
+    page.locator(".front-books [name=yes]").first.click()
+    page.get_by_role("button", name="Place order").click()
+    expect(page.locator("[data-held]")).to_have_count(1)
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("[data-held]")).to_have_count(0)

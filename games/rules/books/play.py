@@ -1,13 +1,12 @@
 """A table of Books, and the moves that take it from one state to the next."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 from games.rules.books.clearing import Clearing, clear
 from games.rules.books.orders import Command, Order, PlaceOrder, check_book, check_order
 from games.rules.polyzoa import table as tables
-from games.rules.polyzoa.deck import Card, Cards, possible_cards
+from games.rules.polyzoa.deck import Card
 from games.rules.polyzoa.table import Table
 
 MIN_SEATS = 1
@@ -67,11 +66,3 @@ def close(books: Books) -> Books:
     table = books.table
     settled = tuple(clearing for clearing in books.clearings if clearing.window <= len(table.cards))
     return Books(tables.close(table), ((),) * table.seats, settled)
-
-
-def best_case(orders: Sequence[Order], turned: Cards) -> int:
-    """The most that the next card could win one seat's orders, if they alone met the house."""
-    if not orders:
-        return 0
-    fills = clear(orders, turned, seats=1).fills
-    return max(sum(fill.gain(card) for fill in fills) for card in possible_cards(turned))

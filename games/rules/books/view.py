@@ -8,7 +8,7 @@ from typing import Literal
 from games.rules.books.clearing import Clearing, Fill, Trade
 from games.rules.books.house import HOUSE_DEPTH, PAYOUT, quote
 from games.rules.books.orders import Order, reservation
-from games.rules.books.play import Books, best_case
+from games.rules.books.play import Books
 from games.rules.polyzoa.breakers import headroom
 from games.rules.polyzoa.deck import BOOKS, EXACT_CARDS, HITS, Book, Card, Cards, Side, label, unseen
 from games.rules.polyzoa.table import Table
@@ -101,8 +101,20 @@ def view(books: Books, seat: int | None) -> BooksView:
 
 def _could_trip(table: Table, orders: Sequence[Order]) -> bool:
     room = headroom(table.limits, table.history)
-    # No contract wins more than the payout, so most seats need no trial clearing.
+    # No contract wins more than the payout, so most seats need no closer look.
     return PAYOUT * sum(order.quantity for order in orders) > room and best_case(orders, table.cards) > room
+
+
+def best_case(orders: Sequence[Order], turned: Cards) -> int:
+    """The most that the next card could win one seat's orders, if they alone met the house."""
+    books, gains = _listing(turned), dict.fromkeys(unseen(turned), 0)
+    for order in orders:
+        # A seat's two orders in a book never cross, so each fills as if it were alone.
+        filled, paid = books[_LISTING_ORDER[order.book]].house_fill(order.side, order.price, order.quantity)
+        hits, is_yes = HITS[order.book], order.side == "yes"
+        for name in gains if filled else ():
+            gains[name] += filled * (PAYOUT - paid if (name in hits) == is_yes else -paid)
+    return max(gains.values(), default=0)
 
 
 @lru_cache(maxsize=1024)
