@@ -51,7 +51,19 @@ class UserAdmin(DjangoUserAdmin[User]):
     readonly_fields = ["player", "last_login", "date_joined"]
     fieldsets = [
         (None, {"fields": ["player", "username", "email", "password", "last_login", "date_joined"]}),
-        ("Permissions", {"fields": ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]}),
+        (
+            "Permissions",
+            {
+                "fields": [
+                    "is_active",
+                    "must_confirm",
+                    "is_staff",
+                    "is_superuser",
+                    "groups",
+                    "user_permissions",
+                ]
+            },
+        ),
         (None, {"fields": ["reason", "last_log_line"]}),
     ]
 

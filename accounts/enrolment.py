@@ -7,8 +7,6 @@ unasked, because the device may be shared.
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from django.http import HttpRequest
-
 from accounts.models import Player
 
 # The field of the login and sign-up forms in which a visitor says that the device's guest is them.
@@ -32,6 +30,6 @@ def enrolment_of(player: Player | None) -> Enrolment | None:
     return next(filter(None, (find(player) for find in finders)), None)
 
 
-def may_take_over(request: HttpRequest, guest: Player) -> bool:
-    """Whether the account that this request logs in to, or makes, gets the device's guest."""
-    return request.POST.get(CLAIM_FIELD) == str(guest.pk) or enrolment_of(guest) is None
+def may_take_over(guest: Player, claim: str | None) -> bool:
+    """Whether an account gets the device's guest, given what its owner put in `CLAIM_FIELD`."""
+    return claim == str(guest.pk) or enrolment_of(guest) is None

@@ -3,19 +3,18 @@ from typing import Any
 from allauth.account import forms as allauth
 from allauth.account.adapter import get_adapter
 from allauth.core import context
+from allauth.mfa.base import forms as mfa
+from allauth.mfa.totp import forms as totp
 from django import forms
-from django.contrib import messages
-from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
-from accounts.enrolment import CLAIM_FIELD, enrolment_of, may_take_over
+from accounts.confirmation import confirmed_address, users_waiting_for
+from accounts.doors import check_domain
+from accounts.enrolment import CLAIM_FIELD, enrolment_of
 from accounts.fields import LONGEST_PASSWORD, EmailField, OurTextFields, TextField
 from accounts.locking import locked
 from accounts.models import EMAIL_TAKEN, LONGEST_NAME, User
-from accounts.names import clean_name
-from accounts.players import register
+from accounts.this_site import mail_works
 from accounts.time_zones import TimeZoneField, zone_names
 from accounts.visitors import current_player
 from games.rules.refusal import Refusal
@@ -57,6 +56,9 @@ class OwnerForm(forms.Form):
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.user = user
+        if not user.has_usable_password():
+            # `owner_only` has had them log in again instead.
+            del self.fields["password"]
 
     def clean_password(self) -> None:
         if not get_adapter().reauthenticate(self.user, self.cleaned_data["password"]):
@@ -76,7 +78,11 @@ class ChangeEmailForm(OwnerForm):
 
     def clean_email(self) -> str:
         email: str = self.cleaned_data["email"]
-        if self.user.others_with_email(email).exists():
+        if self.user.must_confirm:
+            check_domain(email)
+        if email == confirmed_address(self.user).lower():
+            raise ValidationError("That is your address already.")
+        if not mail_works() and self.user.others_with_email(email).exists():
             raise ValidationError(EMAIL_TAKEN)
         return email
 
@@ -136,34 +142,6 @@ class LoginForm(AsksAboutGuest, allauth.LoginForm):  # type: ignore[misc]
         self.fields["login"].widget.attrs.update(autocomplete="username", autocapitalize="none")
 
 
-class SignupForm(AsksAboutGuest, allauth.SignupForm):  # type: ignore[misc]
-    name = name_field(label="Name", help_text="What other players see. You can change it later.")
-    field_order = ["name", "email", "password1"]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if self.guest and not may_take_over(context.request, self.guest):
-            self.guest = None
-        self.fields["name"].initial = self.guest and self.guest.name
-        self.fields["email"].help_text = "For resetting your password. Other players never see it."
-
-    def clean_name(self) -> str:
-        return clean_name(self.cleaned_data["name"], self.guest, scope="")
-
-    def custom_signup(self, request: HttpRequest, user: User) -> None:
-        register(user, self.cleaned_data["name"], self.guest)
-
-    def try_save(self, request: HttpRequest) -> tuple[User | None, HttpResponse | None]:
-        # Hashed first, because on SQLite a transaction holds the one write lock that every move needs.
-        self.password_hash = make_password(self.cleaned_data["password1"])
-        try:
-            with transaction.atomic():
-                return super().try_save(request)  # type: ignore[no-any-return]
-        except ValidationError as lost_race:
-            messages.error(request, lost_race.messages[0])
-            return None, HttpResponseRedirect(request.get_full_path())
-
-
 class NewPassword(PlainFields):
     user: User
 
@@ -184,8 +162,32 @@ class ChangePasswordForm(NewPassword, allauth.ChangePasswordForm):  # type: igno
 
 
 class ResetPasswordForm(PlainFields, allauth.ResetPasswordForm):  # type: ignore[misc]
-    pass
+    def clean_email(self) -> str:
+        """allauth would also count an address that an account has only asked for, perhaps mistyped."""
+        email: str = self.cleaned_data["email"]
+        users = list(User().others_with_email(email)) or users_waiting_for(email)
+        self.users = [user for user in users if user.is_active]
+        return email
 
 
 class ResetPasswordKeyForm(NewPassword, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
+    pass
+
+
+class CodeField(PlainFields):
+    def clean_code(self) -> Any:
+        # Apps show a code in two halves.
+        self.cleaned_data["code"] = self.cleaned_data["code"].replace(" ", "")
+        return super().clean_code()  # type: ignore[misc]
+
+
+class CodeForm(CodeField, mfa.AuthenticateForm):  # type: ignore[misc]
+    pass
+
+
+class CodeAgainForm(CodeField, mfa.ReauthenticateForm):  # type: ignore[misc]
+    pass
+
+
+class FirstCodeForm(CodeField, totp.ActivateTOTPForm):  # type: ignore[misc]
     pass

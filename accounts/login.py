@@ -1,19 +1,38 @@
 """Where Burncard departs from allauth's defaults."""
 
 import secrets
+import time
+from collections.abc import Callable
+from functools import wraps
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
+from allauth.account.authentication import get_authentication_records
+from allauth.account.models import EmailAddress
+from allauth.core import context
 from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import ValidationError
 from django.db.models import Q
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 
+from accounts.confirmation import users_waiting_for
+from accounts.doors import is_invited
+from accounts.enrolment import CLAIM_FIELD
+from accounts.locking import locked
 from accounts.lookalikes import skeleton
-from accounts.models import LONGEST_NAME, BarredName, Player, User
+from accounts.models import LONGEST_NAME, BarredName, Player, Site, User
+from accounts.this_site import this_site
 from games.files.text import JOINERS
+
+# How long a login, or a password typed again, shows that the owner is at the keyboard.
+PROOF_LASTS_SECONDS = 5 * 60
 
 
 def _user_called(name: str) -> User | None:
@@ -45,6 +64,35 @@ class Backend(AuthenticationBackend):  # type: ignore[misc]
                 return named
         return super()._authenticate_by_username(username, password)
 
+    def _authenticate_by_email(self, email: str, password: str) -> Any:
+        """A waiting account's login, and its time, must not show whether the address has an owner."""
+        if "@" not in email:
+            return None
+        for user in users_waiting_for(email):
+            if self._check_password(user, password):
+                return user
+        self._did_check_password = False
+        return next(
+            (user for user in User().others_with_email(email) if self._check_password(user, password)), None
+        )
+
+
+def has_just_proved_it(request: HttpRequest) -> bool:
+    records = get_authentication_records(request, request.user)
+    return any(time.time() - record["at"] < PROOF_LASTS_SECONDS for record in records)
+
+
+def owner_only(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """For a view with an `OwnerForm`. Someone who has no password logs in with their provider again."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest) -> HttpResponse:
+        if cast(User, request.user).has_usable_password() or has_just_proved_it(request):
+            return view(request)
+        return redirect_to_login(request.path, "accounts:log_in_again")
+
+    return login_required(guarded)
+
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
@@ -60,13 +108,38 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         user.player = Player()
         return user
 
-    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
-        """allauth's own would hash the password here, inside the sign-up's transaction."""
-        user.email, user.password = form.cleaned_data["email"], form.password_hash
-        self.populate_username(request, user)
-        if commit:
-            user.save()
-        return user
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return this_site().sign_up != Site.SignUp.INVITED or is_invited(request)
+
+    def pre_login(self, request: HttpRequest, user: User, **kwargs: Any) -> Any:
+        # The login may end on a later page, which asks for a code.
+        request.session[CLAIM_FIELD] = request.POST.get(CLAIM_FIELD, "")[:20]
+        return super().pre_login(request, user, **kwargs)
+
+    def is_reauthentication_required(self, *, app: str, **kwargs: Any) -> bool:
+        return super().is_reauthentication_required(app=app) and not has_just_proved_it(context.request)
+
+    def get_reauthentication_methods(self, user: User) -> Any:
+        again = {"id": "provider", "description": "Log in again", "url": reverse("accounts:log_in_again")}
+        return super().get_reauthentication_methods(user) or [again]
+
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        user = email_address.user
+        try:
+            with locked(user):
+                if is_confirmed := super().confirm_email(request, email_address):
+                    User.objects.filter(pk=user.pk).update(must_confirm=False)
+        except ValidationError as taken:
+            messages.error(request, taken.messages[0])
+            return False
+        return bool(is_confirmed)
+
+    def format_email_subject(self, subject: str) -> str:
+        return f"{this_site().name}: {subject}"
+
+    def send_mail(self, template_prefix: str, email: str, values: dict[str, Any]) -> None:
+        links = {name: _on_this_site(url) for name, url in values.items() if name.endswith("_url")}
+        super().send_mail(template_prefix, email, values | links)
 
     def populate_username(self, request: HttpRequest, user: User) -> None:
         # The public name belongs to the Player, and can change.
@@ -76,6 +149,6 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         # allauth adds the request's host, which would give fresh tries under each of the site's names.
         return credentials.get("email", credentials.get("username", "")).lower()
 
-    def get_reset_password_from_key_url(self, key: str) -> str:
-        url: str = super().get_reset_password_from_key_url(key)
-        return settings.SITE_URL + urlsplit(url).path if settings.SITE_URL else url
+
+def _on_this_site(url: str) -> str:
+    return settings.SITE_URL + urlsplit(url).path if settings.SITE_URL else url

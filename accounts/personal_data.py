@@ -3,13 +3,16 @@
 Each app declares, in its own `personal_data.py`, every field of its models that points at a Player or a User.
 """
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
+from django.contrib.admin.models import LogEntry
 from django.db.models import Model, Q, QuerySet
 
-from accounts.models import Player, User
+from accounts.models import AgentToken, BarredName, Player, User
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,11 @@ def declare(
 
 
 def stored_about(player: Player) -> dict[str, list[dict[str, Any]]]:
-    tables = defaultdict(list)
+    tables = {"accounts.Player": list(Player.objects.filter(pk=player.pk).values())}
     for holding in holdings:
         if holding.download:
             rows = holding.rows_of(player).filter(holding.only).order_by("pk").values(*holding.download)
-            tables[f"{holding.model._meta.label}.{holding.field}"] += rows
+            tables[f"{holding.model._meta.label}.{holding.field}"] = list(rows)
     return {name: rows for name, rows in sorted(tables.items()) if rows}
 
 
@@ -64,3 +67,18 @@ def erase(player: Player) -> None:
     for holding in holdings:
         if not holding.kept:
             holding.rows_of(player).delete()
+
+
+declare(
+    User,
+    "player",
+    download="username email first_name last_name is_staff date_joined last_login",
+    kept="Deleting it is what starts the rest.",
+)
+declare(Player, "owner", download="name created_at", kept="Each agent is anonymised with its owner.")
+declare(BarredName, "player", download="name")
+declare(AgentToken, "agent", download="issued_at")
+declare(EmailAddress, "user", download="email verified")
+declare(SocialAccount, "user", download="provider uid extra_data date_joined last_login")
+declare(Authenticator, "user", download="type created_at last_used_at")
+declare(LogEntry, "user", download="action_time action_flag", kept="Staff can't delete their own accounts.")

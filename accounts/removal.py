@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts import personal_data
 from accounts.access import close_sockets, player_anonymised, player_removed
 from accounts.locking import lock_all, locked, locked_with_ties
-from accounts.models import AgentToken, Player, User
+from accounts.models import Player, User
 
 
 @transaction.atomic
@@ -56,8 +56,6 @@ def _anonymise_locked(player: Player) -> None:
     player.user = player.owner = None
     player.time_zone, player.chose_time_zone, player.notice = "", False, ""
     player.save()
-    AgentToken.objects.filter(agent=player).delete()
-    player.barred_names.all().delete()
     player_anonymised.send(Player, player=player)
     _send_away(player)
 

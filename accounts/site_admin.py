@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import admin
+from django.core.validators import validate_email
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -19,7 +20,7 @@ class SiteForm(FreshForm, forms.ModelForm[Site]):
         domains = [domain.removeprefix("@") for domain in typed]
         for domain in domains:
             try:
-                forms.EmailField().clean(f"someone@{domain}")
+                validate_email(f"someone@{domain}")
             except forms.ValidationError:
                 raise forms.ValidationError(f"“{domain}” is not a domain, such as example.edu.") from None
         return " ".join(domains)

@@ -41,3 +41,8 @@ def site_address() -> str:
         return f"https://{named[0]}"
     served = settings.SERVED_ADDRESS_FILE
     return served.read_text() if served.exists() else "http://127.0.0.1:8000"
+
+
+def was_members_only() -> bool:
+    """By this process's copy, however old. For the event loop, where there can be no query."""
+    return _site.members_only

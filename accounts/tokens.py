@@ -8,7 +8,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.access import close_sockets
+from accounts.doors import is_kept_out
 from accounts.models import AgentToken, Player
+from accounts.this_site import this_site
 
 # Lets a person, or a scanner of leaked secrets, recognise one.
 TOKEN_PREFIX = "burncard_"
@@ -32,14 +34,17 @@ def revoke_token(agent: Player) -> None:
 
 
 def agent_for_token(token: str) -> Player | None:
-    """None if the token is unknown or revoked, or the agent or its owner is banned."""
-    return Player.objects.filter(
+    """None if the token is unknown or revoked, or the agent or its owner is banned or kept out."""
+    agent = Player.objects.filter(
         token__digest=_digest(token),
         kind=Player.Kind.AGENT,
         banned_at=None,
         owner__is_active=True,
         owner__player__banned_at=None,
     ).first()
+    if agent and this_site().members_only and is_kept_out(Player.objects.filter(user=agent.owner_id).first()):
+        return None
+    return agent
 
 
 def is_banned(token: str) -> bool:

@@ -1,22 +1,34 @@
+from http import HTTPStatus
 from typing import cast
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
-from accounts.forms import ChangeEmailForm, DeleteAccountForm, NameForm, TimeZoneForm
+from accounts.confirmation import waiting_address
+from accounts.doors import open_to_outsiders
+from accounts.forms import DeleteAccountForm, NameForm, TimeZoneForm
+from accounts.login import owner_only
 from accounts.models import Player, User
 from accounts.nicknames import free_nickname
+from accounts.personal_data import stored_about
 from accounts.players import rename
 from accounts.removal import delete_user
+from accounts.second_factor import app_of
+from accounts.this_site import mail_works
+from accounts.throttle import Throttle
 from accounts.time_zones import choose_zone
 from accounts.visitors import current_player, ensure_player, may_rename
 from games.rules.refusal import Refusal
+
+downloads = Throttle("my-data", most=10, minutes=60)
 
 
 def choose_name(request: HttpRequest) -> HttpResponse:
@@ -32,12 +44,14 @@ def choose_name(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@open_to_outsiders
 def dismiss_notice(request: HttpRequest) -> HttpResponse:
     if player := current_player(request):
         Player.objects.filter(pk=player.pk).update(notice="")
     return HttpResponseRedirect(_destination(request))
 
 
+@open_to_outsiders
 @login_required
 def account_settings(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
@@ -46,7 +60,12 @@ def account_settings(request: HttpRequest) -> HttpResponse:
             return redirect("accounts:settings")
     else:
         form = NameForm(initial={"name": cast(User, request.user).player.name})
-    return render(request, "accounts/settings.html", {"form": form})
+    context = {
+        "form": form,
+        "waiting_address": mail_works() and waiting_address(cast(User, request.user)),
+        "has_app": app_of(request.user.pk),
+    }
+    return render(request, "accounts/settings.html", context)
 
 
 @login_required
@@ -62,16 +81,30 @@ def change_time_zone(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@sensitive_post_parameters()
-def change_email(request: HttpRequest) -> HttpResponse:
-    form = ChangeEmailForm(cast(User, request.user), request.POST if request.method == "POST" else None)
-    if form.is_valid() and form.save():
-        messages.success(request, f"Your email address is now {form.user.email}.")
-        return redirect("accounts:settings")
-    return render(request, "accounts/change_email.html", {"form": form})
+def log_in_again(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/log_in_again.html", {"redirect_field_value": _destination(request)})
 
 
-@login_required
+@require_safe
+@never_cache
+@open_to_outsiders
+def download_data(request: HttpRequest) -> HttpResponse:
+    player = current_player(request)
+    if player is None:
+        return redirect_to_login(request.path)
+    if not downloads.spend(player.pk):
+        return render(request, "429.html", status=HTTPStatus.TOO_MANY_REQUESTS)
+    data = {
+        "you": stored_about(player),
+        "your_agents": [stored_about(agent) for agent in player.household().exclude(pk=player.pk)],
+        "game_records": request.build_absolute_uri("/me/records.zip"),
+    }
+    headers = {"Content-Disposition": 'attachment; filename="my-data.json"'}
+    return JsonResponse(data, json_dumps_params={"indent": 1, "ensure_ascii": False}, headers=headers)
+
+
+@open_to_outsiders
+@owner_only
 @sensitive_post_parameters()
 def delete_account(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)

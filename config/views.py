@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 from prometheus_client import REGISTRY
 from prometheus_client.exposition import choose_encoder
 
+from accounts.doors import open_to_outsiders
 from config import health
 from games.rooms import resource_errors
 
@@ -21,6 +22,7 @@ RETRY_AFTER_SECONDS = 5
 
 @require_safe
 @never_cache
+@open_to_outsiders
 def healthz(request: HttpRequest) -> JsonResponse:
     report = health.report()
     healthy = set(report.values()) == {health.OK}
@@ -29,6 +31,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 @require_safe
 @never_cache
+@open_to_outsiders
 def metrics(request: HttpRequest) -> HttpResponse:
     if not settings.METRICS_TOKEN:
         raise Http404
@@ -52,6 +55,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return defaults.server_error(request)
 
 
+@open_to_outsiders
 def favicon(request: HttpRequest) -> HttpResponseRedirect:
     """Browsers ask for this on pages that name no icon, such as the admin and JSON."""
     return HttpResponseRedirect(static("img/mark.svg"))

@@ -4,17 +4,22 @@ from collections.abc import Awaitable, Callable
 from typing import Any, cast
 
 from channels.auth import AuthMiddlewareStack
+from channels.db import database_sync_to_async
 from channels.routing import URLRouter
 from channels.security.websocket import WebsocketDenier
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 from django.urls import re_path
 
+from accounts.doors import is_kept_out
+from accounts.this_site import this_site, was_members_only
+from accounts.visitors import player_of
 from config.postgres import limits
 from games.api import routing as api_routing
 from games.groups import socket as group_socket
 from games.rooms.live import routing as room_routing
 from games.rooms.live import runtime
+from games.rooms.live.socket import RECONNECT
 
 Scope = dict[str, Any]
 Application = Callable[..., Awaitable[None]]
@@ -32,7 +37,9 @@ def site(pages: Application) -> Application:
         unknown,
     ]
     agent_routes: list[Any] = [*api_routing.websocket_urlpatterns, unknown]
-    browsers = cast(Application, AuthMiddlewareStack(URLRouter(browser_routes)))
+    browsers = cast(
+        Application, AuthMiddlewareStack(cast(Any, unless_kept_out(URLRouter(browser_routes), deny)))
+    )
     agents: Application = URLRouter(agent_routes)
     agent_requests: Application = api_routing.AgentRequests()
 
@@ -48,6 +55,29 @@ def site(pages: Application) -> Application:
         runtime.start()
         scope = from_behind_proxies(scope)
         await choose(scope)(scope, receive, send)
+
+    return application
+
+
+def unless_kept_out(sockets: Application, deny: Application) -> Application:
+    """Guards every browser's socket on a members-only site."""
+
+    def is_outsider(scope: Scope) -> bool:
+        return this_site().members_only and is_kept_out(player_of(scope["user"], scope["session"]))
+
+    async def application(scope: Scope, receive: Any, send: Any) -> None:
+        was_checked, is_closed = was_members_only(), False
+
+        async def send_unless_the_site_has_closed(message: dict[str, Any]) -> None:
+            nonlocal is_closed
+            if is_closed:
+                return
+            if message["type"] == "websocket.send" and was_members_only() and not was_checked:
+                is_closed, message = True, {"type": "websocket.close", "code": RECONNECT}
+            await send(message)
+
+        is_denied = await database_sync_to_async(is_outsider)(scope)
+        await (deny if is_denied else sockets)(scope, receive, send_unless_the_site_has_closed)
 
     return application
 

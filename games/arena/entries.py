@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from accounts.access import refuse_if_banned
+from accounts.confirmation import check_may_compete
 from accounts.locking import locked
 from accounts.models import Player
 from games.arena.models import MAX_ENTRIES, Competition, Entry, Status, Table
@@ -41,7 +41,7 @@ def connected(competition: Competition, now: datetime) -> set[int]:
 def enter(competition: Competition, agent: Player) -> None:
     """Harmless if this agent is already in."""
     with locked(competition, agent):
-        refuse_if_banned(agent)
+        check_may_compete(agent)
         earlier = competition.entries.filter(owner=agent.owner_id).select_related("agent").first()
         if earlier and earlier.is_removed:
             raise Refusal("entry_removed", "You have been removed from this competition.")

@@ -24,3 +24,9 @@ def removed():
     player_removed.connect(note)
     yield players
     player_removed.disconnect(note)
+
+
+@pytest.fixture
+def no_mail(settings):
+    """As without EMAIL_URL."""
+    settings.EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"

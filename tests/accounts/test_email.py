@@ -11,6 +11,8 @@ from accounts.models import User
 from tests.accounts.visits import PASSWORD, log_in, sign_up, who
 from tests.support.racing import race
 
+pytestmark = pytest.mark.usefixtures("no_mail")
+
 
 def test_sign_ups_at_once_cannot_share_an_address(transactional_db):
     spellings = {"Bea": "bea@example.com", "Cal": "BEA@example.com", "Dee": "Bea@Example.com"}
@@ -38,6 +40,8 @@ def test_twins_from_before_the_constraint_keep_their_address_and_their_login(tra
     ]
     executor = MigrationExecutor(connection)
     before = executor.loader.project_state(("accounts", "0003_guest_arrivals"))
+    # SQLite rebuilds the table, and would drop a later column.
+    before.add_field("accounts", "user", "must_confirm", User.must_confirm.field.clone(), True)
     migration = executor.loader.get_migration("accounts", "0004_unique_email_and_barred_names")
     with connection.schema_editor() as editor:
         migration.unapply(before.clone(), editor)

@@ -35,7 +35,7 @@ def test_a_registered_player_keeps_their_own_name(ana):
     assert ensure_player(request, "Cal").name == "Ana"
 
 
-def test_a_guest_who_signs_up_keeps_their_player(client):
+def test_a_guest_who_signs_up_keeps_their_player(no_mail, client):
     client.post("/name/", {"name": "Bea"})
     guest = who(client)
     assert 'value="Bea"' in client.get("/accounts/signup/").text

@@ -10,7 +10,7 @@ from django.core.mail import EmailMessage
 from django.core.management import call_command
 from django.test import Client
 
-from accounts import forms, receivers
+from accounts import receivers
 from accounts.models import Player, User
 from accounts.players import new_guest
 from tests.accounts.visits import PASSWORD, epoch, log_in, sign_up, who
@@ -37,14 +37,14 @@ def test_signing_up_makes_one_player_and_logs_in(client):
         ({"password": "password"}, "too common"),
     ],
 )
-def test_a_bad_sign_up_says_why_and_stores_nothing(ana, typed, message):
+def test_a_bad_sign_up_says_why_and_stores_nothing(no_mail, ana, typed, message):
     assert message in sign_up(Client(), **typed).text
     assert (User.objects.count(), Player.objects.count()) == (1, 1)
 
 
 def test_losing_the_name_at_the_last_moment_leaves_no_user(client, monkeypatch):
     new_guest("Bea")
-    monkeypatch.setattr(forms, "clean_name", lambda name, player, scope: name)
+    monkeypatch.setattr("accounts.sign_up.clean_name", lambda name, player, scope: name)
     assert "is taken" in client.get(sign_up(client).url).text
     assert not User.objects.exists()
 
@@ -131,12 +131,17 @@ def test_a_reset_link_works_once(ana, mailoutbox):
     assert "This link has expired" in Client().get(link, follow=True).text
 
 
-def test_a_new_email_address_needs_the_password_and_replaces_the_old_one(client, mailoutbox):
+def test_a_new_email_address_needs_the_password_and_replaces_the_old_one(client, mailoutbox, settings):
+    with_mail, settings.EMAIL_BACKEND = (
+        settings.EMAIL_BACKEND,
+        "django.core.mail.backends.console.EmailBackend",
+    )
     User.objects.create_user("Cal", "Cal@example.com")
     sign_up(client)
     page = client.post("/accounts/email/", {"email": "cal@example.com", "password": "a guess"})
     assert page.context["form"].errors.keys() == {"email", "password"}
     client.post("/accounts/email/", {"email": "New@example.com", "password": PASSWORD})
+    settings.EMAIL_BACKEND = with_mail
     for email in ("bea@example.com", "new@example.com"):
         Client().post("/accounts/password/reset/", {"email": email})
     assert [mail.to for mail in mailoutbox if "/reset/key/" in mail.body] == [["new@example.com"]]

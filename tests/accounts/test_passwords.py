@@ -37,7 +37,7 @@ def test_every_page_that_hashes_takes_a_turn_outside_any_transaction(transaction
 
     def reset():
         client.post("/accounts/password/reset/", {"email": "bea@example.com"})
-        return client.post(client.get(link_in(mailoutbox[0])).url, twice)
+        return client.post(client.get(link_in(mailoutbox[-1])).url, twice)
 
     for send in (
         lambda: sign_up(client),

@@ -18,12 +18,12 @@ class Command(BaseCommand):
         parser.add_argument("name", help="their name on the site, email address or staff username")
 
     def handle(self, *args: Any, name: str, **options: Any) -> None:
-        user = _account_of(name.strip())
+        user = account_of(name.strip())
         parts = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
         self.stdout.write(site_address() + reverse("account_reset_password_from_key", kwargs=parts))
 
 
-def _account_of(name: str) -> User:
+def account_of(name: str) -> User:
     matches = Q(player__name_key=skeleton(name)) | Q(email__iexact=name) | Q(username__iexact=name)
     users = list(User.objects.filter(matches).select_related("player")) if name else []
     if not users:

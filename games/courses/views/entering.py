@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from accounts.doors import open_to_outsiders
 from accounts.guessing import find_by_code
 from accounts.throttle import Throttle
 from accounts.visitors import current_player, ensure_player
@@ -36,6 +37,7 @@ def _find_student(request: HttpRequest, code: str, typed: str = "") -> Student |
 
 
 @never_cache
+@open_to_outsiders
 def type_code(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "courses/outside.html")
@@ -45,6 +47,7 @@ def type_code(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
+@open_to_outsiders
 def enter(request: HttpRequest, code: str) -> HttpResponse:
     """Opening the link changes nothing, since mail and chat programs open links to preview them."""
     student = _find_student(request, code)
@@ -71,6 +74,7 @@ def enter(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @never_cache
+@open_to_outsiders
 def join(request: HttpRequest, code: str) -> HttpResponse:
     course = find_by_code(request, Course.objects.filter(join_code=code), wrong_codes, "courses/outside.html")
     if not isinstance(course, Course):
@@ -118,6 +122,7 @@ def teach(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_POST
+@open_to_outsiders
 def sign_out(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         devices.sign_out(request)

@@ -6,6 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from accounts.doors import open_to_outsiders
 from games.groups.models import Group
 from games.groups.views.results import debrief_context
 from games.groups.views.shared import host_view, note_attended
@@ -14,6 +15,7 @@ from games.groups.views.status import status_of
 
 @never_cache
 @require_safe
+@open_to_outsiders
 def screen(request: HttpRequest, key: str, template: str = "groups/screen.html") -> HttpResponse:
     if not (group := _group_with(key)):
         if request.headers.get("HX-Request"):
@@ -30,6 +32,7 @@ def hosts_screen(request: HttpRequest, group: Group, template: str = "groups/scr
 
 @never_cache
 @require_safe
+@open_to_outsiders
 def debrief(request: HttpRequest, key: str) -> HttpResponse:
     if not (group := _group_with(key)):
         raise Http404

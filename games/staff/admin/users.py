@@ -1,6 +1,8 @@
 from typing import Any, cast
 
 from allauth.account.admin import EmailAddress
+from allauth.mfa.admin import Authenticator
+from allauth.socialaccount.admin import SocialAccount, SocialApp, SocialToken
 from django.contrib import admin
 from django.db import transaction
 from django.db.models import QuerySet
@@ -17,6 +19,8 @@ from games.staff.permissions import staff_group
 
 # It only mirrors a user's address, and its action leaves no line in the log.
 admin.site.unregister(EmailAddress)
+# These would show each app's secret, and let staff tie a provider's login to someone else's account.
+admin.site.unregister([Authenticator, SocialAccount, SocialApp, SocialToken])
 admin.site.unregister(User)
 
 
