@@ -13,6 +13,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
+from accounts.blocks import blocked_with
 from accounts.models import Player
 from accounts.this_site import mail_works
 from games.notices.models import Announcement, Choice, Device, Notice
@@ -38,6 +39,7 @@ class Kind:
     is_reminder: bool = False
     # A member who has had one this recently gets no other.
     at_most_every: timedelta | None = None
+    # Only staff are offered it, and no block stops it.
     is_for_staff: bool = False
 
     def default_choice(self) -> Choice:
@@ -60,13 +62,17 @@ def notify(
     about: Player | None = None,
     key: str = "",
     until: datetime | None = None,
+    may_push: bool = True,
 ) -> None:
     """Tell those members among `to` who want this kind. Guests, agents and the banned are passed over.
 
-    Write "{name}" in `text` for the name of `about`. Nobody is told twice under one `key`.
+    Write "{name}" in `text` for the name of `about`, whose blocks then apply. Nobody is told twice under
+    one `key`. Turn `may_push` off for someone who is watching it happen.
     """
     now = timezone.now()
     members = _players(to).filter(user__is_active=True, banned_at=None)
+    if about and not kind.is_for_staff:
+        members = members.exclude(pk__in=blocked_with(about))
     choices = Choice.objects.filter(kind=kind.key)
     if not kind.is_on:
         members = members.filter(pk__in=choices.values("player"))
@@ -80,12 +86,16 @@ def notify(
     mail_at = now + (until - now) / 2 if kind.is_reminder and until else now
     notices = [
         Notice(
-            **{"text": text, "path": path, "about": about, "key": key, "until": until},
+            text=text,
+            path=path,
+            about=about,
+            key=key,
+            until=until,
             player_id=player_id,
             kind=kind.key,
             is_listed=choice.site,
             mail_at=mail_at if choice.mail and mail_works() else None,
-            push_at=now if choice.push and has_device[player_id] else None,
+            push_at=now if may_push and choice.push and has_device[player_id] else None,
         )
         for player_id in has_device
         if (choice := chosen.get(player_id) or kind.default_choice()).site or choice.mail or choice.push

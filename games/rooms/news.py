@@ -38,3 +38,7 @@ def announce_topics(*names: str) -> None:
 
 def access_topic(player_id: int) -> str:
     return f"access:{player_id}"
+
+
+def notices_topic(player_id: int) -> str:
+    return f"notices:{player_id}"

@@ -6,12 +6,13 @@ from django.dispatch import receiver
 from accounts.access import access_changed, guest_logged_in, player_removed, player_renamed
 from accounts.locking import tie_finder
 from accounts.models import Player
+from games.notices.telling import count_changed
 from games.rooms import seating
 from games.rooms.handover import hand_over
 from games.rooms.lobby_news import announce_listing
 from games.rooms.locking import locked
 from games.rooms.models import Room, Stage
-from games.rooms.news import Push, access_topic, announce, stage_changed
+from games.rooms.news import Push, access_topic, announce, notices_topic, stage_changed
 
 
 @tie_finder
@@ -22,6 +23,11 @@ def live_rooms_of(players: QuerySet[Player]) -> QuerySet[Room]:
 @receiver(access_changed)
 def close_sockets(player_id: int, **_: Any) -> None:
     announce(Push(room=None, player=player_id), Push(room=None, topic=access_topic(player_id)))
+
+
+@receiver(count_changed)
+def show_count_of_notices(player_ids: list[int], **_: Any) -> None:
+    announce(*(Push(room=None, topic=notices_topic(player_id)) for player_id in player_ids))
 
 
 @receiver(player_removed)

@@ -8,7 +8,7 @@ let registration, subscription, isOn;
 function show(on) {
   isOn = on;
   button.textContent = on ? "Turn off" : "Turn on";
-  status.textContent = on ? "On, until you log out or change your password." : "Off. Turn it on to be told while the site is closed.";
+  status.textContent = on ? "On, until you log out or change your password." : "Off. Turn it on to be told when you aren't on the site.";
 }
 
 async function post(fields) {
