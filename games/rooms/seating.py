@@ -7,6 +7,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from accounts.access import refuse_if_banned
+from accounts.confirmation import check_may_compete
 from accounts.models import Player
 from accounts.players import bot_player, note_seen, tell_apart
 from games.rooms import phases
@@ -29,6 +30,8 @@ def check_may_play(player: Player, mode: Mode, audience: str) -> None:
         raise Refusal("wrong_audience", f"This room is for {audience} only.")
     if mode.needs_account and player.is_guest:
         raise needs_account()
+    if mode.needs_account:
+        check_may_compete(player)
 
 
 def needs_account() -> Refusal:
