@@ -12,7 +12,6 @@ from config.postgres import limits as time_limits
 from games.api import limits
 from games.rooms import resource_errors, timers
 from games.rooms.live.hub import hub
-from games.rooms.memory import forget_all
 from games.rooms.threads import _database_threads, _reports_thread
 from tests.support import chance
 from tests.support.browser import browse, chromium_browser  # noqa: F401
@@ -36,7 +35,6 @@ def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
 def _fresh_process_state():
     cache.clear()
     throttle.limiters.cache_clear()
-    forget_all()
     timers.run_on(None)
     resource_errors.forget()
     hub._checked_at = None

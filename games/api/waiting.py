@@ -32,6 +32,8 @@ class _Waiter:
     def render(self) -> Render:
         return view_json
 
+    render_own = render
+
     async def show(self, frame: str) -> None:
         if self.version != self._after:
             self.frame = frame

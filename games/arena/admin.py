@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
-from accounts.moderation import ReadOnly, ask_why, given_reason
+from accounts.moderation import ReadOnly, ask_why, given_reason, log_action
 from games.arena import holding
 from games.arena.models import UNFINISHED, Competition, Entry, Status
 from leaderboards.striking import outranks_all
@@ -53,7 +53,7 @@ class EntryAdmin(ReadOnly, admin.ModelAdmin[Entry]):
             return ask_why(self, request, verb, [f"{each} in {each.competition}" for each in entries], effect)
         for entry in entries:
             holding.set_disqualified(entry, not entry.is_removed)
-            self.log_change(request, entry.competition, f"{verb} {entry}: {reason}")
+            log_action(request, entry.competition, f"{verb} {entry}: {reason}")
         self.message_user(request, f"Entries changed: {len(entries)}.")
         return None
 

@@ -11,32 +11,20 @@ from functools import partial
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from games.arena.models import Table
 from games.rooms import phases
 from games.rooms.clock import advance
 from games.rooms.locking import RoomBusy, locked, without_waiting
-from games.rooms.models import Room, Stage
-from games.rooms.statements import execute, fetch
+from games.rooms.models import NOT_MISSING, Room, Seat, Stage
 
 # A value of `Table.closed_through` that is past every phase.
 FINISHED = 9999
 # The last table to close wakes the rest. In case its process dies first, a held table also looks this often.
 LOOK_AGAIN = timedelta(seconds=1.5)
 
-_TABLES_OF_THE_DEAL = """
-    SELECT deal_id, room_id, closed_through FROM arena_table
-    WHERE deal_id = (SELECT deal_id FROM arena_table WHERE room_id = %s)
-"""
-# A table is attended if it has an agent who is present, as `Seat.is_present` has it.
-_PROGRESS_OF_THE_DEAL = """
-    SELECT r.code, r.stage, r.phase, t.closed_through, EXISTS (
-        SELECT 1 FROM rooms_seat s
-        WHERE s.room_id = r.code AND s.strategy = ''
-            AND (s.missed_phase IS NULL OR s.acted_phase > s.missed_phase)
-    )
-    FROM arena_table t LEFT JOIN rooms_room r ON r.code = t.room_id WHERE t.deal_id = %s
-"""
 _is_waking = ContextVar("is_waking", default=False)
 
 
@@ -56,11 +44,11 @@ class _Progress(NamedTuple):
 
 def hold(room: Room, now: datetime, *, is_last: bool) -> bool:
     """Note that a locked room has closed its phase, and keep it waiting if another table hasn't."""
-    rows = fetch(_TABLES_OF_THE_DEAL, room.code)
+    rows = Table.objects.filter(deal__tables__room=room).values_list("deal", "room", "closed_through")
     closed = {code: closed_through for _, code, closed_through in rows}
     reached = FINISHED if is_last else room.phase
     if closed.pop(room.code) < reached:
-        execute("UPDATE arena_table SET closed_through = %s WHERE room_id = %s", reached, room.code)
+        Table.objects.filter(room=room).update(closed_through=reached)
     # After the commit, because two tables that close at the same moment can't see each other before it.
     transaction.on_commit(partial(_wake_tables, rows[0][0]), robust=True)
     if all(closed_through >= reached for closed_through in closed.values()):
@@ -85,10 +73,17 @@ def _wake_tables(deal_id: int) -> None:
 
 
 def _free_to_step(deal_id: int) -> list[_Position]:
-    """The held tables, once all have closed. Before that, those where nobody is, once only they are open."""
+    """Held tables may step once every table has closed.
+
+    Until then, the tables where no agent is present may step if they are the only ones still open.
+    """
+    is_attended = Exists(Seat.objects.filter(NOT_MISSING, room=OuterRef("room"), strategy=""))
+    rows = Table.objects.filter(deal=deal_id).values_list(
+        "room", "room__stage", "room__phase", "closed_through", is_attended
+    )
     tables = [
-        _Progress(_Position(code, stage, phase), closed_through, bool(is_attended))
-        for code, stage, phase, closed_through, is_attended in fetch(_PROGRESS_OF_THE_DEAL, deal_id)
+        _Progress(_Position(code, stage, phase), closed_through, attended)
+        for code, stage, phase, closed_through, attended in rows
     ]
     slowest = min(table.closed_through for table in tables)
     behind = [table for table in tables if table.closed_through == slowest]

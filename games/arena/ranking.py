@@ -63,7 +63,7 @@ def queue_update_for_a_deal(competition: Competition) -> None:
 
 def _first_game(competition: Competition) -> FinishedGame | None:
     deal = competition.dealt.exclude(results=None).order_by("number").first()
-    return deal and FinishedGame.objects.filter(room__arena_table__deal=deal).only("pk").first()
+    return FinishedGame.objects.filter(room__arena_table__deal=deal).only("pk").first() if deal else None
 
 
 def _agents(competition: Competition) -> set[int]:

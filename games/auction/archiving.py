@@ -1,12 +1,11 @@
 """The Auction's part in the archive of finished games."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from accounts.models import Player
 from games.archive import access
 from games.archive.models import FinishedGameQuerySet
 from games.archive.storing import SeatResult, store
-from games.auction import lots
 from games.auction.models import CuratedLot, Lot
 from games.rooms.models import Room
 from games.rules.auction import lot as rules
@@ -15,13 +14,15 @@ from games.rules.auction.bidding import Auction, Bid, Result
 from games.rules.records import Record
 
 
-def archive_lot(room: Room, lot: Lot, finished: Auction, counts_for: Container[int]) -> None:
+def archive_lot(
+    room: Room, lot: Lot, finished: Auction, lineup: Sequence[int], counts_for: Container[int]
+) -> None:
     assert lot.revealed_at
     seats = [
         SeatResult(player_id, lot.profit, place=1)
         if player_id == lot.winner_id
         else SeatResult(player_id, 0, took_part=player_id in counts_for)
-        for player_id in lots.lineup(lot.pk)
+        for player_id in lineup
     ]
     store(room, record.build(finished, names=[]), seats, lot.revealed_at, number=lot.number, pool=lot.pool)
 

@@ -5,7 +5,6 @@ from django.utils import timezone
 
 from accounts.models import Player
 from accounts.players import note_seen
-from games.auction import lots
 from games.auction.models import CuratedLot
 from games.rooms.lifecycle import SEEN_LATELY
 from games.rooms.locking import locked
@@ -27,7 +26,7 @@ def note_watcher(code: str, player_id: int) -> None:
 
 def note_latest_seen(room: Room) -> None:
     """Whoever arrives is shown the latest lot, whether it is in play or revealed."""
-    if room.options.get("curated") and (lot := lots.latest_in(room)) and lot.curated:
+    if room.options.get("curated") and (lot := room.lots.order_by("number").last()) and lot.curated:
         note_shown(room, lot.curated)
 
 

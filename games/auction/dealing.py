@@ -1,24 +1,29 @@
 """Chooses the next lot's cards and deals them."""
 
 import secrets
-from dataclasses import asdict
 from datetime import datetime
 
 from django.db.models import Q
 
-from games.auction import curated, lots
-from games.auction.models import CuratedLot, Hand, Lot, Position, Series
+from games.archive.models import FinishedGame
+from games.auction import curated
+from games.auction.archiving import as_recorded
+from games.auction.models import CuratedLot, Lot, Series
+from games.auction.state import LotInPlay
 from games.markets.catalogue import deal_lot
+from games.rooms import states
 from games.rooms.models import Room, Seat
 from games.rooms.modes import mode_of
+from games.rooms.play import Play
 from games.rules.auction import lot as rules
+from games.rules.auction.bidding import Auction
 
 SALT_BYTES = 32
 
 _random = secrets.SystemRandom()
 
 
-def deal(room: Room, seats: list[Seat], number: int, now: datetime) -> Lot:
+def deal(room: Room, seats: list[Seat], number: int, now: datetime) -> Play[LotInPlay]:
     lot = Lot(
         room=room,
         number=number,
@@ -32,14 +37,25 @@ def deal(room: Room, seats: list[Seat], number: int, now: datetime) -> Lot:
     lot.category, lot.low, lot.high = cards.category, cards.low, cards.high
     lot.fingerprint = rules.fingerprint(str(lot.pk), lot.salt, cards)
     lot.save(force_insert=True)
-    Position.objects.bulk_create(
-        Position(lot=lot, index=index, **asdict(position)) for index, position in enumerate(cards.positions)
-    )
-    Hand.objects.bulk_create(
-        Hand(lot=lot, seat=index, player_id=seat.player_id) for index, seat in enumerate(seats)
-    )
     room.seats.filter(seated=True).update(dealt_in=Q(pk__in=[seat.pk for seat in seats]))
-    return lot
+    auction = Auction(str(lot.pk), lot.salt, lot.fingerprint, cards, len(seats))
+    return Play(
+        LotInPlay(auction, () if room.options.get("estimates") else None, bool(room.options.get("coach"))),
+        lineup=tuple(seat.player_id for seat in seats),
+        round=number,
+        notices=notices(lot),
+        bots={index: seat.strategy for index, seat in enumerate(seats) if seat.strategy},
+    )
+
+
+def notices(lot: Lot) -> tuple[str, ...]:
+    if lot.score_note:
+        return (lot.score_note,)
+    if lot.curated_id:
+        return ("A lot put together by our staff.",)
+    if lot.room.options.get("curated"):
+        return ("No curated lot is new to everyone here, so this one was freshly made.",)
+    return ()
 
 
 def _series_cards(lot: Lot) -> rules.Lot | None:
@@ -47,8 +63,13 @@ def _series_cards(lot: Lot) -> rules.Lot | None:
         return None
     # Locked, so that tables which deal at the same moment agree on who went first.
     series = Series.objects.select_for_update(no_key=True).get(pk=lot.series_id)
-    twin = series.lots.filter(number=lot.number).first()
-    return lots.cards_of(twin) if twin else None
+    twins = series.lots.filter(number=lot.number).values_list("pk", "revealed_at", "room__state")
+    for twin_id, revealed_at, state in twins[:1]:
+        if revealed_at:
+            return as_recorded(FinishedGame.objects.with_players().get(pk=twin_id).record).lot
+        in_play: LotInPlay = states.decode(lot.room.game, state).state
+        return in_play.auction.lot
+    return None
 
 
 def _curated_cards(lot: Lot) -> rules.Lot | None:

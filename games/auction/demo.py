@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from accounts.models import Player
 from accounts.players import bot_player
 from games.auction.curating.store import save_lot
-from games.auction.estimates import LessonView, TypedEstimate
 from games.auction.flow import BOTS
 from games.auction.models import CuratedLot
+from games.auction.state import LessonView, TypedEstimate
 from games.bots.rings import bottom_then_a_cent
 from games.bots.valuation import believe
 from games.markets.catalogue import deal_lot

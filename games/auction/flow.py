@@ -3,20 +3,21 @@
 A private room's `options` may hold `curated`, `lots` (end after that many) and `series` (a Series id).
 """
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from accounts.models import Player
 from accounts.players import bot_player
-from games.auction import dealing, lots, scoring, series
+from games.auction import dealing, scoring, series
 from games.auction.models import Lot
-from games.bots.auction import STRATEGIES
-from games.rooms import phases, presence
+from games.auction.state import LotInPlay
+from games.rooms import phases, presence, states
+from games.rooms.game import Game
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.modes import mode_of
+from games.rooms.play import Play
 from games.rooms.seating import seat_player, unseat
-from games.rooms.statements import save_fields
 from games.rules.auction import bidding
-from games.rules.auction.view import view
 
 BOTS = {"novice": "Novice", "steady": "Steady", "sharp": "Sharp"}
 STAND_IN = "steady"
@@ -35,7 +36,7 @@ def can_deal(seats: list[Seat]) -> bool:
     return len(seats) >= bidding.MIN_SEATS and any(seat.player.kind != Player.Kind.BOT for seat in seats)
 
 
-def deal_when_able(room: Room, now: datetime) -> None:
+def deal_when_able(game: Game[LotInPlay], room: Room, now: datetime) -> None:
     """The players of a waiting room have changed: deal, count down or go on waiting, as its mode says."""
     mode = mode_of(room)
     if not mode.waits_for_players:
@@ -46,16 +47,18 @@ def deal_when_able(room: Room, now: datetime) -> None:
     seats = room.here()
     seconds = mode.seconds_to_start(room, seats) if can_deal(seats) else None
     if seconds == 0 and room.due_at is None:
-        deal_next(room, now)
+        deal_next(game, room, now)
     elif seconds is None or room.due_at is None:
         phases.wait(room, now, seconds)
 
 
-def deal_next(room: Room, now: datetime) -> None:
-    previous = lots.latest_in(room)
+def deal_next(game: Game[LotInPlay], room: Room, now: datetime) -> None:
+    previous = room.lots.order_by("number").last()
     if previous and room.stage == Stage.REVIEW:
         room.hinted = False
         _unseat_idlers(room, previous, now)
+    if room.state:
+        states.put(room, None)
     number = previous.number + 1 if previous else 1
     if room.interruption:
         # The other tables of a series didn't wait, and may have revealed what they were dealt.
@@ -69,7 +72,7 @@ def deal_next(room: Room, now: datetime) -> None:
     seats = presence.with_pages(room, now)
     reason = room.interruption or TOO_FEW_HERE
     if can_deal(seats) or mode.is_duplicate:
-        _open_street(room, dealing.deal(room, seats, number, now), now)
+        _open_street(game, room, dealing.deal(room, seats, number, now), now)
     elif _may_be_reloading(room, seats) or mode.may_sit_out(room):
         phases.interrupt(room, now, reason, DESERTED_CHECK_SECONDS)
     elif mode.waits_for_players:
@@ -104,46 +107,54 @@ def _unseat_idlers(room: Room, lot: Lot, now: datetime) -> None:
             unseat(room, seat, now)
 
 
-def _open_street(room: Room, lot: Lot, now: datetime) -> None:
+def stop_departed_bots(room: Room) -> None:
+    """A bot that its host has removed passes for the rest of the lot, like anyone who leaves."""
+    if (current := states.current_in(room)) and (play := current.play).bots:
+        staying = {seat.player_id for seat in phases.in_play(room)}
+        bots = {seat: strategy for seat, strategy in play.bots.items() if play.lineup[seat] in staying}
+        if bots != play.bots:
+            states.put(room, replace(play, bots=bots))
+
+
+def _open_street(game: Game[LotInPlay], room: Room, play: Play[LotInPlay], now: datetime) -> None:
     phases.open_for_actions(room, now)
-    for bot in (seat for seat in phases.in_play(room) if seat.strategy):
-        seat = lots.lineup(lot.pk).index(bot.player_id)
-        for command in STRATEGIES[bot.strategy](view(lots.restore(lot), seat)):
-            lots.place_bid(lot, seat, command.amount, now)
+    states.put(room, states.with_bots_moves(game, play))
 
 
-def close_street(room: Room, now: datetime) -> None:
-    lot = lots.live_in(room)
-    before = lots.restore(lot)
-    auction = bidding.close_street(before)
-    if room.stage == Stage.OPEN and lot.street == 1 and _has_too_few_players(room, lot, before, now):
-        _drop(room, lot, now)
+def close_street(game: Game[LotInPlay], room: Room, now: datetime) -> None:
+    play: Play[LotInPlay] = states.play_in(room)
+    auction = game.rules.close_turn(play.state.auction)
+    closed = replace(play, state=replace(play.state, auction=auction))
+    if room.stage == Stage.OPEN and play.state.auction.street == 1 and _has_too_few_players(room, play, now):
+        _drop(room, play.round, now)
     elif mode_of(room).hold(room, now, is_last=auction.result is not None):
         return
     elif not auction.result:
-        lot.street += 1
-        save_fields(lot, "street")
-        _open_street(room, lot, now)
-    elif series.must_wait(lot):
+        _open_street(game, room, closed, now)
+    elif series.must_wait(lot := room.lots.get(pk=auction.id)):
         Lot.objects.filter(pk=lot.pk, closed_at=None).update(closed_at=now)
         phases.lock(room, now + SERIES_CHECK)
     else:
-        scoring.reveal(room, lot, auction, now)
+        scoring.reveal(room, lot, closed, now)
+        states.put(room, replace(closed, notices=dealing.notices(lot)))
         phases.open_review(room, now, bidding.REVEAL_SECONDS + bidding.COOLDOWN_SECONDS)
 
 
-def _has_too_few_players(room: Room, lot: Lot, auction: bidding.Auction, now: datetime) -> bool:
+def clear_table(room: Room) -> None:
+    """A lot that was never revealed leaves no record, and its cards and bids stay sealed for good."""
+    room.lots.filter(revealed_at=None).delete()
+    states.put(room, None)
+
+
+def _has_too_few_players(room: Room, play: Play[LotInPlay], now: datetime) -> bool:
+    auction = play.state.auction
     if not bidding.is_dropped(auction, stayed=()):
         return False  # The bids alone are enough, which saves a few queries.
     stayed = {seat.player_id for seat in presence.with_pages(room, now) if seat.dealt_in}
-    return bidding.is_dropped(
-        auction, {seat for seat, player in enumerate(lots.lineup(lot.pk)) if player in stayed}
-    )
+    return bidding.is_dropped(auction, {seat for seat, pk in enumerate(play.lineup) if pk in stayed})
 
 
-def _drop(room: Room, lot: Lot, now: datetime) -> None:
-    """The lot leaves no record, and its cards and bids stay sealed for good."""
-    reason = DROPPED.format(number=lot.number)
-    lot.delete()
+def _drop(room: Room, number: int, now: datetime) -> None:
+    clear_table(room)
     carries_on = can_deal(room.here()) or not mode_of(room).waits_for_players
-    phases.interrupt(room, now, reason, DROPPED_SECONDS if carries_on else None)
+    phases.interrupt(room, now, DROPPED.format(number=number), DROPPED_SECONDS if carries_on else None)

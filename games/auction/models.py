@@ -6,37 +6,7 @@ from django.db.models import F, Q
 from accounts.models import Player
 from games.rooms.models import Room
 from games.rules.auction import lot as rules
-from games.rules.auction.bidding import LAST_STREET, MAX_BID
-
-
-class Holding(models.Model):
-    """A position's columns. Prices are in cents, for the side held."""
-
-    market = models.TextField()
-    side = models.CharField(max_length=3, choices=[("YES", "YES"), ("NO", "NO")])
-    entry = models.PositiveSmallIntegerField()
-    current = models.PositiveSmallIntegerField()
-    size = models.PositiveIntegerField()
-    source = models.TextField(blank=True)
-    as_of = models.CharField(max_length=10, blank=True)
-
-    class Meta:
-        abstract = True
-        constraints = [
-            models.CheckConstraint(
-                condition=Q(entry__range=(rules.LOWEST_PRICE, rules.HIGHEST_PRICE))
-                & Q(current__range=(rules.LOWEST_PRICE, rules.HIGHEST_PRICE)),
-                name="%(class)s_prices_in_range",
-                violation_error_message="Prices are whole cents, 1 to 99.",
-            )
-        ]
-
-    def __str__(self) -> str:
-        return self.market
-
-    def as_position(self) -> rules.Position:
-        side: rules.Side = "YES" if self.side == "YES" else "NO"
-        return rules.Position(self.market, side, self.entry, self.current, self.size, self.source, self.as_of)
+from games.rules.auction.bidding import LAST_STREET
 
 
 class CuratedLot(models.Model):
@@ -56,8 +26,34 @@ class CuratedLot(models.Model):
         return self.title or f"{self.category} lot {self.pk}"
 
 
-class CuratedPosition(Holding):
+class CuratedPosition(models.Model):
+    """Prices are in cents, for the side held."""
+
     lot = models.ForeignKey(CuratedLot, models.CASCADE, related_name="positions")
+    market = models.TextField()
+    side = models.CharField(max_length=3, choices=[("YES", "YES"), ("NO", "NO")])
+    entry = models.PositiveSmallIntegerField()
+    current = models.PositiveSmallIntegerField()
+    size = models.PositiveIntegerField()
+    source = models.TextField(blank=True)
+    as_of = models.CharField(max_length=10, blank=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(entry__range=(rules.LOWEST_PRICE, rules.HIGHEST_PRICE))
+                & Q(current__range=(rules.LOWEST_PRICE, rules.HIGHEST_PRICE)),
+                name="curatedposition_prices_in_range",
+                violation_error_message="Prices are whole cents, 1 to 99.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.market
+
+    def as_position(self) -> rules.Position:
+        side: rules.Side = "YES" if self.side == "YES" else "NO"
+        return rules.Position(self.market, side, self.entry, self.current, self.size, self.source, self.as_of)
 
 
 class Series(models.Model):
@@ -73,7 +69,10 @@ class Series(models.Model):
 
 
 class Lot(models.Model):
-    """One deal. Until `revealed_at` is set, its cards, salt and open bids are secret. Money is in cents."""
+    """One deal, in brief, for finding and adding up lots. Money is in cents.
+
+    Its cards and bids are in its room's state, and then in its record. The salt is secret until the reveal.
+    """
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     room = models.ForeignKey(Room, models.PROTECT, related_name="lots", db_index=False)
@@ -90,6 +89,7 @@ class Lot(models.Model):
     fingerprint = models.CharField(max_length=64)
     dealt_at = models.DateTimeField()
     first_phase = models.PositiveIntegerField()
+    # The street that decided it, once it is revealed.
     street = models.PositiveSmallIntegerField(default=1)
 
     closed_at = models.DateTimeField(null=True, blank=True)
@@ -120,55 +120,8 @@ class Lot(models.Model):
         return f"Lot {self.number} of room {self.room_id}"
 
 
-class Position(Holding):
-    lot = models.ForeignKey(Lot, models.CASCADE, related_name="positions", db_index=False)
-    index = models.PositiveSmallIntegerField()
-
-    class Meta(Holding.Meta):
-        constraints = [
-            *Holding.Meta.constraints,
-            models.UniqueConstraint(fields=["lot", "index"], name="one_position_per_place"),
-        ]
-
-
-class Hand(models.Model):
-    """A player dealt into a lot. `seat` counts from 0 among them, and is their private card's index."""
-
-    lot = models.ForeignKey(Lot, models.CASCADE, related_name="hands", db_index=False)
-    seat = models.PositiveSmallIntegerField()
-    player = models.ForeignKey(Player, models.PROTECT, related_name="hands")
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["lot", "seat"], name="one_hand_per_seat"),
-            models.UniqueConstraint(fields=["lot", "player"], name="one_hand_per_player"),
-        ]
-
-    def __str__(self) -> str:
-        return f"Seat {self.seat + 1}"
-
-
-class Bid(models.Model):
-    lot = models.ForeignKey(Lot, models.CASCADE, related_name="bids", db_index=False)
-    street = models.PositiveSmallIntegerField()
-    seat = models.PositiveSmallIntegerField()
-    amount = models.BigIntegerField()
-    # Breaks ties. Counted under the room's lock, since two servers' clocks may disagree.
-    sequence = models.PositiveIntegerField()
-    placed_at = models.DateTimeField()
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["lot", "street", "seat"], name="one_bid_per_street"),
-            models.CheckConstraint(condition=Q(amount__range=(0, MAX_BID)), name="bid_in_range"),
-        ]
-
-    def __str__(self) -> str:
-        return f"Seat {self.seat + 1}, street {self.street}"
-
-
 class Estimate(models.Model):
-    """What a seat said the lot was worth on one street, at a table that asks. Sealed like a bid."""
+    """What a seat said the lot was worth on one street, at a table that asks. Stored at the reveal."""
 
     lot = models.ForeignKey(Lot, models.CASCADE, related_name="estimates", db_index=False)
     street = models.PositiveSmallIntegerField()

@@ -6,26 +6,29 @@ from datetime import datetime
 from django.db.models import BigIntegerField, F, Value
 
 from accounts.models import Player
-from games.auction import archiving, lots
-from games.auction.models import Lot
+from games.auction import archiving
+from games.auction.models import Estimate, Lot
+from games.auction.state import LotInPlay
 from games.rooms import participation
 from games.rooms.models import Room
+from games.rooms.play import Play
 from games.rules.auction import scores
 from games.rules.auction.bidding import Auction
 from leaderboards.ledger import enter_lot
 
 
-def reveal(room: Room, lot: Lot, finished: Auction, now: datetime) -> None:
+def reveal(room: Room, lot: Lot, play: Play[LotInPlay], now: datetime) -> None:
+    finished, lineup = play.state.auction, play.lineup
     result = finished.result
     assert result
-    lineup = lots.lineup(lot.pk)
-    lot.closed_at, lot.revealed_at = lot.closed_at or now, now
+    lot.closed_at, lot.revealed_at, lot.street = lot.closed_at or now, now, result.street
     lot.true_value, lot.price, lot.profit = result.true_value, result.price, result.profit
     lot.winner_id = None if result.winner is None else lineup[result.winner]
     counts_for = participation.players_of_round(room, lineup, lot.first_phase)
     lot.counted = enter_in_ledger(lot, finished, counts_for)
     lot.save()
-    archiving.archive_lot(room, lot, finished, counts_for)
+    Estimate.objects.bulk_create(Estimate(lot=lot, **each._asdict()) for each in play.state.estimates or ())
+    archiving.archive_lot(room, lot, finished, lineup, counts_for)
     room.seats.filter(player_id__in=counts_for).update(rounds=F("rounds") + 1)
     if lot.winner_id:
         # A plain number would be bound as 32 bits, which a wild bid overflows.

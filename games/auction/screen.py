@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 from typing import Any
 
-from games.auction.estimates import LessonView
+from games.auction.state import LessonView
 from games.charts.lines import Line, LineChart, line_chart
 from games.charts.scale import Scale
 from games.rooms.web.jinja import macro

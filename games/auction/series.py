@@ -3,13 +3,13 @@
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.auction.models import Lot
 from games.rooms.clock import advance
 from games.rooms.locking import RoomBusy, locked, without_waiting
-from games.rooms.models import Room, Seat, Stage
+from games.rooms.models import NOT_MISSING, Room, Seat, Stage
 from games.rules.auction.bidding import LAST_STREET
 
 
@@ -43,9 +43,8 @@ def _tables_behind(lot: Lot) -> QuerySet[Room]:
 
 def _attended() -> Exists:
     """Whether a room has a player who is present, as `Seat.is_present` has it."""
-    is_back = Q(missed_phase=None) | Q(acted_phase__gt=F("missed_phase"))
     players = Seat.objects.filter(room=OuterRef("pk"), seated=True, dealt_in=True, strategy="")
-    return Exists(players.filter(is_back, gone_at=None))
+    return Exists(players.filter(NOT_MISSING, gone_at=None))
 
 
 def _hurry(code: str, lot: Lot) -> None:

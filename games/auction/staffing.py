@@ -14,12 +14,9 @@ from games.staff.telemetry import DAY, day_labels, midnights
 
 class AuctionStaffPart(StaffPart):
     permissions = {
-        "auction.bid": "view",
         "auction.estimate": "view",
         "auction.curatedlot": "view add change delete",
-        "auction.hand": "view",
         "auction.lot": "view",
-        "auction.position": "view",
     }
     pages = {
         "Lots and markets": {"auction.CuratedLot": ("Curated lots", "Pick or upload lots")},

@@ -12,7 +12,6 @@ from uuid import UUID
 from django.views.decorators.debug import sensitive_variables
 
 from games.dealer.models import Deal, Release
-from games.rooms.statements import fetch
 from games.rules.polyzoa import proof
 from games.rules.polyzoa.deck import Card
 
@@ -25,7 +24,8 @@ class ClearingRecord(Protocol):
     @property
     def pk(self) -> str: ...
 
-    def is_committed(self) -> bool: ...
+    @property
+    def room_version(self) -> int: ...
 
 
 @sensitive_variables()
@@ -53,11 +53,14 @@ def lock_delay(table_id: UUID, window: int) -> timedelta:
 
 
 @sensitive_variables()
-def release(table_id: UUID, clearing: ClearingRecord, now: datetime) -> Card:
-    """The next card, in return for its window's clearing record."""
-    if not clearing.is_committed():
+def release(table_id: UUID, clearing: ClearingRecord, room_version: int, now: datetime) -> Card:
+    """The next card, in return for its window's clearing record.
+
+    A room's version rises as the last act of a step's transaction, so a higher one shows a commit.
+    """
+    if room_version <= clearing.room_version:
         raise Withheld("A card is released only once its window's clearing has been committed.")
-    window = _cards_released(table_id) + 1
+    window = Release.objects.filter(deal=table_id).count() + 1
     card = proof.shuffle(_live_seed(table_id))[window - 1]
     # The database refuses this row, and so the card, unless the clearing is this window's.
     Release.objects.create(
@@ -78,13 +81,8 @@ def discard(table_id: UUID) -> None:
     Deal.objects.filter(pk=table_id, seed="").delete()
 
 
-def _cards_released(table_id: UUID) -> int:
-    [(count,)] = fetch("SELECT COUNT(*) FROM dealer_release WHERE deal_id = %s", table_id.hex)
-    return int(count)
-
-
 def _live_seed(table_id: UUID) -> str:
-    [(seed, revealed_at)] = fetch("SELECT seed, revealed_at FROM dealer_deal WHERE id = %s", table_id.hex)
+    seed, revealed_at = Deal.objects.values_list("seed", "revealed_at").get(pk=table_id)
     if not seed or revealed_at:
         raise Withheld("This deck isn't in play.")
-    return str(seed)
+    return seed

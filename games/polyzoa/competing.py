@@ -5,10 +5,9 @@ from typing import Any
 
 from games.arena.parts import Duplicate, duplicates
 from games.groups.scores import Scores
-from games.polyzoa.books import SPARRING_BOTS
 from games.polyzoa.group_play import score_books, score_tickets
 from games.polyzoa.models import Table
-from games.polyzoa.tables import SAME_DEAL_AS
+from games.polyzoa.variant import SAME_DEAL_AS, SPARRING_BOTS
 from games.rooms.models import Room
 from games.rules.money import tokens
 from games.rules.records import Record

@@ -5,32 +5,23 @@ from django.db import models
 from django.db.models import Q
 
 from accounts.models import Player
-from games.dealer.keys import KEY_LENGTH, window_key_of
+from games.dealer.keys import KEY_LENGTH
 from games.rooms.models import Room
-from games.rooms.statements import fetch
-from games.rules.books.house import HIGHEST_PRICE, LOWEST_PRICE
-from games.rules.polyzoa.deck import SIDES
 from games.rules.polyzoa.proof import ENTROPY_DIGITS
-from games.rules.polyzoa.table import ENDINGS, WINDOWS
-from games.rules.tickets.ticket import STAKES
+from games.rules.polyzoa.table import ENDINGS
 
 SUSPICIOUS_CHANCE = 0.01
-SIDE_CHOICES = [(side, side.upper()) for side in SIDES]
-_ROOM_VERSION_OF_WINDOW = """
-    SELECT r.version FROM polyzoa_window w
-    JOIN polyzoa_table t ON t.id = w.table_id JOIN rooms_room r ON r.code = t.room_id
-    WHERE w.id = %s
-"""
 
 
 class Table(models.Model):
-    """A room's one table. The dealer keeps its secret until the end, so this row holds nothing sealed."""
+    """A room's one table, for finding and adding up tables. While it is in play, the room holds its state.
+
+    The dealer keeps its secret until the end, so this row holds nothing sealed.
+    """
 
     class Phase(models.TextChoices):
         WAITING = "waiting"
-        WINDOW = "window"
-        LOCKED = "locked"
-        REVIEW = "review"
+        PLAYING = "playing"
         FINISHED = "finished"
         VOID = "void"
         CLOSED = "closed"
@@ -47,6 +38,7 @@ class Table(models.Model):
     fingerprint = models.CharField(max_length=64, blank=True)
     secret = models.CharField(max_length=64, blank=True)
 
+    # These two are set at the end.
     cards = models.JSONField("cards turned", default=list, blank=True)
     history = models.JSONField("stacks at the start and after each card", default=list, blank=True)
 
@@ -92,103 +84,21 @@ class Participant(models.Model):
         return f"{self.player} at {self.table_id}"
 
 
-class Window(models.Model):
-    id = models.CharField(primary_key=True, max_length=KEY_LENGTH, editable=False)
-    table = models.ForeignKey(Table, models.CASCADE, related_name="windows")
-    number = models.PositiveSmallIntegerField()
-    # Tickets' questions, as in a record.
-    board = models.JSONField(default=list, blank=True)
-    opened_at = models.DateTimeField()
-
-    class Meta:
-        constraints = [
-            models.CheckConstraint(
-                condition=Q(number__range=(1, WINDOWS), id=window_key_of("table", "number")),
-                name="window_key_names_its_table_and_number",
-            )
-        ]
-
-    def __str__(self) -> str:
-        return f"Window {self.number} of {self.table_id}"
-
-
-class Order(models.Model):
-    """An order in Books. Sealed, from staff too, until its table ends."""
-
-    window = models.ForeignKey(Window, models.CASCADE, related_name="orders", db_index=False)
-    seat = models.PositiveSmallIntegerField()
-    book = models.CharField(max_length=12)
-    side = models.CharField(max_length=3, choices=SIDE_CHOICES)
-    price = models.PositiveSmallIntegerField()
-    quantity = models.PositiveBigIntegerField()
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["window", "seat", "book", "side"], name="one_order_a_side"),
-            models.CheckConstraint(
-                condition=Q(price__range=(LOWEST_PRICE, HIGHEST_PRICE), quantity__gte=1, side__in=SIDES),
-                name="order_is_well_formed",
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return f"Order {self.pk}"
-
-
-class Ticket(models.Model):
-    """A ticket in Tickets. Its purchase and its cash-out are each sealed until the next lock."""
-
-    class Status(models.TextChoices):
-        OPEN = "open"
-        WON = "won"
-        LOST = "lost"
-        CASHED_OUT = "cashed_out"
-
-    window = models.ForeignKey(Window, models.CASCADE, related_name="tickets", db_index=False)
-    seat = models.PositiveSmallIntegerField()
-    question = models.PositiveSmallIntegerField()
-    side = models.CharField(max_length=3, choices=SIDE_CHOICES)
-    stake = models.PositiveSmallIntegerField()
-    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
-    gain = models.IntegerField(default=0)
-    # The window whose card decided the ticket, or came next after its cash-out.
-    ended_in = models.PositiveSmallIntegerField(null=True, blank=True)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["window", "seat", "question"], name="one_ticket_a_question"),
-            models.CheckConstraint(
-                condition=Q(stake__in=STAKES, side__in=SIDES), name="ticket_is_well_formed"
-            ),
-            models.CheckConstraint(
-                condition=Q(status="open", ended_in=None, gain=0)
-                | ~Q(status="open") & Q(ended_in__isnull=False),
-                name="only_an_ended_ticket_gains",
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return f"Ticket {self.pk}"
-
-
 class Clearing(models.Model):
     """What a lock decided: that window of the table's record, apart from its card. Never changed.
 
     In Books it names each order's seat, so it is sealed until the table ends.
     """
 
-    window = models.OneToOneField(Window, models.PROTECT, primary_key=True, related_name="clearing")
+    # It names the table and the window. See `dealer.keys`.
+    key = models.CharField(primary_key=True, max_length=KEY_LENGTH, editable=False)
     record = models.JSONField()
     cleared_at = models.DateTimeField()
+    # The room's version in the step that wrote this.
     room_version = models.PositiveIntegerField(editable=False)
 
     def __str__(self) -> str:
         return f"Clearing {self.pk}"
-
-    def is_committed(self) -> bool:
-        """A room's version rises as the last act of a step's transaction, so a higher one shows a commit."""
-        [(version,)] = fetch(_ROOM_VERSION_OF_WINDOW, self.pk)
-        return bool(version > self.room_version)
 
 
 class Incident(models.Model):

@@ -1,6 +1,8 @@
 """The start, the rematch, and the parts of a table's screen that are fetched only when wanted."""
 
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -8,20 +10,19 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.visitors import current_player
-from games.polyzoa import tables
-from games.polyzoa.books import BooksVariant
 from games.polyzoa.models import Table
-from games.polyzoa.records import ended_tables
+from games.polyzoa.records import cleared_windows, ended_tables
 from games.polyzoa.rematch import rematch
 from games.polyzoa.screens.books import fills_so_far
 from games.polyzoa.screens.ladder import draw
-from games.polyzoa.tickets import TicketsVariant
+from games.rooms import snapshots
 from games.rooms.actions import act
 from games.rooms.snapshots import current_view
 from games.rooms.watching import check_may_watch
 from games.rooms.web import views as room_views
 from games.rooms.web.views import explains_refusals, send_to_seat, wait_for_page
 from games.rules.books import analysis as books
+from games.rules.books.record import restore_clearing
 from games.rules.books.view import BooksView
 from games.rules.polyzoa.proof import SendEntropy
 from games.rules.refusal import Refusal
@@ -71,27 +72,27 @@ def ladder(request: HttpRequest, code: str, window: int, book: str) -> HttpRespo
 @require_safe
 @never_cache
 def my_fills(request: HttpRequest, code: str) -> HttpResponse:
-    stored = tables.read(get_object_or_404(Table, room=code, game="books", started_at__isnull=False))
-    player = current_player(request)
-    if player is None or player.pk not in stored.lineup:
-        raise Http404
-    return HttpResponse(
-        fills_so_far(BooksVariant().restore(stored, whole=True), stored.lineup.index(player.pk))
-    )
+    get_object_or_404(Table, room=code, game="books", started_at__isnull=False)
+    state, seat = _own_table(request, code)
+    cards = state.table.cards
+    windows = enumerate(cleared_windows(state.table))
+    clearings = tuple(restore_clearing(window, cards[:turned]) for turned, window in windows)
+    return HttpResponse(fills_so_far(replace(state, clearings=clearings), seat))
 
 
 @require_safe
 @never_cache
 def skill_and_luck(request: HttpRequest, code: str) -> HttpResponse:
-    stored = tables.read(get_object_or_404(ended_tables(), room=code))
-    player = current_player(request)
-    if player is None or player.pk not in stored.lineup:
-        raise Http404
-    seat = stored.lineup.index(player.pk)
-    if stored.row.game == "books":
-        split = books.breakdown(BooksVariant().restore(stored, whole=True), seat).split
-    else:
-        split = tickets.breakdown(TicketsVariant().restore(stored, whole=True), seat).split
+    game = get_object_or_404(ended_tables(), room=code).game
+    split = (books if game == "books" else tickets).breakdown(*_own_table(request, code)).split
     # Luck takes the rounding, so that the two add up to the result.
     skill = round(split.skill)
     return render(request, "polyzoa/skill.html", {"skill": skill, "luck": split.result - skill})
+
+
+def _own_table(request: HttpRequest, code: str) -> tuple[Any, int]:
+    """The table's state, and the visitor's seat at it."""
+    player, current = current_player(request), snapshots.load(code).current
+    if player is None or current is None or player.pk not in current.play.lineup:
+        raise Http404
+    return current.play.state, current.play.lineup.index(player.pk)

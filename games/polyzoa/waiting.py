@@ -6,7 +6,7 @@ from django.conf import settings
 
 from games.dealer import dealing
 from games.polyzoa.models import Participant, Table
-from games.polyzoa.tables import SAME_DEAL_AS
+from games.polyzoa.variant import SAME_DEAL_AS
 from games.rooms import phases
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.modes import mode_of
@@ -53,7 +53,8 @@ def take_entropy(room: Room, seat: Seat, entropy: str, now: datetime) -> None:
         phases.start_within(room, now, 0)
 
 
-def discard_table(table: Table) -> None:
+def discard_table(room: Room) -> None:
     """A table that never started has nothing to prove, and leaves no record."""
+    table = Table.objects.get(room=room)
     dealing.discard(table.pk)
     table.delete()

@@ -1,27 +1,30 @@
-"""The one way in: every move by a person or an agent goes through `act`."""
+"""`act` takes any command from a person or an agent, under its room's lock.
+
+A socket first tries `live.moves`, which makes the same checks and logs a sealed move without the lock.
+"""
 
 from datetime import datetime, timedelta
 from functools import partial
-from operator import attrgetter
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, transaction
+from django.db import transaction
 from django.utils import timezone
 
-from games.rooms import metrics, phases, presence
+from games.rooms import log, metrics, phases, presence, states
 from games.rooms.clock import advance
-from games.rooms.commands import MayLockIn, parse_command
+from games.rooms.commands import locks_in, parse_command, write_command
 from games.rooms.game import game_named
 from games.rooms.locking import locked
-from games.rooms.memory import cached_per_room_version
+from games.rooms.log import CheckedMove
 from games.rooms.models import Pace, Room, Seat, Stage
 from games.rooms.modes import mode_of
 from games.rooms.news import Push, announce
-from games.rooms.statements import execute, fetch_instances, save_fields
+from games.rooms.states import Current
 from games.rules.refusal import Refusal
 from games.rules.room import DismissHints, Here, Ready
 
-_SEAT_FIELDS = [field.attname for field in Seat._meta.concrete_fields]
+# After this many of one seat's moves they are folded into the state, so that no log is slow to read.
+LONGEST_LOG = 250
 
 
 def act(code: str, player_id: int, phase: int, command: Any, arrived_at: datetime | None = None) -> None:
@@ -29,52 +32,30 @@ def act(code: str, player_id: int, phase: int, command: Any, arrived_at: datetim
 
     It is in time if it reached the server before the deadline, however long it then had to wait.
     """
-    arrived_at = arrived_at or timezone.now()
-    with metrics.ACTION_SECONDS.time(), locked(code, durable=True, sealed=True) as room:
+    arrived_at, refusal = arrived_at or timezone.now(), None
+    with metrics.ACTION_SECONDS.time(), locked(code, durable=True) as room:
         now = timezone.now()
-        game = game_named(room.game)
-        if isinstance(command, dict):
-            command = parse_command(game, command)
-        if isinstance(command, Here):
-            presence.page_touched(room, player_id, now)
-            return
-        seat = _acting_seat(room, player_id)
-        _check_in_time(room, phase, arrived_at)
-        if seat.gone_at:
-            presence.welcome_back(room, seat, now)
-        if isinstance(command, Ready):
-            _set_ready(room, seat, command.ready, now)
-        elif isinstance(command, DismissHints):
-            _dismiss_hints(room, now)
+        try:
+            if isinstance(command, dict):
+                command = parse_command(game_named(room.game), command)
+            checked = (
+                None if isinstance(command, Here) else _check(room, player_id, phase, command, arrived_at)
+            )
+        except Refusal as error:
+            # Raised after the commit, because psycopg forgets its prepared statements at a rollback.
+            refusal = error
         else:
-            game.act(room, seat, command, now)
-            if isinstance(command, MayLockIn) and command.lock_in:
-                _set_ready(room, seat, True, now)
+            if checked:
+                _take(room, command, *checked, now)
             else:
-                _note_move(room, seat.pk)
-        if not (isinstance(command, Ready) and mode_of(room).is_duplicate):
-            transaction.on_commit(partial(announce, Push(room=code, player=player_id)))
-    if room.due_at and room.due_at <= now:
+                presence.page_touched(room, player_id, now)
+    if refusal:
+        raise refusal
+    if checked and room.due_at and room.due_at <= now:
         advance(code)
 
 
-@cached_per_room_version
-def _seat_rows(room: Room) -> dict[int, tuple[Any, ...]]:
-    """By player. Plain tuples, since a move needs only one of them as a Seat."""
-    seats = fetch_instances(Seat, "WHERE room_id = %s AND seated", room.code)
-    return {seat.player_id: attrgetter(*_SEAT_FIELDS)(seat) for seat in seats}
-
-
-def _acting_seat(room: Room, player_id: int) -> Seat:
-    if not (row := _seat_rows(room).get(player_id)):
-        raise Refusal("not_seated", "You have no seat in this room.")
-    seat = Seat.from_db(DEFAULT_DB_ALIAS, _SEAT_FIELDS, row)
-    if not seat.dealt_in and room.stage != Stage.WAITING:
-        raise Refusal("not_dealt_in", "You are watching this one, and will be dealt into the next.")
-    return seat
-
-
-def _check_in_time(room: Room, phase: int, arrived_at: datetime) -> None:
+def check_in_time(room: Room, phase: int, arrived_at: datetime) -> None:
     if room.stage == Stage.ENDED:
         raise Refusal("ended", "This game is over.")
     if phase != room.phase:
@@ -83,23 +64,65 @@ def _check_in_time(room: Room, phase: int, arrived_at: datetime) -> None:
         raise Refusal("too_late", "Time was up, so that didn't count.")
 
 
-@cached_per_room_version
-def _note_move(room: Room, seat_id: int) -> None:
-    """Cached, so that only a seat's first move in a phase costs this statement."""
-    execute("UPDATE rooms_seat SET acted_phase = %s WHERE id = %s", room.phase, seat_id)
+def check_move(room: Room, current: Current | None, player_id: int, move: Any) -> tuple[CheckedMove, Current]:
+    """A legal move's row for the log, and the game as it will be once that is in."""
+    if current is None or room.stage == Stage.WAITING:
+        raise Refusal("not_open", "The game hasn't started.")
+    game, seat = game_named(room.game), current.play.lineup.index(player_id)
+    after = current.after(game, seat, move)
+    text = write_command(game, move)
+    return CheckedMove(room.code, room.version, room.checkpoint, seat, after.logged[seat], text), after
+
+
+def _check(
+    room: Room, player_id: int, phase: int, command: Any, arrived_at: datetime
+) -> tuple[Seat, tuple[CheckedMove, Current] | None]:
+    seat = room.seats.filter(player=player_id, seated=True).first()
+    if seat is None:
+        raise Refusal("not_seated", "You have no seat in this room.")
+    if not seat.dealt_in and room.stage != Stage.WAITING:
+        raise Refusal("not_dealt_in", "You are watching this one, and will be dealt into the next.")
+    check_in_time(room, phase, arrived_at)
+    is_move = isinstance(command, game_named(room.game).moves)
+    move = check_move(room, states.current_in(room), player_id, command) if is_move else None
+    if isinstance(command, Ready) or locks_in(command):
+        if room.stage == Stage.WAITING:
+            raise Refusal("not_open", "The game hasn't started.")
+        if room.pace != Pace.WHEN_READY:
+            raise Refusal("timed_room", "In this room every phase runs its whole clock.")
+    return seat, move
+
+
+def _take(
+    room: Room, command: Any, seat: Seat, move: tuple[CheckedMove, Current] | None, now: datetime
+) -> None:
+    if move:
+        row, room.current = move
+        [is_in] = log.append([row])
+        assert is_in, "Nobody else can add to the log while the room is locked."
+        if row.sequence >= LONGEST_LOG:
+            states.fold_log(room)
+    if seat.gone_at:
+        presence.welcome_back(room, seat, now)
+    if isinstance(command, Ready) or locks_in(command):
+        _set_ready(room, seat, locks_in(command) or command.ready, now)
+    elif isinstance(command, DismissHints):
+        _dismiss_hints(room, now)
+    else:
+        if not move:
+            game_named(room.game).handle(room, seat, command, now)
+        Seat.objects.filter(pk=seat.pk).update(acted_phase=room.phase)
+    if not (isinstance(command, Ready) and mode_of(room).is_duplicate):
+        transaction.on_commit(partial(announce, Push(room=room.code, player=seat.player_id)))
 
 
 def _set_ready(room: Room, seat: Seat, ready: bool, now: datetime) -> None:
-    if room.stage == Stage.WAITING:
-        raise Refusal("not_open", "The game hasn't started.")
-    if room.pace != Pace.WHEN_READY:
-        raise Refusal("timed_room", "In this room every phase runs its whole clock.")
     # In a competition, showing each agent every other's flag would cost more than the moves themselves.
     is_news = ready != (seat.ready_phase == room.phase) and not mode_of(room).is_duplicate
     if is_news or seat.missed_phase is not None:
         room.mark_changed()
     seat.ready_phase, seat.acted_phase, seat.missed_phase = room.phase if ready else None, room.phase, None
-    save_fields(seat, "ready_phase", "acted_phase", "missed_phase")
+    seat.save(update_fields=["ready_phase", "acted_phase", "missed_phase"])
     phases.end_if_all_ready(room, now)
 
 

@@ -1,15 +1,16 @@
 """The one way forward: `advance` takes a room's due steps, whoever calls it and however late."""
 
 import logging
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.rooms import capacity, deadlines, metrics, outages, phases
+from games.rooms import capacity, deadlines, metrics, outages, phases, states
 from games.rooms.game import game_named
-from games.rooms.locking import RoomBusy, locked
+from games.rooms.locking import RoomBusy, locked, locked_if_free
 from games.rooms.models import Heartbeat, Room, Stage
 from games.rooms.modes import duplicate_keys, mode_of
 
@@ -26,9 +27,12 @@ def advance(code: str) -> datetime | None:
     """Take the room's due steps, and say when it is next due. A time in the past means "try again soon"."""
     try:
         while True:
-            stepped, due_at = _step(code)
-            if not stepped or due_at is None or due_at > timezone.now():
-                return due_at
+            with locked(code, durable=True) as room:
+                now = timezone.now()
+                due = _free_to_step([room], now)
+                _step(due, now)
+            if not due or not _is_due(room, timezone.now()):
+                return _next_due(room)
     except RoomBusy:
         return timezone.now()
     except (OperationalError, InterfaceError) as error:
@@ -41,23 +45,59 @@ def advance(code: str) -> datetime | None:
         return None
 
 
-def _step(code: str) -> tuple[bool, datetime | None]:
-    """Take one step if one may be taken. Says whether it did, and when the room is next due."""
-    with locked(code, durable=True) as room:
-        now = timezone.now()
-        if room.due_at is None or room.paused_at:
-            return False, None
-        if room.due_at > now or not deadlines.may_close(room, now):
-            return False, room.due_at
-        timed_deadline = room.due_at if deadlines.ran_its_clock(room) else None
-        if room.stage == Stage.OPEN:
-            phases.note_absences(room)
+def advance_together(codes: Sequence[str]) -> tuple[dict[str, datetime | None], list[str]]:
+    """Take these rooms' quick steps in one transaction, and then any that follow at once in another.
+
+    It says when each room that it could lock is next due, and which rooms to pass to `advance` instead.
+    """
+    next_due: dict[str, datetime | None] = {}
+    alone: list[str] = []
+    while codes:
+        try:
+            with locked_if_free(codes) as rooms:
+                now = timezone.now()
+                due = _free_to_step(rooms, now)
+                quick = [room for room in due if _has_quick_step(room)]
+                _step(quick, now)
+        except Exception:
+            # Nothing was saved. Taken one by one, the fault costs only its own room, and is logged.
+            return next_due, [*alone, *codes]
+        next_due |= {room.code: _next_due(room) for room in rooms}
+        alone += [room.code for room in due if room not in quick]
+        codes = [room.code for room in quick if _is_due(room, timezone.now())]
+    return next_due, alone
+
+
+def _free_to_step(rooms: Sequence[Room], now: datetime) -> list[Room]:
+    """The locked rooms whose steps may be taken now, each with its moves read."""
+    due = deadlines.free_to_close([room for room in rooms if _is_due(room, now)], now)
+    # After the reports were read, since they say only that earlier moves have been committed.
+    states.take_in(due)
+    return due
+
+
+def _has_quick_step(room: Room) -> bool:
+    return not mode_of(room).is_duplicate and game_named(room.game).has_quick_step(room)
+
+
+def _step(rooms: Sequence[Room], now: datetime) -> None:
+    phases.note_absences([room for room in rooms if room.stage == Stage.OPEN])
+    for room in rooms:
+        if deadlines.ran_its_clock(room) and not mode_of(room).is_duplicate:
+            assert room.due_at
+            capacity.note_step(room.due_at, now)
         room.retry_at = None
         game_named(room.game).step(room, now)
         mode_of(room).stepped(room, now)
-    if timed_deadline and not mode_of(room).is_duplicate:
-        capacity.note_step(timed_deadline, timezone.now())
-    return True, room.due_at
+        states.fold_log(room)
+
+
+def _is_due(room: Room, now: datetime) -> bool:
+    return room.due_at is not None and room.due_at <= now and not room.paused_at
+
+
+def _next_due(room: Room) -> datetime | None:
+    return None if room.paused_at else room.due_at
 
 
 def due_by(moment: datetime) -> QuerySet[Room]:

@@ -1,4 +1,4 @@
-"""Turns the JSON that a browser or an agent sent into a game's command."""
+"""Turns the JSON that a browser or an agent sent into a game's command, and back again for the log."""
 
 import json
 import operator
@@ -20,9 +20,21 @@ class MayLockIn:
     lock_in: bool = False
 
 
+def locks_in(command: Any) -> bool:
+    return isinstance(command, MayLockIn) and command.lock_in
+
+
 def parse_command(game: Game[Any], payload: dict[str, Any]) -> Any:
+    return read_command(game, json.dumps(payload))
+
+
+def write_command(game: Game[Any], command: Any) -> str:
+    return _adapter(game.commands).dump_json(command).decode()
+
+
+def read_command(game: Game[Any], text: str) -> Any:
     try:
-        return _adapter(game.commands).validate_json(json.dumps(payload), strict=True)
+        return _adapter(game.commands).validate_json(text, strict=True)
     except ValidationError as error:
         first = error.errors()[0]
         field = str(first["loc"][1]) if len(first["loc"]) > 1 else ""

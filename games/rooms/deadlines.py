@@ -6,25 +6,34 @@ costs nobody a move.
 """
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from games.rooms.models import Room, Stage, WebProcess
-from games.rooms.statements import as_stored, as_time, fetch, fetch_instances
 
 # Reports come each second. A process is silent once another has been reporting for this long without it.
 SILENCE = timedelta(seconds=2.5)
 # How long the players of a silent process are waited for.
 LONGEST_WAIT = timedelta(seconds=30)
+# Reports and steps both wait for the next tick, so that each covers all the deadlines since the last.
+TICK = timedelta(milliseconds=40)
+_FIRST_TICK = datetime(2000, 1, 1, tzinfo=UTC)
 
-_BETWEEN = "SELECT code, due_at FROM rooms_room WHERE due_at > %s AND due_at <= %s AND paused_at IS NULL"
+
+def tick_after(moment: datetime) -> datetime:
+    """The first tick at or after this moment. Ticks fall at the same times in every process."""
+    return moment + (_FIRST_TICK - moment) % TICK
 
 
-def may_close(room: Room, now: datetime) -> bool:
-    """Whether the room's due step may be taken now."""
-    if not ran_its_clock(room):
-        return True
+def free_to_close(rooms: Sequence[Room], now: datetime) -> list[Room]:
+    """Those of these due rooms whose steps may be taken now."""
+    processes = (
+        list(WebProcess.objects.defer("players", "closed_pages")) if any(map(ran_its_clock, rooms)) else []
+    )
+    return [room for room in rooms if not ran_its_clock(room) or _is_reported(room, processes, now)]
+
+
+def _is_reported(room: Room, processes: Sequence[WebProcess], now: datetime) -> bool:
     assert room.due_at
-    processes = fetch_instances(WebProcess, "", defer="players")
     behind = [process for process in processes if _done_through(process, room.code) < room.due_at]
     if room.stage != Stage.OPEN:
         # A street or window waits out any outage, to be given a new clock. Other phases get none.
@@ -54,4 +63,5 @@ def is_silent(process: WebProcess, processes: Sequence[WebProcess]) -> bool:
 
 def between(start: datetime, end: datetime) -> dict[str, datetime]:
     """By room, the deadlines after `start` and up to `end`."""
-    return {code: as_time(due_at) for code, due_at in fetch(_BETWEEN, as_stored(start), as_stored(end))}
+    rooms = Room.objects.filter(due_at__gt=start, due_at__lte=end, paused_at=None)
+    return {code: due_at for code, due_at in rooms.values_list("code", "due_at") if due_at}

@@ -1,34 +1,24 @@
-"""The one interface through which a game plugs into rooms."""
+"""How a game plugs into rooms. Its `rules` are the same object that plays it offline."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any, ClassVar, Generic, TypeVar
 
 from games.rooms.models import Room, Seat
+from games.rooms.play import Play
+from games.rules.game import Rules
 from games.rules.refusal import Refusal
 from games.rules.room import RatingView, RoomView
 
 State = TypeVar("State")
 
 
-@dataclass(frozen=True, slots=True)
-class Loaded(Generic[State]):
-    """A game's whole state, secrets included, and its players' ids by the table's seat numbers."""
-
-    state: State
-    lineup: Sequence[int]
-    round: int = 1
-    # Sentences for everyone in the room.
-    notices: tuple[str, ...] = ()
-
-
 class Game(ABC, Generic[State]):
     """Methods that take `now` run under the room's lock, and may change the room or raise a Refusal.
 
-    The screens are the templates `<key>/room.html`, which holds what a push must not touch, and
-    `<key>/live.jinja`, which is pushed.
+    They read the game in play with `states.play_in(room)`, and store it with `states.put`. The screens are
+    the templates `<key>/room.html`, which holds what a push must not touch, and `<key>/live.jinja`.
     """
 
     key: ClassVar[str]
@@ -38,8 +28,15 @@ class Game(ABC, Generic[State]):
     min_seats: ClassVar[int]
     max_seats: ClassVar[int]
     clock_seconds: ClassVar[int]
-    # The dataclasses that `act` takes, each with a literal `type` field.
-    commands: ClassVar[tuple[type, ...]]
+    rules: ClassVar[Rules[Any]]
+    # The type of the game's state, which must be one that Pydantic can write as JSON.
+    state_type: ClassVar[Any]
+    # Every command is a dataclass with a literal `type` field. `moves` go to `apply`, and into the log.
+    moves: ClassVar[tuple[type, ...]]
+    # Commands that change the room rather than the game, and go to `handle`.
+    requests: ClassVar[tuple[type, ...]] = ()
+    # The built-in strategies that can move for a seat, by key.
+    strategies: ClassVar[Mapping[str, Callable[[Any], Sequence[Any]]]] = {}
     always_when_ready: ClassVar[bool] = False
     # Deals round after round, with players coming and going between them, rather than one fixed table.
     has_rounds: ClassVar[bool] = False
@@ -49,6 +46,10 @@ class Game(ABC, Generic[State]):
     guest_bots: ClassVar[Mapping[str, str]] = {}
     # The strongest of those, as (strategy, name), if the lobby should offer practice against it alone.
     champion: ClassVar[tuple[str, str] | None] = None
+
+    @property
+    def commands(self) -> tuple[type, ...]:
+        return (*self.requests, *self.moves)
 
     @abstractmethod
     def set_up(self, room: Room, now: datetime) -> None:
@@ -63,32 +64,40 @@ class Game(ABC, Generic[State]):
         """Someone entitled to start this waiting room has asked to."""
 
     @abstractmethod
-    def act(self, room: Room, seat: Seat, command: Any, now: datetime) -> None:
-        """Check and store a command that arrived in time, in any stage but the locked and ended ones.
-
-        Only the seat itself hears of it, unless this calls `room.mark_changed()`.
-        """
-
-    @abstractmethod
     def step(self, room: Room, now: datetime) -> None:
-        """The room is due: take one step, and set its next stage. Each step commits by itself."""
+        """The room is due: take one step, and set its next stage. Each step commits before the next."""
 
     @abstractmethod
     def close(self, room: Room, now: datetime) -> None:
         """The room is being closed before its time: wind up whatever is in play."""
 
-    @abstractmethod
-    def load(self, room: Room) -> Loaded[State] | None:
-        """The game on the table, if there is one."""
+    def apply(self, state: State, seat: int, move: Any) -> State:
+        """Pure. Whether a move is legal must not depend on what other seats have done in this phase."""
+        moved: State = self.rules.apply(state, seat, move)
+        return moved
 
-    @abstractmethod
     def view(self, state: State, seat: int | None) -> Any:
-        """The rules' own view, for a seat or a watcher. Pure."""
+        """All that a seat or a watcher may know. Pure."""
+        return self.rules.view(state, seat)
+
+    def handle(self, room: Room, seat: Seat, request: Any, now: datetime) -> None:
+        """One of `requests` has arrived in time. Nobody else hears of it unless this changes the room."""
+        raise NotImplementedError
+
+    def has_quick_step(self, room: Room) -> bool:
+        """Whether the room's due step locks nothing else, and so can share a transaction with others'."""
+        return False
+
+    def at_rest(self, room: Room) -> Play[State] | None:
+        """What the room shows while it has no game in play, such as the last one. No lock is held."""
+        return None
 
     def watched(self, code: str, player_id: int) -> None:
         """Someone without a seat is opening a private room's page. No lock is held."""
 
-    def ratings(self, room: Room, player_ids: Collection[int]) -> Mapping[int, RatingView]:
+    def ratings(
+        self, room: Room, play: Play[State] | None, player_ids: Collection[int]
+    ) -> Mapping[int, RatingView]:
         """A rating for each of these players, by id. Empty if this room's games are not rated."""
         return {}
 

@@ -1,11 +1,12 @@
 """Gives a guest's seats to the account that they log in to, in the middle of a game if need be."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from django.db.models import F
 
 from accounts.models import Player
-from games.rooms import seating
+from games.rooms import seating, states
 from games.rooms.concerns import Concern
 from games.rooms.locking import locked
 from games.rooms.models import Room, Seat, Stage
@@ -28,11 +29,21 @@ def hand_over(guest: Player, player: Player) -> None:
         if move_rows := handovers.get(game):
             codes = [code for code, its_game in movable.items() if its_game == game]
             move_rows(guest, player, codes)
+            for code in Room.objects.filter(pk__in=codes).exclude(state="").values_list("code", flat=True):
+                _replace_in_lineup(code, guest, player)
             Seat.objects.filter(player=guest, room__in=codes).update(player=player)
             Room.objects.filter(pk__in=codes, host=guest).update(host=player)
-            # An ended room needs no lock, but its page is cached by version all the same.
+            # An ended room needs no lock, but its open pages must look again.
             Room.objects.filter(pk__in=codes, stage=Stage.ENDED).update(version=F("version") + 1)
     seating.leave_everywhere(guest)
+
+
+def _replace_in_lineup(code: str, guest: Player, player: Player) -> None:
+    with locked(code) as room:
+        play = states.play_in(room)
+        if player.pk not in play.lineup:
+            lineup = tuple(player.pk if pk == guest.pk else pk for pk in play.lineup)
+            states.put(room, replace(play, lineup=lineup))
 
 
 def _clear_the_way(code: str, guest: Player, player: Player) -> None:

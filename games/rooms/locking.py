@@ -1,22 +1,21 @@
-"""A room's lock. Every change to a room, its seats or its game is made inside `locked`."""
+"""A room's lock. Every change to a room, its seats or its game, but for a sealed move, is made under it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 from typing import Any
 
-from django.db import OperationalError, connection, transaction
+from django.db import OperationalError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.rooms.models import Room, Stage
-from games.rooms.news import Push, announce, deadline_moved
-from games.rooms.statements import fetch_instances, save_fields
-from games.rooms.transactions import atomic_sparing_rollbacks
+from games.rooms.news import Push, announce, deadline_moved, stage_changed
 from games.rules.refusal import Refusal
 
 _FIELDS = [field.attname for field in Room._meta.concrete_fields]
-_UNSEEN_FIELDS = {"due_at", "retry_at"}
+_UNSEEN_FIELDS = {"due_at", "retry_at", "state", "checkpoint"}
 
 _may_wait = ContextVar("may_wait", default=True)
 
@@ -39,73 +38,65 @@ def no_such_room() -> Refusal:
     return Refusal("no_such_room", "There is no such room. The link may be mistyped, or the room long gone.")
 
 
-def read_room(code: str, locking: str = "") -> Room | None:
-    return next(iter(fetch_instances(Room, f"WHERE code = %s {locking}", code)), None)
+@contextmanager
+def locked(code: str, *, durable: bool = False) -> Iterator[Room]:
+    """Hold a room's lock for one transaction, and save the room at the end.
+
+    If one of its public fields changed, or someone called `room.mark_changed()`, the exit raises the room's
+    version, and every viewer is refreshed after the commit. Give `options` a new dict to change it.
+    """
+    with transaction.atomic(durable=durable):
+        if rooms := list(_locking(skip_locked=not _may_wait.get()).filter(pk=code)):
+            with _saving(rooms):
+                yield rooms[0]
+            return
+    # Raised after the commit, because psycopg forgets a connection's prepared statements at a rollback.
+    raise RoomBusy(f"Room {code} is locked.") if Room.objects.filter(pk=code).exists() else no_such_room()
 
 
 @contextmanager
-def locked(code: str, *, durable: bool = False, sealed: bool = False) -> Iterator[Room]:
-    """Hold a room's lock for one transaction, and save the room at the end.
-
-    If the room changed, or any other row was written, the exit raises the room's version. That empties the
-    caches and, after the commit, refreshes every viewer. With `sealed`, other rows don't count, since a rise
-    would show rivals that a seat has moved.
-
-    The room's changes are found by comparison, so give `options` a new dict rather than changing it in place.
-    """
-    # Inside another transaction a refusal must roll back, since that is what frees the room's lock.
-    with atomic_sparing_rollbacks((RoomBusy, Refusal) if durable else RoomBusy, durable=durable):
-        room = _lock(code)
-        before = {name: getattr(room, name) for name in _FIELDS}
-        # Queued first, so that viewers never wait for other work that follows the commit.
-        news: list[Callable[[], object]] = []
-        transaction.on_commit(partial(_tell, news))
-        with nullcontext() if sealed else connection.execute_wrapper(partial(_note_writes, room)):
-            yield room
-        news += _save(room, before)
+def locked_if_free(codes: Collection[str]) -> Iterator[list[Room]]:
+    """As `locked`, for all of these rooms that nobody else has locked."""
+    with transaction.atomic(durable=True):
+        rooms = list(_locking(skip_locked=True).filter(pk__in=codes))
+        with _saving(rooms):
+            yield rooms
 
 
-def _lock(code: str) -> Room:
-    if connection.vendor == "sqlite":  # It has no row locks: the transaction holds the whole database.
-        room = read_room(code)
-    elif _may_wait.get():
-        room = read_room(code, "FOR NO KEY UPDATE")
-    elif not (room := read_room(code, "FOR NO KEY UPDATE SKIP LOCKED")) and read_room(code):
-        raise RoomBusy(f"Room {code} is locked.")
-    if room is None:
-        raise no_such_room()
-    return room
+def _locking(*, skip_locked: bool) -> QuerySet[Room]:
+    # SQLite has no row locks: there the transaction holds the whole database.
+    return Room.objects.with_state().select_for_update(no_key=True, skip_locked=skip_locked)
 
 
-def _note_writes(
-    room: Room, execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]
-) -> Any:
-    result = execute(sql, params, many, context)
-    verb = sql.lstrip()[:6].upper()
-    if verb == "INSERT" or (verb in ("UPDATE", "DELETE") and context["cursor"].rowcount):
-        room.mark_changed()
-    return result
+@contextmanager
+def _saving(rooms: Sequence[Room]) -> Iterator[None]:
+    before = [{name: getattr(room, name) for name in _FIELDS} for room in rooms]
+    pushes: list[Push] = []
+    rescheduled: list[Room] = []
+    # Queued first, so that viewers never wait for other work that follows the commit.
+    transaction.on_commit(partial(_tell, pushes, rescheduled))
+    yield
+    for room, earlier in zip(rooms, before, strict=True):
+        changes: dict[str, Any] = {
+            name: getattr(room, name) for name, value in earlier.items() if getattr(room, name) != value
+        }
+        if room.has_news or changes.keys() - _UNSEEN_FIELDS:
+            changes["version"] = room.version = room.version + 1
+            if not _is_passing(room):
+                pushes.append(Push(room=room.code))
+        if changes:
+            Room.objects.filter(pk=room.code).update(**changes)
+        if "stage" in changes:
+            stage_changed.send(None, room=room, earlier=earlier["stage"])
+        if changes.keys() & {"due_at", "paused_at"}:
+            rescheduled.append(room)
 
 
-def _save(room: Room, before: dict[str, Any]) -> list[Callable[[], object]]:
-    """Write the room's changes, and give the messages to send once they are committed."""
-    news: list[Callable[[], object]] = []
-    changed = {name for name, value in before.items() if getattr(room, name) != value}
-    if room.has_news or changed - _UNSEEN_FIELDS:
-        room.version += 1
-        changed.add("version")
-        if not _is_passing(room):
-            news.append(partial(announce, Push(room=room.code)))
-    if changed:
-        save_fields(room, *sorted(changed))
-    if changed & {"due_at", "paused_at"}:
-        news.append(partial(deadline_moved.send, sender=None, code=room.code, due_at=room.due_at))
-    return news
-
-
-def _tell(news: list[Callable[[], object]]) -> None:
-    for send in news:
-        send()
+def _tell(pushes: Sequence[Push], rescheduled: Sequence[Room]) -> None:
+    if pushes:
+        announce(*pushes)
+    for room in rescheduled:
+        deadline_moved.send(sender=None, code=room.code, due_at=room.due_at)
 
 
 def _is_passing(room: Room) -> bool:

@@ -20,7 +20,7 @@ def best_first(open_rooms: QuerySet[Room], player: Player) -> list[Room]:
     if len(rooms) < 2:
         return rooms
     seated = list(Seat.objects.filter(room__in=rooms, seated=True).values_list("room", "player"))
-    ratings = game_named(rooms[0].game).ratings(rooms[0], {player.pk, *(pk for _, pk in seated)})
+    ratings = game_named(rooms[0].game).ratings(rooms[0], None, {player.pk, *(pk for _, pk in seated)})
     if not ratings:
         return rooms
     gaps = defaultdict(list)

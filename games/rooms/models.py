@@ -1,10 +1,15 @@
+from typing import TYPE_CHECKING
+
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from accounts.models import Player
+
+if TYPE_CHECKING:
+    from games.rooms.states import Current
 
 CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 CODE_LENGTH = 12
@@ -39,6 +44,16 @@ class Stage(models.TextChoices):
     ENDED = "ended"
 
 
+class RoomManager(models.Manager["Room"]):
+    """Only the engine reads a room's state, which is large and secret."""
+
+    def get_queryset(self) -> models.QuerySet["Room"]:
+        return self.with_state().defer("state")
+
+    def with_state(self) -> models.QuerySet["Room"]:
+        return super().get_queryset()
+
+
 class Room(models.Model):
     """Change a room only inside `locking.locked`, which saves it and tells its viewers."""
 
@@ -71,10 +86,18 @@ class Room(models.Model):
     # Why play has stopped, in a sentence for the players. The next phase clears it.
     interruption = models.TextField(blank=True, default="", db_default="")
 
+    # The game in play as JSON, secrets included, and how many times it has been stored. See `states`.
+    state = models.TextField(default="", db_default="", editable=False)
+    checkpoint = models.PositiveIntegerField(default=1, db_default=1, editable=False)
+
     created_at = models.DateTimeField(default=timezone.now)
     emptied_at = models.DateTimeField(null=True, blank=True)
 
     has_news = False
+    # The state with its logged moves, once they have been read under the lock.
+    current: "Current | None" = None
+
+    objects = RoomManager()
 
     class Meta:
         indexes = [
@@ -100,6 +123,10 @@ class Room(models.Model):
         return [seat for seat in self.seated() if seat.gone_at is None]
 
 
+# A filter for the seats that the table waits for, unless their people have gone. See `Seat.is_present`.
+NOT_MISSING = Q(missed_phase=None) | Q(acted_phase__gt=F("missed_phase"))
+
+
 class Seat(models.Model):
     """A player's place in a room. It belongs to them, not to a connection, and outlasts their leaving."""
 
@@ -116,7 +143,7 @@ class Seat(models.Model):
     barred = models.BooleanField(default=False)
 
     ready_phase = models.PositiveIntegerField(null=True, editable=False)
-    # Sealed: it shows whether the seat has acted in the open phase.
+    # Sealed. A move in the log reaches this at the next step, or at once if the seat was away.
     acted_phase = models.PositiveIntegerField(default=0, editable=False)
     # The last street or window to close, if the seat let it pass untouched.
     missed_phase = models.PositiveIntegerField(null=True, editable=False)
@@ -168,6 +195,31 @@ class Seat(models.Model):
     def is_present(self) -> bool:
         """Whether the table waits for this seat. Sealed, since a sealed move can make it true."""
         return self.gone_at is None and (self.missed_phase is None or self.acted_phase > self.missed_phase)
+
+
+class Move(models.Model):
+    """One move of any game. Sealed, from staff too, until the rules reveal it. See `log`."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="moves", db_index=False)
+    phase = models.PositiveIntegerField()
+    # The room's checkpoint when the move was made. It applies to the state that was stored then.
+    checkpoint = models.PositiveIntegerField()
+    # The game's own seat number, and a count from 1 of that seat's moves since the checkpoint.
+    seat = models.PositiveSmallIntegerField()
+    sequence = models.PositiveIntegerField()
+    command = models.TextField()
+    at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(
+                fields=["room", "phase", "checkpoint", "seat", "sequence"], name="moves_numbered_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Move {self.pk}"
 
 
 class Queue(models.Model):

@@ -15,7 +15,6 @@ from games.rooms import deadlines
 from games.rooms.locking import RoomBusy, locked, without_waiting
 from games.rooms.models import Heartbeat, Room, Seat, Stage, WebProcess
 from games.rooms.phases import HELD_CLOCK, HELD_DEAL, move_clock
-from games.rooms.statements import as_stored, execute
 
 PROCESS_ID = uuid.uuid4().hex
 OUTAGE = timedelta(seconds=5)
@@ -60,9 +59,12 @@ def last_stamp(source: str) -> datetime | None:
 
 def note_progress(report: Report, process_id: str = PROCESS_ID) -> None:
     """A short report, for just after a deadline."""
-    heard_through = as_stored(report.heard_through)
+    heard_through = connection.ops.adapt_datetimefield_value(report.heard_through)
     statement = _NOTE_PROGRESS + _WITHOUT_FLUSH.get(connection.vendor, "")
-    execute(statement, heard_through, json.dumps(_as_json(report.pending)), process_id, heard_through)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            statement, [heard_through, json.dumps(_as_json(report.pending)), process_id, heard_through]
+        )
 
 
 def note_web_is_up(now: datetime, report: Report | None = None, process_id: str = PROCESS_ID) -> None:

@@ -1,10 +1,12 @@
 """How a game moves its locked room from one phase to the next."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+
+from django.db import connection
 
 from games.rooms.models import Pace, Room, Seat, Stage
 from games.rooms.modes import mode_of
-from games.rooms.statements import execute, fetch_instances
 
 # A first game's clock is held, but even that may not run forever unattended.
 HELD_CLOCK = timedelta(minutes=15)
@@ -82,13 +84,16 @@ def move_clock(room: Room, by: timedelta) -> None:
 
 
 def in_play(room: Room) -> list[Seat]:
-    return fetch_instances(Seat, "WHERE room_id = %s AND dealt_in ORDER BY number", room.code)
+    return list(room.seats.filter(dealt_in=True).order_by("number"))
 
 
-def note_absences(room: Room) -> None:
-    """Call as a street or window closes."""
-    room.turns += 1
-    execute(_NOTE_ABSENCES, *[room.phase] * 5, room.code)
+def note_absences(rooms: Sequence[Room]) -> None:
+    """Call as these rooms' streets or windows close."""
+    for room in rooms:
+        room.turns += 1
+    if rooms:
+        with connection.cursor() as cursor:
+            cursor.executemany(_NOTE_ABSENCES, [[*[room.phase] * 5, room.code] for room in rooms])
 
 
 def end_if_all_ready(room: Room, now: datetime) -> None:

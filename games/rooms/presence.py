@@ -82,7 +82,7 @@ def _without_pages(code: str, player_ids: set[int], since: datetime) -> set[int]
 
 def round_shown(code: str, player_ids: Collection[int], phase: int) -> None:
     """These players' pages have been sent the round that is in play in this phase."""
-    with locked(code, sealed=True) as room:
+    with locked(code) as room:
         room.seats.filter(player__in=player_ids, shown_phase__lt=phase).update(shown_phase=phase)
 
 
@@ -102,7 +102,7 @@ def page_opened(code: str, player_id: int) -> None:
     # This comes first, so that `note_gone` has either finished with the seat or will now leave it alone.
     expect_pages(seats)
     if any(seat.is_away for seat in seats.all()):
-        with locked(code, sealed=True) as room:
+        with locked(code) as room:
             if room.stage != Stage.ENDED and (seat := seats.first()):
                 welcome_back(room, seat, timezone.now())
 
@@ -201,7 +201,8 @@ def note_gone(code: str, player_ids: Collection[int]) -> None:
         if room.stage == Stage.ENDED:
             missing.update(expected_until=None)
             return
-        missing.filter(gone_at=None).update(gone_at=now)
+        if missing.filter(gone_at=None).update(gone_at=now):
+            room.mark_changed()
         missing.update(expected_until=None)
         for seat in _long_gone(now).filter(room=room):
             unseat(room, seat, now)

@@ -1,50 +1,47 @@
 """The one way out: pages, pushes and the API show a room only through `view`."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from games.rooms.game import Loaded, game_named
-from games.rooms.locking import no_such_room, read_room
-from games.rooms.models import Room, Stage
+from games.rooms import states
+from games.rooms.game import game_named
+from games.rooms.locking import no_such_room
+from games.rooms.models import Room, Seat, Stage
 from games.rooms.modes import mode_of
-from games.rooms.statements import fetch, placeholders
+from games.rooms.states import Current
 from games.rules.room import PlayerView, RatingView, RoomView, Total
 
 SEATS_SHOWN = 16
 MILLISECOND = timedelta(milliseconds=1)
 
-_SEATS = """
-    SELECT s.player_id, s.number, s.seated, s.dealt_in, s.ready_phase, s.gone_at IS NOT NULL,
-        s.missed_phase IS NOT NULL, s.total, s.rounds, s.wins, p.name, p.kind, r.version
-    FROM rooms_seat s JOIN accounts_player p ON p.id = s.player_id JOIN rooms_room r ON r.code = s.room_id
-    WHERE s.room_id = %s
-"""
-
 
 class ShownSeat(NamedTuple):
-    """What a view needs of a seat and its player. `version` is the room's, as it was when this was read.
-
-    SQLite gives the flags as 0 and 1.
-    """
+    """What a view needs of a seat and its player. The fields are named as `values_list` takes them."""
 
     player_id: int
     number: int
     seated: bool
     dealt_in: bool
     ready_phase: int | None
-    is_gone: bool
-    has_missed: bool
+    gone_at: datetime | None
+    missed_phase: int | None
     total: int
     rounds: int
     wins: int
-    name: str
-    kind: str
-    version: int
+    player__name: str
+    player__kind: str
+    room__version: int
+    room_id: str
+
+    @property
+    def is_away(self) -> bool:
+        return self.gone_at is not None or self.missed_phase is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,60 +50,59 @@ class Snapshot:
 
     room: Room
     seats: dict[int, ShownSeat]
-    loaded: Loaded[Any] | None
+    current: Current | None
     ratings: Mapping[int, RatingView]
 
 
 def load(code: str) -> Snapshot:
-    """Read without the lock, and read again if a step committed in the meantime."""
-    while True:
-        if not (room := code.isalnum() and read_room(code)):
-            raise no_such_room()
-        if snapshot := _complete(room):
-            return snapshot
+    if snapshot := code.isalnum() and load_many([code]).get(code):
+        return snapshot
+    raise no_such_room()
 
 
-def reload(earlier: Snapshot) -> Snapshot:
-    """As `load`, but while the room's version stands only the sealed moves need reading again."""
-    return _complete(earlier.room, earlier) or load(earlier.room.code)
+def load_many(codes: Collection[str]) -> dict[str, Snapshot]:
+    """Read without locks, in three queries, and read again any room that changed in the meantime."""
+    found: dict[str, Snapshot] = {}
+    while codes:
+        rooms = list(Room.objects.with_state().filter(pk__in=codes))
+        games = states.read(rooms)
+        for room in rooms:
+            if not room.state and (play := game_named(room.game).at_rest(room)):
+                games[room.code] = Current(play)
+        seats = _seats_by_room(rooms)
+        codes = []
+        for room in rooms:
+            if any(seat.room__version != room.version for seat in seats[room.code]):
+                codes.append(room.code)
+            else:
+                found[room.code] = _snapshot(room, seats[room.code], games.get(room.code))
+    return found
 
 
-def _complete(room: Room, earlier: Snapshot | None = None) -> Snapshot | None:
-    """The snapshot of this version of the room, or None if the room has moved on."""
-    try:
-        loaded = game_named(room.game).load(room)
-    except Exception:
-        # Rows from before and after a step need not fit together. Any other fault is a real one.
-        if _is_current(room):
-            raise
-        return None
-    if earlier:
-        return replace(earlier, loaded=loaded) if _is_current(room) else None
-    seats = _seats(room, loaded.lineup if loaded else ())
-    if any(seat.version != room.version for seat in seats.values()) or not (seats or _is_current(room)):
-        return None
-    return Snapshot(room, seats, loaded, game_named(room.game).ratings(room, seats))
+def _seats_by_room(rooms: Sequence[Room]) -> defaultdict[str, list[ShownSeat]]:
+    found = defaultdict(list)
+    seats = Seat.objects.filter(room__in=[room.code for room in rooms]).order_by("-seated", "-total", "pk")
+    for seat in map(ShownSeat._make, seats.values_list(*ShownSeat._fields)):
+        found[seat.room_id].append(seat)
+    return found
 
 
-def _is_current(room: Room) -> bool:
-    return fetch("SELECT version FROM rooms_room WHERE code = %s", room.code) == [(room.version,)]
-
-
-def _seats(room: Room, lineup: Sequence[int]) -> dict[int, ShownSeat]:
-    """Everyone seated or in the game on the table, and the best of those who have left."""
-    rows = fetch(f"{_SEATS} ORDER BY s.seated DESC, s.total DESC, s.id LIMIT %s", room.code, SEATS_SHOWN)
-    if missing := set(lineup) - {player_id for player_id, *_ in rows}:
-        rows += fetch(f"{_SEATS} AND s.player_id IN ({placeholders(missing)})", room.code, *missing)
-    return {seat.player_id: seat for seat in sorted(map(ShownSeat._make, rows), key=attrgetter("number"))}
+def _snapshot(room: Room, best_first: list[ShownSeat], current: Current | None) -> Snapshot:
+    """It has everyone who is seated or in the game on the table, and the best of those who have left."""
+    play = current.play if current else None
+    shown = best_first[:SEATS_SHOWN]
+    shown += [seat for seat in best_first[SEATS_SHOWN:] if play and seat.player_id in play.lineup]
+    seats = {seat.player_id: seat for seat in sorted(shown, key=attrgetter("number"))}
+    return Snapshot(room, seats, current, game_named(room.game).ratings(room, play, seats))
 
 
 def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]:
     """What the player with id `viewer` may know. Anyone without a seat sees what the whole table sees."""
-    room, loaded = snapshot.room, snapshot.loaded
+    room, play = snapshot.room, snapshot.current.play if snapshot.current else None
     players = {
         pk: _player(room, seat, viewer, snapshot.ratings.get(pk)) for pk, seat in snapshot.seats.items()
     }
-    lineup = list(loaded.lineup) if loaded else []
+    lineup = list(play.lineup) if play else []
     table_seat = lineup.index(viewer) if viewer in lineup else None
     clock = room.paused_at or now
     held = room.hinted and room.stage != Stage.WAITING
@@ -132,10 +128,10 @@ def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]
         me=players.get(viewer) if viewer else None,
         seated=tuple(player for player in players.values() if player.seated),
         players=tuple(players[player_id] for player_id in lineup),
-        table=game_named(room.game).view(loaded.state, table_seat) if loaded else None,
-        round=loaded.round if loaded else 0,
+        table=game_named(room.game).view(play.state, table_seat) if play else None,
+        round=play.round if play else 0,
         totals=_totals(snapshot, players),
-        notices=(room.interruption,) if room.interruption else loaded.notices if loaded else (),
+        notices=(room.interruption,) if room.interruption else play.notices if play else (),
     )
 
 
@@ -146,15 +142,15 @@ def current_view(code: str, viewer: int | None) -> RoomView[Any]:
 def _player(room: Room, seat: ShownSeat, viewer: int | None, rating: RatingView | None) -> PlayerView:
     return PlayerView(
         id=seat.player_id,
-        name=seat.name,
-        kind=seat.kind,
+        name=seat.player__name,
+        kind=seat.player__kind,
         is_me=seat.player_id == viewer,
         is_host=seat.player_id == room.host_id,
-        seated=bool(seat.seated),
-        dealt_in=bool(seat.dealt_in),
+        seated=seat.seated,
+        dealt_in=seat.dealt_in,
         ready=seat.ready_phase == room.phase and room.stage in (Stage.OPEN, Stage.LOCKED, Stage.REVIEW),
-        away=bool(seat.is_gone or seat.has_missed),
-        gone=bool(seat.is_gone),
+        away=seat.is_away,
+        gone=seat.gone_at is not None,
         rating=rating,
     )
 

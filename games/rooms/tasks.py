@@ -22,7 +22,7 @@ from games.rooms.threads import background_loop, recheck_connections
 logger = logging.getLogger(__name__)
 
 # About as many steps as one process takes in half a second.
-DEADLINES_PER_TASK = 60
+DEADLINES_PER_TASK = 200
 _LAST_SWEEP = "rooms:last-sweep"
 
 

@@ -1,4 +1,4 @@
-"""One process's timers: each sleeps until its room is due, and then has a database thread take the step.
+"""One process's timers. Rooms that fall due within the same tick take their steps together.
 
 The sweep finds deadlines as they come within `clock.LOOK_AHEAD`. One that is set closer than that gets its
 timer at once, in the process that set it. A lost timer does no harm, since the next sweep sets it again.
@@ -6,27 +6,34 @@ timer at once, in the process that set it. A lost timer does no harm, since the 
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextvars import Context
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from django.dispatch import receiver
 from django.utils import timezone
 
 from games.rooms import clock
+from games.rooms.deadlines import tick_after
 from games.rooms.locking import without_waiting
 from games.rooms.news import deadline_moved
 from games.rooms.threads import on_a_database_thread
 
 logger = logging.getLogger(__name__)
 
-# Time for the web processes' reports to arrive, which the step would otherwise have to come back for.
-REPORTS_SECONDS = 0.012
+Result = TypeVar("Result")
+
+# Time for the web processes' reports to arrive, which the steps would otherwise have to come back for.
+REPORTS_SECONDS = 0.008
 RETRY_SECONDS = 0.01
+# A larger batch would keep its first rooms' players waiting for its last.
+ROOMS_AT_ONCE = 25
 
 _loop: asyncio.AbstractEventLoop | None = None
-_timers: dict[str, tuple[datetime, asyncio.Task[None]]] = {}
+_tick_of: dict[str, datetime] = {}
+_timers: dict[datetime, asyncio.Task[None]] = {}
 
 
 def run_on(loop: asyncio.AbstractEventLoop | None) -> None:
@@ -43,37 +50,52 @@ def set_timer(code: str, due_at: datetime | None, **_: Any) -> None:
 
 
 def _replace(code: str, due_at: datetime | None) -> None:
-    if code in _timers:
-        if _timers[code][0] == due_at:
-            return
-        _timers.pop(code)[1].cancel()
-    if due_at and due_at - timezone.now() <= clock.LOOK_AHEAD:
-        _timers[code] = due_at, asyncio.create_task(_fire(code, due_at), context=Context())
+    now = timezone.now()
+    if due_at is None or due_at - now > clock.LOOK_AHEAD:
+        _tick_of.pop(code, None)
+        return
+    tick = _tick_of[code] = tick_after(max(due_at, now))
+    if tick not in _timers:
+        _timers[tick] = asyncio.create_task(_fire(tick), context=Context())
 
 
-async def _fire(code: str, due_at: datetime) -> None:
+async def _fire(tick: datetime) -> None:
     try:
-        await asyncio.sleep(max(_seconds_until(due_at), 0) + REPORTS_SECONDS)
-        while next_due := await asyncio.wrap_future(on_a_database_thread(partial(_advance, code))):
-            if _seconds_until(next_due) > 0:
-                _timers.pop(code, None)
-                _replace(code, next_due)
-                return
-            # The step was held back. Try again, less and less often, and then leave it to the sweeps.
-            if (late := -_seconds_until(due_at)) > clock.SWEEP_SECONDS:
+        await asyncio.sleep(max(-_seconds_since(tick), 0) + REPORTS_SECONDS)
+        # A step that is held back is tried less and less often, and then left to the sweeps.
+        while codes := _waiting_for(tick):
+            for start in range(0, len(codes), ROOMS_AT_ONCE):
+                await _advance(codes[start : start + ROOMS_AT_ONCE], tick)
+            if (late := _seconds_since(tick)) > clock.SWEEP_SECONDS:
                 return
             await asyncio.sleep(max(late / 3, RETRY_SECONDS))
     except Exception:
-        logger.exception("The timer of room %s failed", code)
+        logger.exception("A timer failed")
     finally:
-        if code in _timers and _timers[code][1] is asyncio.current_task():
-            del _timers[code]
+        del _timers[tick]
+        for code in _waiting_for(tick):
+            del _tick_of[code]
 
 
-def _seconds_until(moment: datetime) -> float:
-    return (moment - timezone.now()).total_seconds()
+async def _advance(codes: list[str], tick: datetime) -> None:
+    def note(code: str, due_at: datetime | None) -> None:
+        if _tick_of.get(code) == tick and (due_at is None or due_at > timezone.now()):
+            _replace(code, due_at)
+
+    next_due, alone = await _in_database(partial(clock.advance_together, codes))
+    for code, due_at in next_due.items():
+        note(code, due_at)
+    for code in alone:
+        note(code, await _in_database(partial(clock.advance, code)))
 
 
-def _advance(code: str) -> datetime | None:
-    with without_waiting():
-        return clock.advance(code)
+async def _in_database(work: Callable[[], Result]) -> Result:
+    return await asyncio.wrap_future(on_a_database_thread(without_waiting()(work)))
+
+
+def _waiting_for(tick: datetime) -> list[str]:
+    return [code for code, its_tick in _tick_of.items() if its_tick == tick]
+
+
+def _seconds_since(moment: datetime) -> float:
+    return (timezone.now() - moment).total_seconds()

@@ -1,19 +1,17 @@
 """Who may look at a room. Its page, its sockets and the API all ask here before they show it."""
 
-from games.rooms.locking import no_such_room, read_room
+from games.rooms.locking import no_such_room
+from games.rooms.models import Room
 from games.rooms.modes import mode_of
-from games.rooms.statements import fetch
 from games.rules.refusal import Refusal
-
-_OWN_SEAT = "SELECT 1 FROM rooms_seat WHERE room_id = %s AND player_id = %s AND NOT barred"
 
 
 def check_may_watch(code: str, player_id: int | None) -> None:
     """Whoever has or had a seat may watch, unless they were put out. The room's mode decides on the rest."""
-    if not (room := code.isalnum() and read_room(code)):
+    if not (room := code.isalnum() and Room.objects.filter(pk=code).first()):
         raise no_such_room()
     # The seat comes first, because a mode's answer can take a far costlier query.
-    if player_id is not None and fetch(_OWN_SEAT, code, player_id):
+    if player_id is not None and room.seats.filter(player=player_id, barred=False).exists():
         return
     if not mode_of(room).may_watch(room, player_id):
         raise Refusal("not_invited", "This table isn't open to watchers.")

@@ -12,7 +12,6 @@ from django.db.models.functions import Mod
 from django.utils import timezone
 
 from accounts.models import Player
-from games.rooms.statements import fetch_instances, placeholders
 from games.rules.rating import FIRST_RATING
 from games.rules.room import RatingView
 from leaderboards.histogram import RATINGS
@@ -80,8 +79,7 @@ def line_of(row: Rating, now: datetime, rank: int | None = None) -> RatingLine:
 def beside_names(player_ids: Collection[int], revealed: UUID | None = None) -> dict[int, RatingView]:
     """Each player's rating as a room shows it, with its change if the lot `revealed` has moved it."""
     now, shown = timezone.now(), dict.fromkeys(player_ids, UNRATED)
-    clause = f"WHERE player_id IN ({placeholders(shown)})"
-    for row in fetch_instances(Rating, clause, *shown) if shown else ():
+    for row in Rating.objects.filter(player__in=shown):
         change = row.last_change if row.last_game_id == revealed else None
         shown[row.player_id] = RatingView(row.points, row.as_of(now).is_provisional, change)
     return shown

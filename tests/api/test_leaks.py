@@ -14,15 +14,14 @@ from django.db.models import F
 from django.utils import timezone
 
 from games.api.routing import AgentRequests, websocket_urlpatterns
-from games.auction.models import Position
 from games.dealer.models import Deal
 from games.markets.samples import load_samples
 from games.rooms import lifecycle, seating
 from games.rooms.live.background import in_database
 from games.rooms.live.hub import hub
-from games.rooms.memory import forget_all
 from games.rooms.models import Room
 from tests.api.agents import GAMES, PATIENCE, agent
+from tests.support.lots import change_cards
 from tests.support.play import fresh, run_out, seen_by, send
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
@@ -101,8 +100,7 @@ def change_cards_and_lock_time(room):
     Room.objects.filter(pk=room.code).update(due_at=F("due_at") + timedelta(milliseconds=700))
     if room.game == "auction":
         # All but the observer's own card: the rival's, the Flip, the River and the burn cards.
-        assert Position.objects.filter(index__gt=0).update(size=F("size") + 1, market="Another market?") == 6
-        forget_all()
+        change_cards(room, range(1, 7))
     else:
         assert Deal.objects.exclude(seed="").update(seed="5" * 64) + Deal.objects.update(secret="6" * 64)
 

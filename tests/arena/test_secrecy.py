@@ -12,7 +12,6 @@ from channels.routing import URLRouter
 from channels.testing import WebsocketCommunicator
 from django.apps import apps
 from django.db import connection
-from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -21,14 +20,13 @@ from accounts.models import User
 from games.api.routing import AgentRequests, websocket_urlpatterns
 from games.archive.models import FinishedGame
 from games.arena import entries
-from games.auction.models import Position
 from games.dealer.models import Deal
 from games.rooms.live.background import in_database
-from games.rooms.memory import forget_all
 from games.rooms.models import Stage
 from tests.api.agents import GAMES, PATIENCE, agent
 from tests.arena.competitions import announce, room_of, rooms_of, step, take_turn
 from tests.support.follow_ups import drain
+from tests.support.lots import change_cards
 from tests.support.play import fresh, seen_by
 
 pytestmark = [pytest.mark.usefixtures("arena"), pytest.mark.slow]
@@ -64,7 +62,6 @@ class Scene:
         self.browsers = [logged_in(self.fast.player.owner), self.staff]
 
     def pages(self):
-        forget_all()
         step(self.competition)
         drain()
         home = self.competition.get_absolute_url()
@@ -109,9 +106,8 @@ class Scene:
             assert Deal.objects.update(seed="5" * 64, secret="6" * 64) == 2
             return
         own_cards = {seen_by(room, each.player).table.seat for room, each in self.sittings()}
-        assert (
-            Position.objects.exclude(index__in=own_cards).update(size=F("size") + 1, market="Another?") >= 10
-        )
+        for room, _ in self.sittings():
+            change_cards(room, set(range(7)) - own_cards)
 
     def sittings(self):
         return (self.ahead, self.fast), (self.behind, self.slow)

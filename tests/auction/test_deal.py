@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from games.auction import lots
 from games.rooms import lifecycle, seating
 from games.rooms.models import Stage
+from tests.support.lots import auction_of
 from tests.support.play import bid, fresh, guest, private_room, run_out, seen_by
 
 pytestmark = pytest.mark.django_db
@@ -15,7 +15,7 @@ def test_each_lot_has_new_cards_and_a_new_salt_of_32_bytes():
     room = lifecycle.practise("auction", player)
     bid(room, player, 10**9)
     first, second = run_out(room, 2).lots.all()
-    assert lots.cards_of(first) != lots.cards_of(second)
+    assert auction_of(first).lot != auction_of(second).lot
     assert first.salt != second.salt
     assert re.fullmatch("[0-9a-f]{64}", first.salt)
 

@@ -13,11 +13,11 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from games.auction.models import Lot, Position
+from games.auction.models import Lot
 from games.rooms.live.hub import hub
-from games.rooms.memory import forget_all
 from games.rooms.models import Pace, Room
 from tests.support.frames import Socket
+from tests.support.lots import change_cards
 from tests.support.play import bid, member, private_room, run_out
 
 pytestmark = pytest.mark.slow
@@ -27,8 +27,7 @@ CSRF_TOKEN = re.compile(r'name="csrfmiddlewaretoken" value="\w+"')
 
 def change_card(index):
     def change(room, rival):
-        Position.objects.filter(index=index).update(market="Another market", size=F("size") + 10)
-        forget_all()
+        change_cards(room, [index])
 
     return change
 

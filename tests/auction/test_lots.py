@@ -3,7 +3,6 @@ from uuid import uuid4
 
 import pytest
 
-from games.auction import lots
 from games.auction.models import CuratedLot, CuratedPosition, Lot, Series
 from games.rooms import lifecycle, seating
 from games.rooms.models import Stage
@@ -13,6 +12,7 @@ from games.rules.auction.lot import Position
 from leaderboards import ledger
 from leaderboards.models import Entry
 from tests.leaderboards.scoring import strike_player
+from tests.support.lots import record_of
 from tests.support.play import bid, fresh, guest, member, private_room, public_room, refused, run_out, seen_by
 
 pytestmark = pytest.mark.django_db
@@ -37,7 +37,7 @@ def test_a_lot_is_revealed_scored_and_recorded_and_the_next_follows():
     lot = Lot.objects.get()
     assert (lot.winner, lot.street, lot.profit) == (ben, 3, lot.true_value - 301)
     assert totals(room) == {ben.pk: lot.profit, ana.pk: 0}
-    assert list(record.check(lots.record_of(lot)))
+    assert list(record.check(record_of(lot)))
     assert not Entry.objects.exists()
     with refused("not_open"):
         bid(room, ana, 1)

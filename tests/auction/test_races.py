@@ -5,7 +5,7 @@ from django.db import transaction
 
 from accounts.models import Player
 from accounts.players import lock_player, note_seen
-from games.auction.models import Bid, Lot
+from games.auction.models import Lot
 from games.rooms import lifecycle, seating
 from games.rooms.actions import act
 from games.rooms.clock import advance
@@ -14,6 +14,7 @@ from games.rules.auction.bidding import PlaceBid
 from games.rules.refusal import Refusal
 from games.rules.room import Ready
 from leaderboards.models import Entry
+from tests.support.lots import lot_in
 from tests.support.play import bid, fresh, guest, make_due, member, private_room, public_room, seen_by
 from tests.support.racing import race
 
@@ -27,7 +28,7 @@ def test_racing_bids_all_land_in_one_order():
         partial(act, room.code, player.pk, 1, PlaceBid(amount)) for player in players for amount in (1, 2, 3)
     ]
     assert race(*moves) == [None] * 12
-    assert Bid.objects.values("sequence").distinct().count() == Bid.objects.count() == 4
+    assert room.moves.count() == 12 and len(lot_in(room).auction.standing) == 4
 
 
 def test_a_doubled_advance_reveals_and_scores_once(caplog):

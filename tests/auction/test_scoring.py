@@ -3,7 +3,6 @@
 import pytest
 
 from accounts.agents import new_agent
-from games.auction import lots
 from games.rooms import lifecycle, seating
 from games.rooms.models import Kind
 from games.rules.auction import scores
@@ -12,6 +11,7 @@ from leaderboards.boards import player_line
 from leaderboards.models import Entry
 from leaderboards.periods import CAREER
 from tests.study.games import play_lot, public_lot
+from tests.support.lots import auction_of, rig
 from tests.support.play import bid, fresh, member, public_room, run_out, seen_by
 
 pytestmark = pytest.mark.django_db
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.django_db
 def test_a_gift_counts_from_the_floor_and_the_reveal_says_so():
     ana = member()
     lot = public_lot(ana, member(), amount=1)
-    counted = max(0, lot.true_value - scores.price_floor(lots.restore(lot)))
+    counted = max(0, lot.true_value - scores.price_floor(auction_of(lot)))
     assert player_line(ana, "ranked", CAREER).profit == counted < lot.profit
     view = seen_by(lot.room)
     assert view.table.result.profit == view.totals[0].total == lot.true_value - 1
@@ -37,7 +37,7 @@ def test_a_loss_counts_in_full_with_nothing_to_explain():
 def test_practice_has_no_floor():
     ana = member()
     room = lifecycle.practise("auction", ana)
-    room.lots.get().bids.all().delete()
+    rig(room, lambda auction: auction.with_bids((), (), None))
     bid(room, ana, 1)
     run_out(room)
     assert Entry.objects.get().profit == room.lots.get().true_value - 1

@@ -21,6 +21,7 @@ from games.training.lessons import all_lessons
 from games.training.models import Run
 from tests.courses.classroom import Classroom, log_in, logged_in, play_lots, said
 from tests.support.follow_ups import drain
+from tests.support.lots import auction_of
 from tests.support.play import fresh, member, run_out, seen_by, send
 from tests.training.helpers import play
 
@@ -62,7 +63,7 @@ def test_students_get_different_deals_against_the_chosen_bots(classroom):
     assignment = classroom.set_homework(bots=["novice", "master"])
     rooms = [classroom.start(classroom.phone_of(student), assignment) for student in classroom.students]
     assert {seat.strategy for seat in rooms[0].seated()} == {"", "novice", "master"}
-    assert len({tuple(lot.positions.values_list("market", "size")) for lot in Lot.objects.all()}) == 3
+    assert len({auction_of(lot).lot.positions for lot in Lot.objects.all()}) == 3
     assert set(Lot.objects.values_list("pool", flat=True)) == {""}
 
 

@@ -13,10 +13,10 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import Close, Frame, Opcode
 from websockets.sync.client import connect
 
-from games.auction.models import Bid
 from games.rooms.models import Room
 from tests.api.agents import PATIENCE, agent, frame, socket_url
 from tests.support.eventually import eventually
+from tests.support.lots import lot_in
 from tests.support.play import fresh, private_room
 
 
@@ -52,7 +52,7 @@ def test_bids_sent_in_time_count_although_the_database_answers_after_the_deadlin
         assert [frame(socket, "ack", "refused")["type"] for _ in range(2)] == ["ack", "ack"]
         assert http.getresponse().status == 200
         eventually(lambda: fresh(room).phase > room.phase)
-    assert sorted(Bid.objects.values_list("street", "amount")) == [(1, 200), (1, 300)]
+    assert sorted(each.amount for each in lot_in(room).auction.closed[0]) == [200, 300]
 
 
 @pytest.mark.postgres

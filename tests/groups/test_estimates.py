@@ -7,12 +7,13 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from games.auction.models import Estimate, Lot
+from games.auction.models import Lot
 from games.groups import membership, rounds
 from games.rooms.live.hub import hub
 from tests.auction.test_leaks import CSRF_TOKEN, change_card
 from tests.groups.test_groups import group_of
 from tests.support.frames import Socket
+from tests.support.lots import lot_in
 from tests.support.play import bid, member, private_room, refused, run_out, seen_by, send
 
 
@@ -79,7 +80,7 @@ def test_each_street_takes_its_own_estimate_within_the_range(table):
     estimate(room, me, 1)
     estimate(room, me, 2)
     mine = seen_by(room, me).table
-    assert mine.my_estimate == Estimate.objects.get().amount == mine.low + 200
+    assert mine.my_estimate == lot_in(room).estimates[0].amount == mine.low + 200
     for player in me, rival:
         bid(room, player, 100)
     assert seen_by(run_out(room), me).table.my_estimate is None

@@ -10,7 +10,6 @@ import time_machine
 from django.test import Client
 
 from accounts.models import Player
-from games.auction import lots
 from games.auction.models import Lot
 from games.groups import membership, rounds
 from games.groups.models import Group
@@ -23,6 +22,7 @@ from games.rules.auction import record as auction_record
 from games.rules.auction.scores import floored_profit
 from games.rules.tickets import record as tickets_record
 from games.rules.tickets.breakdown import breakdown
+from tests.support.lots import record_of
 from tests.support.play import bid, fresh, guest, member, refused, run_out, seen_by, send
 
 pytestmark = pytest.mark.django_db
@@ -87,7 +87,7 @@ def test_forty_one_people_from_one_address_play_an_auction_round_and_then_ticket
     assert phones[5].get(f"/groups/{group.code}/status/")["HX-Redirect"].startswith("/rooms/")
     play_out(group, lambda room, seat: bid(room, seat.player, 9000 * 2**seat.number + seat.player_id))
 
-    auctions = [lots.record_of(lot) for lot in Lot.objects.all()]
+    auctions = [record_of(lot) for lot in Lot.objects.all()]
     assert len(auctions) == 22 and all(list(auction_record.check(record)) for record in auctions)
     assert len({str(record["positions"]) for record in auctions}) == 2
     profit = Counter({player.name: 0 for player in group.players()})

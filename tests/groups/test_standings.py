@@ -1,6 +1,5 @@
 import pytest
 
-from games.auction import lots
 from games.groups import rounds
 from games.groups.models import Score
 from games.groups.standings import standings
@@ -8,6 +7,7 @@ from games.rooms import lifecycle
 from games.rules.auction.scores import floored_profit
 from tests.groups.test_groups import group_of
 from tests.study.games import play_lot, words
+from tests.support.lots import auction_of
 from tests.support.play import member, run_out, send
 
 pytestmark = pytest.mark.django_db
@@ -24,7 +24,7 @@ def test_a_neighbours_gift_counts_only_from_the_floor(client):
     ana, ben = group.players()
     lot = play_lot(run_out(rounds.start_round(group).rooms().get()), {ana: 1, ben: 0})
     profits = {row.player_id: row.profit for row in standings(group).rows}
-    assert profits == {ana.pk: floored_profit(lots.restore(lot)), ben.pk: 0}
+    assert profits == {ana.pk: floored_profit(auction_of(lot)), ben.pk: 0}
     assert profits[ana.pk] < lot.profit
     client.force_login(host.user)
     assert "at least 80% of par" in words(client.get(group.get_absolute_url()))

@@ -5,12 +5,12 @@ from django.utils import timezone
 from games.dealer import dealing
 from games.dealer.keys import window_key
 from games.dealer.models import Release
-from games.polyzoa import flow, tables
-from games.polyzoa.books import BooksVariant
-from games.polyzoa.models import Clearing, Table, Window
+from games.polyzoa import flow
+from games.polyzoa.models import Clearing, Table
 from games.polyzoa.records import record_of
-from games.rooms import lifecycle, phases
+from games.rooms import lifecycle, phases, states
 from games.rooms.clock import advance
+from games.rooms.game import game_named
 from games.rooms.locking import locked
 from tests.polyzoa.tables import deck_of, order, table_of
 from tests.rules.polyzoa.tables import refused
@@ -46,24 +46,21 @@ def test_the_database_takes_a_release_only_against_that_windows_clearing(transac
     release_row(cleared, other, 1)
     with pytest.raises(IntegrityError):
         release_row(cleared, other, 1)
-    with pytest.raises(IntegrityError):
-        Window.objects.create(id=window_key(table.pk, 2), table=other, number=2, opened_at=timezone.now())
 
 
 def test_no_card_is_released_in_the_transaction_that_clears(db):
     room = private_room(guest(), game="books")
     with locked(room.code) as held:
-        stored = tables.of_room(held)
-        flow.lock_window(BooksVariant(), held, stored, timezone.now())
+        flow.lock_window(game_named("books"), held, states.play_in(held), timezone.now())
         with pytest.raises(dealing.Withheld):
-            flow.turn_card(BooksVariant(), held, stored, timezone.now())
+            flow.turn_card(game_named("books"), held, states.play_in(held), timezone.now())
     assert not Release.objects.exists()
 
 
 def test_a_used_clearing_buys_no_second_card(db):
     table = table_of(run_out(private_room(guest(), game="books")))
     with pytest.raises(IntegrityError), transaction.atomic():
-        dealing.release(table.pk, Clearing.objects.get(), timezone.now())
+        dealing.release(table.pk, Clearing.objects.get(), fresh(table.room).version, timezone.now())
 
 
 def test_a_deck_is_shuffled_once_and_deals_nothing_after_its_secret_is_out(db, monkeypatch):
@@ -72,7 +69,7 @@ def test_a_deck_is_shuffled_once_and_deals_nothing_after_its_secret_is_out(db, m
         dealing.shuffle(table.pk, ["f" * 32])
     dealing.reveal(table.pk, timezone.now())
     with pytest.raises(dealing.Withheld):
-        dealing.release(table.pk, Clearing.objects.get(), timezone.now())
+        dealing.release(table.pk, Clearing.objects.get(), fresh(table.room).version, timezone.now())
 
 
 def test_a_running_tables_row_cannot_hold_the_secret(db):

@@ -11,7 +11,6 @@ from games.bots import books as books_bots
 from games.bots import tickets as tickets_bots
 from games.dealer import dealing
 from games.dealer.models import Deal
-from games.polyzoa.models import Order, Ticket
 from games.polyzoa.records import record_of
 from games.rooms import lifecycle, seating, snapshots
 from games.rooms.actions import act
@@ -59,7 +58,7 @@ def test_a_live_table_matches_the_pure_rules_move_for_move(game, moves):
     players, rng = [guest(), guest()], random.Random(0)
     room = private_room(*players, game=game)
     deck, view = deck_of(room), game_named(game).view
-    pure = play.start(game_named(game).load(room).state.table)
+    pure = play.start(snapshots.load(room.code).current.play.state.table)
     while not pure.table.ended:
         if pure.table.phase == "window" and game == "tickets":
             for command in tickets_bots.sage(view(pure, 2)):
@@ -113,7 +112,7 @@ def test_a_refused_amendment_leaves_the_standing_order(price, quantity, code):
     order(room, ann, "blue", "yes", 24, 10)
     with refused(code):
         order(room, ann, "blue", "yes", price, quantity)
-    assert list(Order.objects.values_list("price", "quantity")) == [(24, 10)]
+    assert [(each.price, each.quantity) for each in seen_by(room, ann).table.my_orders] == [(24, 10)]
 
 
 def test_stale_orders_and_orders_in_a_review_are_refused():
@@ -146,9 +145,9 @@ def test_a_window_with_only_wilds_left_locks_at_once_and_an_abandoned_table_ends
     ann = guest()
     room = private_room(ann, game=game)
     seating.leave(room.code, ann)
-    while len(table_of(room).cards) < 17:
+    while len(seen_by(room).table.cards) < 17:
         run_out(room)
-    assert (run_out(room).stage, len(table_of(room).cards)) == ("review", 18)
+    assert (run_out(room).stage, len(seen_by(room).table.cards)) == ("review", 18)
     assert RULES[game][1].restore(record_of(play_out(room))).table.phase == "finished"
 
 
@@ -186,14 +185,14 @@ def test_closing_keeps_the_record_up_to_the_last_card():
     assert "closed early" in after.notices[0]
     restored = verified(record_of(table_of(room)))
     assert game_named("tickets").view(restored, 0) == after.table
-    assert not Ticket.objects.filter(window__number=before.window).exists()
+    assert len(restored.rounds) == before.window - 1
     assert [played.place for played in ann.finished_seats.all()] == [None]
 
 
 def test_closing_in_the_last_review_cannot_deny_the_places():
     ann = guest()
     room = private_room(ann, game="books")
-    while len(table_of(room).cards) < 18:
+    while len(seen_by(room).table.cards) < 18:
         run_out(room)
     lifecycle.close(room.code, by=ann)
     assert (table_of(room).phase, seen_by(room).table.places) == ("finished", (1,))
@@ -229,7 +228,7 @@ def test_loading_and_acting_take_a_few_queries_however_late(game, django_assert_
     ann = guest()
     room = run_out(private_room(ann, game=game), 16)
     with django_assert_max_num_queries(4):
-        game_named(game).load(room)
+        snapshots.load(room.code)
     seen = seen_by(room, ann).table
     command = books_bots.taker(seen)[0] if game == "books" else tickets_bots.sage(seen)[0]
     with django_assert_max_num_queries(10):

@@ -18,6 +18,7 @@ from games.rooms.news import announced
 from games.rooms.outages import Report
 from games.rules.refusal import Refusal
 from tests.support.eventually import PATIENCE_SECONDS, eventually
+from tests.support.lots import lot_in
 from tests.support.play import bid, fresh, guest, private_room, refused
 from tests.support.racing import race
 
@@ -117,7 +118,7 @@ async def slow_queries(count, *, from_programs):
 async def test_programs_leave_a_thread_for_people(room, ana, settings):
     async with slow_queries(3 * settings.DATABASE_THREADS, from_programs=True):
         await in_database(lambda: bid(room, ana, 100))
-    assert await sync(lambda: room.lots.get().bids.get().amount)() == 100
+    assert await sync(lambda: lot_in(room).auction.bid_of(0))() == 100
 
 
 @pytest.mark.postgres

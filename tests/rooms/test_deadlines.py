@@ -11,6 +11,7 @@ from games.rooms.actions import act
 from games.rooms.live.arrivals import Arrivals
 from games.rooms.models import WebProcess
 from games.rooms.outages import Report
+from tests.support.lots import lot_in
 from tests.support.play import fresh, guest, private_room, refused, seen_by
 
 pytestmark = pytest.mark.django_db
@@ -55,7 +56,7 @@ def test_a_move_is_judged_by_its_arrival(time, room, ana):
     with refused("too_late"):
         act(room.code, ana.pk, room.phase, {"type": "bid", "amount": 9}, room.due_at)
     act(room.code, ana.pk, room.phase, {"type": "bid", "amount": 7}, room.due_at - SECOND / 1000)
-    assert [bid.amount for bid in room.lots.get().bids.all()] == [7]
+    assert [bid.amount for bid in lot_in(room).auction.closed[0]] == [7]
 
 
 def test_a_street_waits_for_its_own_pending_move_and_no_other(time, room):

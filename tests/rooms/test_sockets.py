@@ -34,7 +34,7 @@ async def test_a_bid_is_acknowledged_and_reaches_the_seats_other_tab(room, playe
     async with Socket(room.code, player) as tab, Socket(room.code, player) as other:
         await other.next("view")
         assert await tab.ask(type="bid", amount=4200, phase=room.phase) == {"type": "ack", "id": 1}
-        assert "Your bid of $42 is in" in (await other.next("view"))["html"]
+        assert "Your bid of $42 is in" in (await other.next("own"))["html"]
 
 
 async def test_a_seat_that_moves_without_pause_sees_its_last_move_at_the_next_pulse(

@@ -5,6 +5,7 @@ import pytest
 from games.rooms import lifecycle
 from games.rooms.web.screens import live_html
 from tests.polyzoa.tables import agent
+from tests.support.lots import lot_in
 from tests.support.play import bid, guest, member, private_room, public_room, refused, run_out, seen_by, send
 
 pytestmark = pytest.mark.django_db
@@ -42,7 +43,7 @@ def test_only_a_bid_above_the_ranges_top_is_queried():
 def test_the_reveal_names_the_result_and_badges_an_early_win(passed_streets, overpaid, verdict):
     player = guest()
     room = run_out(private_room(player, guest()), passed_streets)
-    bid(room, player, sum(row.as_position().value for row in room.lots.get().positions.all()) + overpaid)
+    bid(room, player, lot_in(room).auction.lot.true_value + overpaid)
     page = screen(run_out(room))
     assert [words for words in ("A deal", "Exact value", "Winner's curse") if words in page] == [verdict]
     assert ("First place win" in page) == (passed_streets < 2)

@@ -84,7 +84,7 @@ def test_every_link_that_a_list_offers_is_allowed(admin_client):
     "address",
     [
         "rooms/room/?host__user__password__startswith=m",
-        "rooms/room/?host__hands__lot__positions__current__gt=50",
+        "rooms/room/?state__contains=50",
         "rooms/room/?host__seats__room__due_at__gt=2020-01-01&_facets=True",
         "auction/lot/?true_value__gt=100",
         "auth/group/?user__password__gt=m",

@@ -16,6 +16,7 @@ from games.markets.models import Market, TastelessSubject
 from games.markets.samples import load_samples
 from games.rooms import lifecycle
 from leaderboards.models import Entry, Strike, Total
+from tests.api.agents import agent
 from tests.arena.competitions import announce
 from tests.leaderboards.scoring import strike_lot
 from tests.staff.scenes import CURATED, curators_lot, logged, run_action, upload, void_table
@@ -109,7 +110,8 @@ def test_every_action_on_offer_writes_to_the_log(admin_client, rf, admin_user):
         TastelessSubject.objects.create(phrase="quicksand"),
         Group.objects.create(name="Helpers"),
         lifecycle.practise("auction", guest()),
-        announce(),
+        competition := announce(agents=[agent().player]),
+        competition.entries.get(),
         Course.objects.create(title="Decisions"),
     ]
     strike_lot(Lot.objects.get(number=3).pk, "To be undone.")

@@ -8,6 +8,7 @@ from games.rooms import lifecycle
 from games.rules.money import dollars
 from tests.study.games import EXAMPLES, example
 from tests.support.browser import assert_accessible
+from tests.support.lots import auction_of
 from tests.support.play import make_due, member, private_room, public_room, run_out, seen_by, send
 
 LAN_HOST = "lan.test"
@@ -62,7 +63,7 @@ def test_from_a_played_lot_to_the_coach_the_replay_the_board_and_the_profile(sit
 
     friend = browse(color_scheme="dark")
     friend.goto(page.url)
-    expect(friend.locator(".lot-card.up")).to_contain_text(lot.positions.get(index=1).market)
+    expect(friend.locator(".lot-card.up")).to_contain_text(auction_of(lot).lot.positions[1].market)
     friend.get_by_role("link", name="Leaderboards").click()
     expect(friend.locator(f"#player-{ana.pk}")).to_contain_text(profit)
     friend.locator(f"#player-{ana.pk}").get_by_role("link", name="Ana").click()

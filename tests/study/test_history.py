@@ -14,7 +14,6 @@ from games.groups.results import Origin, exports
 from games.groups.scores import scorers
 from games.offline.built_in import BOOKS, TICKETS
 from games.rooms import lifecycle, snapshots
-from games.rooms.models import Room
 from games.rules.auction import bidding
 from games.rules.books import house
 from games.rules.books import record as books_record
@@ -26,7 +25,7 @@ from games.study.models import Review
 from games.study.reviews import review_of
 from tests.study.games import books_table, example, play_lot, words
 from tests.support.offline import play_game
-from tests.support.play import member, private_room, run_out, send
+from tests.support.play import member, private_room, run_out, seen_by, send
 
 pytestmark = pytest.mark.one_database
 
@@ -55,8 +54,8 @@ def a_lot_won_on_the_peek(ana, ben):
 
 def a_table_of_tickets(ana, ben):
     room = private_room(ana, ben, game="tickets")
-    for index, question in enumerate(Room.objects.get().table.windows.get().board):
-        send(room, ana, type="ticket", question=index, side="yes" if question["yes"] else "no", stake=250)
+    for index, question in enumerate(seen_by(room).table.board):
+        send(room, ana, type="ticket", question=index, side="yes" if question.yes else "no", stake=250)
     run_out(room, 3)
     lifecycle.close(room.code)
 

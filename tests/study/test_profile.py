@@ -4,13 +4,13 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Player
 from accounts.visitors import GUEST_KEY
-from games.auction import lots
 from games.auction.career import Outcome, add_up
 from games.coach.auction_review import review
 from games.rules.money import dollars
 from games.study.views import profile
 from tests.study.games import books_table, play_lot, private_lot, public_lot, words
 from tests.support.follow_ups import drain
+from tests.support.lots import auction_of
 from tests.support.play import guest, member, private_room, run_out
 
 
@@ -52,7 +52,7 @@ def test_a_win_counts_as_neither_skill_nor_luck_until_it_is_graded(client, marke
     first = private_lot(ana, guest())
     drain("grades")
     second = private_lot(ana, guest())
-    skills = [review(lots.restore(lot), 0).skill for lot in (first, second)]
+    skills = [review(auction_of(lot), 0).skill for lot in (first, second)]
     client.force_login(ana.user)
     career = client.get("/me/").context["career"]
     assert (career.ungraded, career.skill, career.profit) == (1, skills[0], first.profit + second.profit)

@@ -3,7 +3,7 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from games.auction import lots, scoring
+from games.auction import scoring
 from games.polyzoa.models import Table
 from games.rules import counting
 from games.rules.auction import scores
@@ -12,6 +12,7 @@ from leaderboards.models import Entry, Total
 from leaderboards.periods import CAREER
 from tests.leaderboards.scoring import strike_lot
 from tests.study.games import play_lot, play_to_the_end, private_lot, public_lot
+from tests.support.lots import auction_of
 from tests.support.play import member, public_room, run_out, seen_by, send
 
 pytestmark = pytest.mark.usefixtures("markets")
@@ -36,7 +37,7 @@ def test_missing_lots_are_entered_once_under_the_rule_against_farming(monkeypatc
         f"Lot {lot.pk} was missing from the ledger." for lot in (first, second)
     ]
     line = player_line(ana, "ranked", CAREER)
-    assert (line.profit, line.played) == (scores.floored_profit(lots.restore(first)), 2)
+    assert (line.profit, line.played) == (scores.floored_profit(auction_of(first)), 2)
     assert list(room.lots.order_by("number").values_list("counted", flat=True)) == [True, False]
     assert rebuild() == NOTHING_TO_DO
 
@@ -45,7 +46,7 @@ def test_a_wrong_total_is_reported_and_corrected():
     ana = member()
     lot = public_lot(ana, member())
     Total.objects.filter(player=ana, period=CAREER.key).update(played=5)
-    counted = scores.floored_profit(lots.restore(lot))
+    counted = scores.floored_profit(auction_of(lot))
     assert f"Player {ana.pk}, ranked, Career: the board had {counted} cents, 5 played" in rebuild()
     assert player_line(ana, "ranked", CAREER).played == 1
 

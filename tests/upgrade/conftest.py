@@ -7,14 +7,26 @@ or a server. The clock stands just after the data was saved, with its games stil
 
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
+from itertools import count
 
 import pytest
 from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from time_machine import travel
 
 from tests.upgrade import release
+
+# Migrations that must carry on where they stopped, each with the statement that stores its work.
+IN_BATCHES = {
+    ("auction", "0004_archive_lots"): 'INSERT INTO "archive_finishedgame"',
+    ("polyzoa", "0002_archive_tables"): 'INSERT INTO "archive_finishedgame"',
+    ("auction", "0007_lots_into_states"): 'UPDATE "rooms_room" SET "state"',
+    ("polyzoa", "0004_tables_into_states"): 'UPDATE "rooms_room" SET "state"',
+}
 
 
 @contextmanager
@@ -32,6 +44,22 @@ def _default_database(name):
         switch(usual)
 
 
+def _interrupt_once(app, name, patch):
+    """Have a migration work in batches of two, and die once it has stored some."""
+    if (app, name) in MigrationRecorder(connection).applied_migrations():
+        return
+    patch.setattr(import_module(f"games.{app}.migrations.{name}"), "BATCH", 2)
+    writes = count()
+
+    def die_midway(execute, sql, *rest):
+        if sql.startswith(IN_BATCHES[app, name]) and next(writes) == 1:
+            raise KeyboardInterrupt
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(die_midway), pytest.raises(KeyboardInterrupt):
+        MigrationExecutor(connection).migrate([(app, name)])
+
+
 @cache
 def _upgraded_database(saved):
     # The name of a file in SQLite. Either kind goes with the run's temporary folder.
@@ -41,7 +69,9 @@ def _upgraded_database(saved):
             cursor.execute(f"CREATE DATABASE {connection.ops.quote_name(name)}")
     with _default_database(name):
         saved.load()
-        with travel(saved.SAVED_AT, tick=False):
+        with travel(saved.SAVED_AT, tick=False), pytest.MonkeyPatch.context() as patch:
+            for app, migration in IN_BATCHES:
+                _interrupt_once(app, migration, patch)
             call_command("migrate", verbosity=0)
     return name
 

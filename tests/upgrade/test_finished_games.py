@@ -1,18 +1,25 @@
 import csv
-from importlib import import_module
+from datetime import datetime
 from io import StringIO
 
 import pytest
 from django.apps import apps
+from django.utils.formats import date_format
+from django.utils.html import escape
 
 from games.archive.access import visible_to
 from games.archive.files import as_file
 from games.archive.models import FinishedGame, FinishedSeat
 from games.groups.standings import standings
+from games.rules.money import dollars
 from games.rules.verify import verify
 from tests.upgrade import release
 
 RECORDS = release.DATA["records"]
+# What these held is in the records, or in the states of the games in play.
+IN_THE_RECORDS = ("auction.Position", "auction.Hand", "auction.Bid")
+IN_THE_RECORDS += ("polyzoa.Window", "polyzoa.Order", "polyzoa.Ticket")
+WORKED_OUT_AGAIN = ("study.Appraisal", "leaderboards.Band")
 
 
 def archived_records():
@@ -21,9 +28,11 @@ def archived_records():
 
 def test_no_released_row_is_lost():
     for label, table in release.DATA["tables"].items():
+        if label in IN_THE_RECORDS + WORKED_OUT_AGAIN:
+            continue
         [model] = (each for each in apps.get_models(include_auto_created=True) if each._meta.label == label)
         kept = {str(pk) for pk in model._base_manager.values_list("pk", flat=True)}
-        index = table["columns"].index(model._meta.pk.attname)
+        index = table["columns"].index("window_id" if label == "polyzoa.Clearing" else model._meta.pk.attname)
         assert kept >= {str(row[index]) for row in table["rows"]}, label
 
 
@@ -63,15 +72,6 @@ def test_private_games_stay_private():
     assert rooms_seen_by(release.player("guest")) == public | {"curated", "books_closed"}
 
 
-def test_an_interrupted_migration_goes_on_in_batches(monkeypatch):
-    FinishedGame.objects.filter(pk__in=list(RECORDS)[::2]).delete()
-    for app, name in ("auction", "0004_archive_lots"), ("polyzoa", "0002_archive_tables"):
-        migration = import_module(f"games.{app}.migrations.{name}")
-        monkeypatch.setattr(migration, "BATCH", 2)
-        migration.Migration.operations[0].code(apps, None)
-    assert archived_records() == RECORDS
-
-
 def test_old_games_are_listed_and_replayed(client):
     ana = release.player("ana")
     assert client.login(email="ana@example.test", password="a long released password")
@@ -98,3 +98,11 @@ def test_a_groups_spreadsheet_keeps_every_cell(client, name):
         StringIO(client.get(f"{release.group('finished').get_absolute_url()}{name}.csv").text)
     )
     assert [{column: row[column] for column in before[0]} for row in after] == before
+
+
+def test_staff_still_see_each_bid_with_its_time(admin_client):
+    bid = next(row for row in release.rows("auction.Bid") if row["lot_id"] in RECORDS and row["amount"])
+    page = admin_client.get(f"/admin/auction/lot/{bid['lot_id']}/change/").text
+    placed_at = date_format(datetime.fromisoformat(bid["placed_at"]), "DATETIME_FORMAT")
+    assert f"<td>{dollars(bid['amount'])}</td><td>{placed_at}</td>" in page
+    assert escape(RECORDS[bid["lot_id"]]["positions"][6]["market"]) in page

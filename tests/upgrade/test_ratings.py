@@ -2,11 +2,11 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 
 from games.archive.models import FinishedGame, FollowUp
-from games.auction import lots
 from games.coach.auction_review import review
 from leaderboards import ledger
 from leaderboards.models import PUBLIC_POOLS, Entry, Rating
 from tests.support.follow_ups import drain
+from tests.support.lots import auction_of
 from tests.upgrade import release
 
 
@@ -38,7 +38,7 @@ def test_gifts_in_old_lots_are_no_longer_called_skill(client):
     client.force_login(ana.user)
     drain("late grades")
     career = client.get("/me/").context["career"]
-    finished = [lots.restore(lot) for lot in ana.lots_won.all()]
+    finished = [auction_of(lot) for lot in ana.lots_won.all()]
     reviews = [review(each, each.result.winner) for each in finished]
     assert career.skill == sum(each.skill for each in reviews)
     assert career.gift == sum(each.luck.gift for each in reviews) > 0

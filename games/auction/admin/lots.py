@@ -1,31 +1,18 @@
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 
 from accounts.moderation import ReadOnly
-from games.auction.models import Bid, Estimate, Hand, Lot, Position
+from games.archive.models import FinishedGame
+from games.auction.models import Estimate, Lot
 from games.rules.money import dollars
+from games.rules.records import Record
 
-
-class HandInline(ReadOnly, admin.TabularInline[Hand, Lot]):
-    model = Hand
-    ordering = ["seat"]
-
-
-class PositionInline(ReadOnly, admin.TabularInline[Position, Lot]):
-    model = Position
-    ordering = ["index"]
-
-
-class BidInline(ReadOnly, admin.TabularInline[Bid, Lot]):
-    model = Bid
-    ordering = ["sequence"]
-    readonly_fields = ["in_dollars"]
-    fields = ["street", "seat", "in_dollars", "placed_at"]
-
-    @admin.display(description="amount")
-    def in_dollars(self, bid: Bid) -> str:
-        return dollars(bid.amount)
+_POSITION_KEYS = ("market", "side", "entry", "current", "size", "source", "as_of")
 
 
 class EstimateInline(ReadOnly, admin.TabularInline[Estimate, Lot]):
@@ -51,10 +38,10 @@ class LotAdmin(ReadOnly, admin.ModelAdmin[Lot]):
     show_full_result_count = False
     fields = [
         *("room", "number", "pool", "counted", "category", "payout_range", "street", "worth", "winner"),
-        *("paid", "gained", "dealt_at", "revealed_at", "fingerprint", "salt"),
+        *("paid", "gained", "dealt_at", "revealed_at", "fingerprint", "salt", "players", "cards", "bids"),
     ]
-    readonly_fields = ["payout_range", "worth", "paid", "gained"]
-    inlines = [HandInline, PositionInline, BidInline, EstimateInline]
+    readonly_fields = ["payout_range", "worth", "paid", "gained", "players", "cards", "bids"]
+    inlines = [EstimateInline]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Lot]:
         return super().get_queryset(request).filter(revealed_at__isnull=False)
@@ -74,3 +61,37 @@ class LotAdmin(ReadOnly, admin.ModelAdmin[Lot]):
     @admin.display(description="profit", ordering="profit")
     def gained(self, lot: Lot) -> str:
         return dollars(lot.profit, signed=True)
+
+    def players(self, lot: Lot) -> str:
+        return _table(["Seat", "Player"], enumerate(_record_of(lot)["seats"], 1))
+
+    def cards(self, lot: Lot) -> str:
+        rows = (
+            [position.get(key, "") for key in _POSITION_KEYS] for position in _record_of(lot)["positions"]
+        )
+        return _table([key.replace("_", " ").capitalize() for key in _POSITION_KEYS], rows)
+
+    def bids(self, lot: Lot) -> str:
+        """A bot's bids are not in the log, so they have no time."""
+        moves = lot.room.moves.filter(phase__range=(lot.first_phase, lot.first_phase + lot.street - 1))
+        last_move = {(move.phase, move.seat): move.at for move in moves.order_by("pk")}
+        record = _record_of(lot)
+        rows = (
+            [
+                street + 1,
+                record["seats"][seat],
+                dollars(amount),
+                last_move.get((lot.first_phase + street, seat)),
+            ]
+            for street, bids in enumerate(record["streets"])
+            for seat, amount in map(itemgetter("seat", "amount"), bids)
+        )
+        return _table(["Street", "Player", "Amount", "Last move"], rows)
+
+
+def _record_of(lot: Lot) -> Record:
+    return FinishedGame.objects.with_players().get(pk=lot.pk).record
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return render_to_string("admin/auction/lot/table.html", {"headings": headings, "rows": rows})

@@ -8,6 +8,7 @@ from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import Case, Exists, OuterRef, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 
+from games.archive.models import FinishedSeat
 from games.auction.admin.lots import LotAdmin
 from games.auction.curating.store import live_deals
 from games.auction.models import Lot
@@ -34,7 +35,8 @@ class PairFilter(admin.SimpleListFilter):
         if not (pair := re.fullmatch(r"([0-9]{1,18})-([0-9]{1,18})", self.value() or "")):
             raise IncorrectLookupParameters
         first, second = map(int, pair.groups())
-        return lots.filter(pool__in=PUBLIC_POOLS, hands__player=first).filter(hands__player=second)
+        together = FinishedSeat.objects.filter(player=first, game__seats__player=second)
+        return lots.filter(pool__in=PUBLIC_POOLS, pk__in=together.values("game"))
 
 
 admin.site.unregister(Lot)

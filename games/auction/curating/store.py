@@ -7,6 +7,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import Player
+from games.archive.models import FinishedGame
+from games.auction.archiving import as_recorded
 from games.auction.curating.reading import Draft
 from games.auction.models import CuratedLot, CuratedPosition, Lot
 from games.rules.auction import lot as rules
@@ -59,10 +61,11 @@ def cards_key(positions: Iterable[rules.Position]) -> str:
 def _saw_it_in_another_lot(curated: CuratedLot, lot: rules.Lot) -> QuerySet[Player]:
     """A lot that has been edited since may have been dealt with these very cards."""
     true_value = sum(position.value for position in lot.positions)
-    alike = Lot.objects.filter(curated__isnull=False, true_value=true_value).prefetch_related("positions")
-    others = [
-        deal.curated_id
-        for deal in alike
-        if cards_key(row.as_position() for row in deal.positions.all()) == curated.cards_key
+    alike = Lot.objects.filter(curated__isnull=False, true_value=true_value)
+    same = [
+        game.pk
+        for game in FinishedGame.objects.filter(pk__in=alike.values("pk")).with_players()
+        if cards_key(as_recorded(game.record).lot.positions) == curated.cards_key
     ]
+    others = alike.filter(pk__in=same).values("curated")
     return Player.objects.filter(curated_lots_seen__in=others)

@@ -3,11 +3,11 @@
 import asyncio
 import contextvars
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import nullcontext
 from functools import partial
-from typing import Any, TypeVar
-from weakref import WeakValueDictionary
+from typing import Any, Generic, TypeVar
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from django.conf import settings
 from django.db import OperationalError
@@ -17,6 +17,7 @@ from games.rooms.threads import on_a_database_thread
 
 logger = logging.getLogger(__name__)
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # How long a move, or any other work, may wait for the database before its caller is told of a fault.
@@ -87,6 +88,40 @@ def spawn(work: Coroutine[Any, Any, None]) -> None:
     task = asyncio.get_running_loop().create_task(work, context=contextvars.Context())
     _tasks.add(task)
     task.add_done_callback(_tasks.discard)
+
+
+class Batches(Generic[Item, Result]):
+    """Hands items to `work` a list at a time. Those that come while it is busy make up its next list."""
+
+    def __init__(self, work: Callable[[Sequence[Item]], Awaitable[Sequence[Result]]], most: int) -> None:
+        self._work, self._most = work, most
+        self._waiting: WeakKeyDictionary[
+            asyncio.AbstractEventLoop, list[tuple[Item, asyncio.Future[Result]]]
+        ] = WeakKeyDictionary()
+
+    def add(self, item: Item) -> asyncio.Future[Result]:
+        loop = asyncio.get_running_loop()
+        if loop not in self._waiting:
+            self._waiting[loop] = []
+            spawn(self._work_through(loop))
+        self._waiting[loop].append((item, result := loop.create_future()))
+        return result
+
+    async def _work_through(self, loop: asyncio.AbstractEventLoop) -> None:
+        waiting = self._waiting[loop]
+        while batch := waiting[: self._most]:
+            del waiting[: self._most]
+            try:
+                results = await self._work([item for item, _ in batch])
+            except Exception as error:
+                for _, future in batch:
+                    if not future.done():
+                        future.set_exception(error)
+            else:
+                for (_, future), result in zip(batch, results, strict=True):
+                    if not future.done():
+                        future.set_result(result)
+        del self._waiting[loop]
 
 
 async def every(seconds: float, work: Callable[[], Awaitable[object]]) -> None:

@@ -15,11 +15,13 @@ from accounts.players import note_seen
 from games.rooms import snapshots
 from games.rooms.live import pushes
 from games.rooms.live.allowance import Allowance
-from games.rooms.live.background import for_a_program, in_database, spawn
+from games.rooms.live.background import in_database, spawn
+from games.rooms.live.copies import Copies
 from games.rooms.live.open_pages import OpenPages
-from games.rooms.models import Room
+from games.rooms.log import CheckedMove
+from games.rooms.models import Room, Stage
 from games.rooms.news import Push
-from games.rules.refusal import Refusal
+from games.rooms.snapshots import Snapshot
 from games.rules.room import RoomView
 
 logger = logging.getLogger(__name__)
@@ -30,7 +32,7 @@ Render = Callable[[RoomView[Any]], str]
 STALLED_SECONDS = 12
 # An echo shows a seat its own move, which costs more than taking the move. So a seat gets this many echoes
 # between two public changes, which is more than a person needs, and after that only a few.
-ECHO_BURST = 12
+ECHO_BURST = 40
 ECHOES_PER_SECOND = 0.5
 # Marking them all at once would keep moves and reveals waiting.
 PLAYERS_MARKED_AT_ONCE, SECONDS_BETWEEN_MARKINGS = 100, 0.2
@@ -41,11 +43,15 @@ class Viewer(Protocol):
     player_id: int | None
     access_epoch: int
     is_program: bool
-    # The version last sent, or None while a newer view is owed.
+    # The version last sent, or None if the viewer needs the whole view.
     version: int | None
 
     @property
     def render(self) -> Render: ...
+    @property
+    def render_own(self) -> Render:
+        """For a viewer who has this version already, and lacks only their seat's sealed moves."""
+
     async def show(self, frame: str) -> None: ...
     async def evict(self) -> None: ...
 
@@ -55,10 +61,9 @@ class Hub:
         self.rooms: defaultdict[str, set[Viewer]] = defaultdict(set)
         self.players: defaultdict[int, set[Viewer]] = defaultdict(set)
         self.pages = OpenPages()
+        self._copies = Copies()
         # Per room with a refresh under way, the viewers who need another.
         self._stale: dict[str, set[Viewer]] = {}
-        # Each room as it was last shown, until it changes or someone comes or goes.
-        self._shown: dict[str, snapshots.Snapshot | None] = {}
         self._echoes: defaultdict[Viewer, Allowance] = defaultdict(
             lambda: Allowance(ECHOES_PER_SECOND, ECHO_BURST)
         )
@@ -68,7 +73,7 @@ class Hub:
     def add(self, viewer: Viewer) -> None:
         pushes.receive_with(self.receive)
         self.rooms[viewer.code].add(viewer)
-        self._shown.pop(viewer.code, None)
+        self._copies.forget(viewer.code)
         if viewer.player_id:
             self.players[viewer.player_id].add(viewer)
         self.refresh(viewer)
@@ -76,7 +81,8 @@ class Hub:
     def remove(self, viewer: Viewer) -> None:
         _discard(self.rooms, viewer.code, viewer)
         _discard(self.players, viewer.player_id, viewer)
-        self._shown.pop(viewer.code, None)
+        if viewer.code not in self.rooms:
+            self._copies.forget(viewer.code)
         self._echoes.pop(viewer, None)
         self._owed.discard(viewer)
         if viewer.player_id and not viewer.is_program:
@@ -94,18 +100,36 @@ class Hub:
         }
 
     def receive(self, push: Push) -> None:
+        if push.topic:
+            return
         if push.room is None:
             for viewer in self.players.get(push.player or 0, ()):
                 spawn(viewer.evict())
             return
-        if push.player is None:
-            self._shown.pop(push.room, None)
+        self._copies.forget(push.room)
         for viewer in self.rooms.get(push.room, ()):
             if push.player is None:
                 self._echoes.pop(viewer, None)
                 self.refresh(viewer)
             elif push.player == viewer.player_id:
                 self.echo(viewer)
+
+    async def snapshot_of(self, code: str) -> Snapshot | None:
+        return await self._copies.get(code) if code in self.rooms else None
+
+    def note_move(self, player_id: int, row: CheckedMove, move: Any) -> None:
+        """This process has logged a sealed move. Only the seat's own pages hear of it."""
+        self._copies.note_move(row, move)
+        pushes.tell_other_processes(Push(room=row.room, player=player_id))
+        for viewer in self.players.get(player_id, ()):
+            if viewer.code == row.room:
+                self.echo(viewer)
+
+    def resync(self, viewer: Viewer) -> None:
+        """A page says that it may have missed something."""
+        viewer.version = None
+        self._copies.forget(viewer.code)
+        self.echo(viewer)
 
     def echo(self, viewer: Viewer) -> None:
         """Refresh a viewer on its own account. One that asks without pause waits for the next `catch_up`."""
@@ -115,7 +139,6 @@ class Hub:
             self._owed.add(viewer)
 
     def refresh(self, viewer: Viewer) -> None:
-        viewer.version = None
         self._owed.discard(viewer)
         if viewer.code not in self._stale:
             self._stale[viewer.code] = set()
@@ -127,25 +150,32 @@ class Hub:
         try:
             while viewers := self._stale[code]:
                 self._stale[code] = set()
-                shown = self._shown.setdefault(code, None) if code in self.rooms else None
-                for_a_program.set(all(viewer.is_program for viewer in viewers))
-                snapshot, frames = await in_database(partial(_render, code, shown, viewers))
-                if code in self._shown:  # Unless it was dropped meanwhile.
-                    self._shown[code] = snapshot
-                still_open = viewers.intersection(self.rooms.get(code, ()))
-                self.pages.note_sent(
-                    snapshot, [v.player_id for v in still_open if v.player_id and not v.is_program]
-                )
-                for viewer, frame in frames.items():
-                    viewer.version = snapshot.room.version
-                    await viewer.show(frame)
-        except Refusal:
-            for viewer in viewers:
-                await viewer.evict()
+                snapshot = await self.snapshot_of(code)
+                viewers.intersection_update(self.rooms.get(code, ()))
+                if snapshot:
+                    await self._show(snapshot, viewers)
+                else:
+                    for viewer in viewers:
+                        await viewer.evict()
         except Exception:
             logger.exception("Room %s could not be shown, and will be tried again", code)
+            for viewer in viewers | self._stale[code]:
+                viewer.version = None
         finally:
             del self._stale[code]
+
+    async def _show(self, snapshot: Snapshot, viewers: set[Viewer]) -> None:
+        room, now = snapshot.room, timezone.now()
+        self.pages.note_sent(snapshot, [v.player_id for v in viewers if v.player_id and not v.is_program])
+        frames: dict[tuple[Render, int | None], str] = {}
+        for viewer in viewers:
+            is_current = viewer.version == room.version and room.stage in (Stage.OPEN, Stage.REVIEW)
+            player_id = viewer.player_id if viewer.player_id in snapshot.seats else None
+            key = render, _ = viewer.render_own if is_current else viewer.render, player_id
+            if key not in frames:
+                frames[key] = render(snapshots.view(snapshot, player_id, now))
+            viewer.version = room.version
+            await viewer.show(frames[key])
 
     async def catch_up(self) -> None:
         """Refresh every viewer who is behind the database, in case a push was lost."""
@@ -159,6 +189,7 @@ class Hub:
             if code not in self._stale:
                 for viewer in self.rooms.get(code, ()):
                     if viewer.version is None or code not in versions or viewer.version < versions[code]:
+                        self._copies.forget(code)
                         self.refresh(viewer)
 
     async def note_presence(self) -> None:
@@ -178,22 +209,6 @@ def _discard(index: defaultdict[Any, set[Viewer]], key: object, viewer: Viewer) 
     index[key].discard(viewer)
     if not index[key]:
         del index[key]
-
-
-def _render(
-    code: str, shown: snapshots.Snapshot | None, viewers: set[Viewer]
-) -> tuple[snapshots.Snapshot, dict[Viewer, str]]:
-    snapshot = snapshots.reload(shown) if shown else snapshots.load(code)
-    now = timezone.now()
-    rendered: dict[tuple[Render, int | None], str] = {}
-    frames = {}
-    for viewer in viewers:
-        player_id = viewer.player_id if viewer.player_id in snapshot.seats else None
-        key = (viewer.render, player_id)
-        if key not in rendered:
-            rendered[key] = viewer.render(snapshots.view(snapshot, player_id, now))
-        frames[viewer] = rendered[key]
-    return snapshot, frames
 
 
 def _mark_seen(player_ids: list[int]) -> dict[int, int]:

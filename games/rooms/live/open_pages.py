@@ -39,15 +39,15 @@ class OpenPages:
 
     def note_sent(self, snapshot: Snapshot, player_ids: Iterable[int]) -> None:
         """A round counts for a person once it has been sent to them. A room's pages share one write."""
-        room, loaded = snapshot.room, snapshot.loaded
-        if not (loaded and room.stage in (Stage.OPEN, Stage.LOCKED) and game_named(room.game).has_rounds):
+        room, play = snapshot.room, snapshot.current.play if snapshot.current else None
+        if not (play and room.stage in (Stage.OPEN, Stage.LOCKED) and game_named(room.game).has_rounds):
             # A dropped round's number is used again.
             for player_id in player_ids:
                 self._round_shown.pop((room.code, player_id), None)
             return
-        dealt_in = set(loaded.lineup).intersection(player_ids)
-        if new := {pk for pk in dealt_in if self._round_shown.get((room.code, pk)) != loaded.round}:
-            self._round_shown |= {(room.code, pk): loaded.round for pk in new}
+        dealt_in = set(play.lineup).intersection(player_ids)
+        if new := {pk for pk in dealt_in if self._round_shown.get((room.code, pk)) != play.round}:
+            self._round_shown |= {(room.code, pk): play.round for pk in new}
             spawn(self._store(room, new))
 
     async def _store(self, room: Room, player_ids: set[int]) -> None:

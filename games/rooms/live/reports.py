@@ -22,8 +22,7 @@ Result = TypeVar("Result")
 FULL_REPORT_SECONDS = 1
 # How often to read the coming deadlines. Each reading looks twice as far ahead.
 LOOK_SECONDS = 0.25
-# On a busy site, one report covers all the deadlines in this long.
-LEAST_GAP_SECONDS = 0.008
+LEAST_GAP_SECONDS = 0.004
 
 
 async def keep_reporting() -> None:
@@ -45,7 +44,7 @@ async def keep_reporting() -> None:
             await _ask(partial(_report_in_full, reported))
             if reported.frozen_since:
                 arrivals.frozen_since = None
-        elif any(report.covers(code, due_at) for code, due_at in coming.items()):
+        elif any(report.covers(code, deadlines.tick_after(due_at)) for code, due_at in coming.items()):
             await _ask(partial(outages.note_progress, reported := report))
         if time.monotonic() >= look_due:
             look_due = time.monotonic() + LOOK_SECONDS
@@ -53,7 +52,7 @@ async def keep_reporting() -> None:
         coming = {code: due_at for code, due_at in coming.items() if not reported.covers(code, due_at)}
         waits = [min(look_due, full_report_due) - time.monotonic()]
         if coming:
-            waits.append((min(coming.values()) - timezone.now()).total_seconds())
+            waits.append((deadlines.tick_after(min(coming.values())) - timezone.now()).total_seconds())
         await asyncio.sleep(max(min(waits), LEAST_GAP_SECONDS))
 
 

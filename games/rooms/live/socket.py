@@ -4,21 +4,21 @@ import asyncio
 import json
 import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable
 from datetime import datetime
-from functools import partial
 from typing import Any
 
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import DatabaseError
 
 from accounts.access import refuse_if_banned
 from accounts.models import Player
 from games.rooms import metrics
-from games.rooms.actions import act
+from games.rooms.live import moves
 from games.rooms.live.allowance import Allowance
 from games.rooms.live.arrivals import Arrival, arrivals
-from games.rooms.live.background import for_a_program, in_database, in_turn
+from games.rooms.live.background import for_a_program, in_database
 from games.rooms.live.hub import Render, hub
 from games.rooms.watching import check_may_watch
 from games.rules.refusal import Refusal
@@ -32,42 +32,50 @@ REFUSED = 4001
 INBOX_SIZE = 200
 
 Message = dict[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
 
 _by_address: Counter[str] = Counter()
 
 
-class RoomSocket:
-    """A plain ASGI application.
+class RoomSocket(AsyncWebsocketConsumer):
+    """`receive` only notes a message and queues it, so the next one is timed as it arrives.
 
-    A Channels consumer takes one message at a time, so it could not note that a move has arrived while it
-    waited for the database to take the one before.
+    One task at a time answers the queue, in order.
     """
 
+    # The hub has one channel for the whole process, so a socket needs none.
+    channel_layer_alias = ""
     is_program = False
+    player_id: int | None = None
+    access_epoch = 0
+    version: int | None = None
+    _is_open = False
 
-    def __init__(self, scope: Message, send: Send) -> None:
-        self.scope, self._send = scope, send
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.code: str = scope["url_route"]["kwargs"]["code"]
-        self.player_id: int | None = None
-        self.access_epoch = 0
-        self.version: int | None = None
         self._address = (scope.get("client") or [""])[0]
         self._allowance = Allowance(settings.SOCKET_MESSAGES_PER_SECOND, settings.SOCKET_MESSAGE_BURST)
         self._inbox: list[tuple[str | None, bool, Arrival]] = []
-        self._is_open = False
+        for_a_program.set(self.is_program)
+        try:
+            # A move that arrived before the socket closed is still taken.
+            async with asyncio.TaskGroup() as self._tasks:
+                await super().__call__(scope, receive, send)
+        finally:
+            self._leave_hub()
+            for *_, arrival in self._inbox:
+                arrivals.settle(arrival)
 
-    @classmethod
-    def as_asgi(cls) -> Callable[[Message, Receive, Send], Awaitable[None]]:
-        async def application(scope: Message, receive: Receive, send: Send) -> None:
-            await cls(scope, send).serve(receive)
-
-        return application
+    async def dispatch(self, message: Message) -> None:
+        """Channels' own would go to a thread for each message, to check a connection that we don't use."""
+        await getattr(self, get_handler_name(message))(message)
 
     @property
     def render(self) -> Render:
         raise NotImplementedError
+
+    @property
+    def render_own(self) -> Render:
+        return self.render
 
     def identify(self) -> Player | None:
         """Who is calling, or None for an anonymous watcher. Runs in a database thread, and may refuse."""
@@ -76,28 +84,17 @@ class RoomSocket:
     async def identified(self, player: Player | None) -> None:
         """The caller may see the room, and has yet to be sent its first view."""
 
-    async def serve(self, receive: Receive) -> None:
-        """Note each message as it arrives, while one task at a time answers them in order."""
-        for_a_program.set(self.is_program)
-        try:
-            async with asyncio.TaskGroup() as tasks:
-                await receive()  # Always "websocket.connect".
-                await self._send({"type": "websocket.accept"})
-                answering = tasks.create_task(self._open_and_answer())
-                while (event := await receive())["type"] == "websocket.receive":
-                    if len(self._inbox) < INBOX_SIZE:
-                        is_allowed = self._allowance.spend()
-                        self._inbox.append((event.get("text"), is_allowed, arrivals.note(self.code)))
-                    else:
-                        await self._answer(event.get("text"), is_allowed=False)
-                    if answering.done():
-                        answering = tasks.create_task(self._answer_inbox())
-                    # Receiving a queued message doesn't yield, so a flood would shut out every other socket.
-                    await asyncio.sleep(0)
-        finally:
-            self._leave_hub()
-            for *_, arrival in self._inbox:
-                arrivals.settle(arrival)
+    async def connect(self) -> None:
+        await self.accept()
+        self._answering = self._tasks.create_task(self._open_and_answer())
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if len(self._inbox) < INBOX_SIZE:
+            self._inbox.append((text_data, self._allowance.spend(), arrivals.note(self.code)))
+        else:
+            await self._answer(text_data, False, arrivals.heard_through)
+        if self._answering.done():
+            self._answering = self._tasks.create_task(self._answer_inbox())
 
     async def _open_and_answer(self) -> None:
         await self._open()
@@ -122,10 +119,10 @@ class RoomSocket:
                     raise Refusal("too_many_sockets", "You have too many games open. Close some and reload.")
         except Refusal as refusal:
             await self._refuse(None, refusal)
-            await self._close(REFUSED)
+            await self.close(REFUSED)
             return
         except DatabaseError:
-            await self._close(RECONNECT)
+            await self.close(RECONNECT)
             return
         self._is_open = True
         _by_address[self._address] += 1
@@ -150,17 +147,14 @@ class RoomSocket:
 
     async def show(self, frame: str) -> None:
         if self._is_open:
-            await self._send({"type": "websocket.send", "text": frame})
+            await self.send(frame)
 
     async def evict(self) -> None:
         if self._is_open:
             self._leave_hub()
-            await self._close(RECONNECT)
+            await self.close(RECONNECT)
 
-    async def _close(self, code: int) -> None:
-        await self._send({"type": "websocket.close", "code": code})
-
-    async def _answer(self, text: str | None, is_allowed: bool, arrived_at: datetime | None = None) -> None:
+    async def _answer(self, text: str | None, is_allowed: bool, arrived_at: datetime) -> None:
         if not self._is_open:
             return
         reference = None
@@ -186,19 +180,19 @@ class RoomSocket:
             await self.evict()
             return
         if message.get("version") != self.version:
-            hub.echo(self)
+            hub.resync(self)
         await self.show('{"type": "pong"}')
 
-    async def _act(self, message: dict[str, Any], arrived_at: datetime | None) -> None:
+    async def _act(self, message: dict[str, Any], arrived_at: datetime) -> None:
         if self.player_id is None:
             raise Refusal("not_seated", "You have no seat in this room.")
         if type(phase := message.get("phase")) is not int:
             raise Refusal("bad_command", "A command must name the phase that it is meant for.")
-        await in_turn(self.code, partial(act, self.code, self.player_id, phase, message, arrived_at))
+        await moves.submit(self.code, self.player_id, phase, message, arrived_at)
 
     async def _refuse(self, reference: object, refusal: Refusal) -> None:
         reply = {"type": "refused", "id": reference, "code": refusal.code, "message": refusal.message}
-        await self._send({"type": "websocket.send", "text": json.dumps(reply)})
+        await self.send(json.dumps(reply))
 
 
 def _read(text: str | None) -> dict[str, Any]:

@@ -68,11 +68,7 @@ def restore(record: Record) -> Tickets:
     """The table as it ended, with the lines and cash-outs that it had, whatever today's rules would give."""
     cards = tuple(window["card"] for window in record["windows"])
     seats = range(len(record["seats"]))
-    rounds: list[Round] = []
-    riding: tuple[Ticket, ...] = ()
-    for number, window in enumerate(record["windows"], start=1):
-        rounds.append(_restore_round(window, cards[:number], riding))
-        riding = riding_after(rounds, cards)
+    rounds, hands = restore_rounds(record["windows"], len(seats))
     gains = [
         tuple(
             sum(each.gain for each in round_.cashed + round_.decided if each.seat == seat) for seat in seats
@@ -80,8 +76,19 @@ def restore(record: Record) -> Tickets:
         for round_ in rounds
     ]
     table = shared.restore_table(record, TICKETS_LIMITS, cards, gains, record["sage"])
-    hands = tuple(Hand(riding=tuple(each for each in riding if each.seat == seat)) for seat in seats)
-    return Tickets(table, rounds[-1].board if rounds else (), hands, tuple(rounds))
+    return Tickets(table, rounds[-1].board if rounds else (), hands, rounds)
+
+
+def restore_rounds(windows: Sequence[Record], seats: int) -> tuple[tuple[Round, ...], tuple[Hand, ...]]:
+    """These windows, each with its card, and what each seat had riding after the last."""
+    cards = tuple(window["card"] for window in windows)
+    rounds: list[Round] = []
+    riding: tuple[Ticket, ...] = ()
+    for number, window in enumerate(windows, start=1):
+        rounds.append(_restore_round(window, cards[:number], riding))
+        riding = riding_after(rounds, cards)
+    hands = (Hand(riding=tuple(each for each in riding if each.seat == seat)) for seat in range(seats))
+    return tuple(rounds), tuple(hands)
 
 
 def restore_board(posted: Sequence[Record]) -> Board:

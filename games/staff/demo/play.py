@@ -1,11 +1,12 @@
 """Plays rooms through the engine, at any moment that the caller names."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from accounts.models import Player
-from games.rooms import phases
+from games.rooms import phases, states
 from games.rooms.formats import format_of
 from games.rooms.game import game_named
 from games.rooms.lifecycle import new_room
@@ -43,7 +44,7 @@ def play_out(room: Room, lots: int = 0, scripts: Mapping[Player, Script] | None 
             if room.stage == Stage.OPEN:
                 for player, script in (scripts or {}).items():
                     _follow(room, player, script)
-                phases.note_absences(room)
+                phases.note_absences([room])
             if format_of(game.key).deals_lots and room.stage == Stage.REVIEW and not (lots := lots - 1):
                 phases.end(room, room.due_at)
             else:
@@ -52,9 +53,9 @@ def play_out(room: Room, lots: int = 0, scripts: Mapping[Player, Script] | None 
 
 def _follow(room: Room, player: Player, script: Script) -> None:
     game = game_named(room.game)
-    loaded, seat = game.load(room), room.seats.get(player=player)
-    assert loaded
-    for command in script(game.view(loaded.state, loaded.lineup.index(player.pk))):
-        game.act(room, seat, command, room.opened_at)
-    seat.acted_phase = room.phase
-    seat.save(update_fields=["acted_phase"])
+    play = states.play_in(room)
+    seat, state = play.lineup.index(player.pk), play.state
+    for move in script(game.view(state, seat)):
+        state = game.apply(state, seat, move)
+    states.put(room, replace(play, state=state))
+    room.seats.filter(player=player).update(acted_phase=room.phase)

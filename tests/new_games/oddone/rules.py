@@ -1,8 +1,10 @@
-"""Odd One Out: everyone picks a number in the open, and scores it unless a rival picked it too."""
+"""Odd One Out: everyone picks a number in secret, and scores it unless a rival picked it too."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
+from uuid import UUID
 
+from games.rules.game import DealtGame, Rules
 from games.rules.records import FORMAT, expect, read
 from games.rules.refusal import Refusal
 
@@ -18,8 +20,15 @@ class Pick:
 
 
 @dataclass(frozen=True)
+class OddOne:
+    id: str
+    picks: tuple[int, ...]
+    is_over: bool = False
+
+
+@dataclass(frozen=True)
 class OddOneView:
-    """A seat that hasn't picked has 0."""
+    """A pick that is still sealed, or was never made, is 0."""
 
     picks: tuple[int, ...]
     game: Literal["oddone"] = "oddone"
@@ -33,25 +42,37 @@ class _Recorded:
     result: tuple[int, ...]
 
 
-def pick(picks, seat, number):
-    if not 1 <= number <= HIGHEST:
-        raise Refusal("bad_pick", f"Pick 1 to {HIGHEST}.")
-    return [number if index == seat else picked for index, picked in enumerate(picks)]
-
-
 def scores(picks):
     return [number if picks.count(number) == 1 else 0 for number in picks]
 
 
-def record(game_id, picks):
-    return {
-        "format": FORMAT,
-        "game": "oddone",
-        "id": game_id,
-        "seats": [],
-        "picks": picks,
-        "result": scores(picks),
-    }
+class OddOneRules(Rules[OddOne]):
+    commands = (Pick,)
+    seats = range(1, 5)
+
+    def deal(self, players, rng):
+        return DealtGame(OddOne(str(UUID(bytes=rng.randbytes(16), version=4)), (0,) * players))
+
+    def view(self, state, seat):
+        return OddOneView(tuple(n if state.is_over or i == seat else 0 for i, n in enumerate(state.picks)))
+
+    def apply(self, state, seat, command):
+        if not 1 <= command.number <= HIGHEST:
+            raise Refusal("bad_pick", f"Pick 1 to {HIGHEST}.")
+        return replace(state, picks=(*state.picks[:seat], command.number, *state.picks[seat + 1 :]))
+
+    def close_turn(self, state):
+        return replace(state, is_over=True)
+
+    def is_over(self, state):
+        return state.is_over
+
+    def scores(self, state):
+        return scores(state.picks)
+
+    def record(self, state, names, secret):
+        played = {"picks": list(state.picks), "result": scores(state.picks)}
+        return {"format": FORMAT, "game": "oddone", "id": state.id, "seats": list(names), **played}
 
 
 def check(record):

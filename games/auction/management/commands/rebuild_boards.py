@@ -5,8 +5,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.template.defaultfilters import pluralize
 
-from games.archive.models import GAMES_AT_A_TIME, FinishedSeat
-from games.auction import lots, scoring
+from games.archive.models import GAMES_AT_A_TIME, FinishedGame
+from games.auction import scoring
+from games.auction.archiving import as_recorded
 from games.auction.models import Lot
 from leaderboards import ledger
 from leaderboards.models import Entry
@@ -23,7 +24,6 @@ class Command(BaseCommand):
             )
             .exclude(pool="")
             .order_by("revealed_at")
-            .prefetch_related("positions", "hands", "bids")
         )
         entered = 0
         for lot in missing.iterator(GAMES_AT_A_TIME):
@@ -41,7 +41,7 @@ class Command(BaseCommand):
 
 @transaction.atomic
 def _enter(lot: Lot) -> None:
-    absent = FinishedSeat.objects.filter(game=lot.pk, took_part=False).values_list("player", flat=True)
-    counts_for = set(lots.lineup(lot.pk)).difference(absent)
-    counted = scoring.enter_in_ledger(lot, lots.restore_prefetched(lot), counts_for)
+    game = FinishedGame.objects.with_players().get(pk=lot.pk)
+    counts_for = {seat.player_id for seat in game.seats.all() if seat.took_part}
+    counted = scoring.enter_in_ledger(lot, as_recorded(game.record), counts_for)
     Lot.objects.filter(pk=lot.pk).update(counted=counted, score_note=lot.score_note)
