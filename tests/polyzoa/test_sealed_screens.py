@@ -111,7 +111,10 @@ def test_the_seed_and_the_secret_appear_only_at_the_end(game):
 def test_tickets_never_shows_a_chance_an_edge_or_a_count_of_the_deck():
     me = member()
     room = private_room(me, game="tickets")
-    tell = re.compile(r"\d%\W|chance|\bedge|\bodds|\d left|cards left|class=\\?\"deck|\d of (?!19)\d", re.I)
+    tell = re.compile(
+        r"\d%\W|chance|\bedge|\bodds|\d left|cards left|data-books|data-gone|class=\\?\"deck|\d of (?!19)\d",
+        re.I,
+    )
     assert tell.search(sent_to(private_room(me, game="books"), me)[1])
     assert not tell.search(sent_to(room, me)[0].partition("<main")[2])
     while fresh(room).stage != "ended":
