@@ -4,14 +4,15 @@ import logging
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from django.core.cache import cache
 from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.rooms import capacity, deadlines, metrics, outages, phases, states
+from games.rooms import capacity, deadlines, metrics, phases, states
 from games.rooms.game import game_named
 from games.rooms.locking import RoomBusy, locked, locked_if_free
-from games.rooms.models import Heartbeat, Room, Stage
+from games.rooms.models import Room, Stage
 from games.rooms.modes import duplicate_keys, mode_of
 
 logger = logging.getLogger(__name__)
@@ -21,6 +22,8 @@ LOOK_AHEAD = timedelta(seconds=2)
 # Bounds a sweep after a long stop. The most overdue go first, and the rest wait for the next.
 MOST_SWEPT = 2000
 RETRY_AFTER = timedelta(seconds=5)
+# Each sweep sets this key in the cache, so that an idle site writes nothing to its disk.
+SWEPT_LATELY, SILENCE_ALLOWED_SECONDS = "rooms:swept", 10
 
 
 def advance(code: str) -> datetime | None:
@@ -83,9 +86,6 @@ def _has_quick_step(room: Room) -> bool:
 def _step(rooms: Sequence[Room], now: datetime) -> None:
     phases.note_absences([room for room in rooms if room.stage == Stage.OPEN])
     for room in rooms:
-        if deadlines.ran_its_clock(room) and not mode_of(room).is_duplicate:
-            assert room.due_at
-            capacity.note_step(room.due_at, now)
         room.retry_at = None
         game_named(room.game).step(room, now)
         mode_of(room).stepped(room, now)
@@ -106,9 +106,9 @@ def due_by(moment: datetime) -> QuerySet[Room]:
 
 def sweep(now: datetime) -> list[tuple[str, datetime]]:
     """The rooms to set timers for, with their deadlines. The next sweep sets a lost timer again."""
-    outages.stamp(Heartbeat.Source.CLOCK, now)
     rooms = due_by(now + LOOK_AHEAD).exclude(retry_at__gt=now).values_list("code", "due_at", "mode")
     found = [(code, due_at, mode) for code, due_at, mode in rooms[:MOST_SWEPT] if due_at]
+    cache.set(SWEPT_LATELY, True, SILENCE_ALLOWED_SECONDS)
     # A competition's tables all fall due together and take their steps in turn, so they are always late.
     in_step = duplicate_keys()
     capacity.note_sweep([due_at for _, due_at, mode in found if mode not in in_step], now)

@@ -8,7 +8,10 @@ costs nobody a move.
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
+from django.db.models import QuerySet
+
 from games.rooms.models import Room, Stage, WebProcess
+from games.rules.room import MAX_CLOCK_SECONDS
 
 # Reports come each second. A process is silent once another has been reporting for this long without it.
 SILENCE = timedelta(seconds=2.5)
@@ -17,6 +20,12 @@ LONGEST_WAIT = timedelta(seconds=30)
 # Reports and steps both wait for the next tick, so that each covers all the deadlines since the last.
 TICK = timedelta(milliseconds=40)
 _FIRST_TICK = datetime(2000, 1, 1, tzinfo=UTC)
+# A room whose deadline is further off than any live clock is parked, and costs nothing until it comes near.
+NEAR = timedelta(seconds=MAX_CLOCK_SECONDS + 5)
+
+
+def in_active_play(now: datetime) -> QuerySet[Room]:
+    return Room.objects.filter(due_at__lte=now + NEAR, paused_at=None)
 
 
 def tick_after(moment: datetime) -> datetime:

@@ -1,12 +1,9 @@
 from datetime import timedelta
 
+from django.core.cache import cache
 from django.utils import timezone
 
-from games.rooms import outages
-from games.rooms.clock import due_by
-from games.rooms.models import Heartbeat
-
-SILENCE_ALLOWED = timedelta(seconds=10)
+from games.rooms.clock import SWEPT_LATELY, due_by
 
 
 def clock_lateness() -> timedelta:
@@ -17,5 +14,4 @@ def clock_lateness() -> timedelta:
 
 
 def clock_is_alive() -> bool:
-    swept_at = outages.last_stamp(Heartbeat.Source.CLOCK)
-    return swept_at is not None and timezone.now() - swept_at < SILENCE_ALLOWED
+    return bool(cache.get(SWEPT_LATELY))

@@ -249,18 +249,3 @@ class WebProcess(models.Model):
 
     def __str__(self) -> str:
         return self.id
-
-
-class Heartbeat(models.Model):
-    """When the clock last swept, ran late, or found the site full."""
-
-    class Source(models.TextChoices):
-        CLOCK = "clock"
-        LATE = "late"
-        FULL = "full"
-
-    source = models.CharField(primary_key=True, max_length=5, choices=Source)
-    at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.source

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from games.rooms import deadlines
 from games.rooms.locking import RoomBusy, locked, without_waiting
-from games.rooms.models import Heartbeat, Room, Seat, Stage, WebProcess
+from games.rooms.models import Room, Seat, Stage, WebProcess
 from games.rooms.phases import HELD_CLOCK, HELD_DEAL, move_clock
 
 PROCESS_ID = uuid.uuid4().hex
@@ -38,23 +38,12 @@ class Report:
     closed_pages: Mapping[str, Mapping[str, datetime]] = field(default_factory=dict)
     # Set if the process has just been frozen, and so could not read its sockets.
     frozen_since: datetime | None = None
+    # Set if the process has had nothing to report for a while: when it last saw that there was nothing.
+    idle_until: datetime | None = None
 
     def covers(self, code: str, deadline: datetime) -> bool:
         """Whether the process has dealt with every move for this room that arrived before its deadline."""
         return deadline <= self.pending.get(code, self.heard_through)
-
-
-def stamp(source: str, now: datetime) -> None:
-    Heartbeat.objects.bulk_create(
-        [Heartbeat(source=source, at=now)],
-        update_conflicts=True,
-        update_fields=["at"],
-        unique_fields=["source"],
-    )
-
-
-def last_stamp(source: str) -> datetime | None:
-    return Heartbeat.objects.filter(source=source).values_list("at", flat=True).first()
 
 
 def note_progress(report: Report, process_id: str = PROCESS_ID) -> None:
@@ -74,7 +63,10 @@ def note_web_is_up(now: datetime, report: Report | None = None, process_id: str 
     """
     report = report or Report(heard_through=now)
     others = {process.pk: process for process in WebProcess.objects.all()}
-    last_up = max((process.at for process in others.values()), default=now)
+    if report.idle_until and (own := others.get(process_id)):
+        own.at = own.steady_since = report.idle_until
+    last_up = max([process.at for process in others.values()], default=now)
+    last_up = max(last_up, report.idle_until or last_up)
     earlier = others.pop(process_id, None)
     is_steady = earlier is not None and now - earlier.at <= STEADY_GAP
     if now - last_up > OUTAGE:

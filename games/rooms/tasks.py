@@ -16,7 +16,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from filelock import FileLock, Timeout
 
-from games.rooms import capacity, clock, timers
+from games.rooms import clock, timers
 from games.rooms.threads import background_loop, recheck_connections
 
 logger = logging.getLogger(__name__)
@@ -49,10 +49,9 @@ def advance(deadlines: list[tuple[str, datetime]]) -> None:
 
 
 def run_periodic(job: str) -> None:
-    """Call one of `PERIODIC_JOBS`, unless the clock needs the processor more."""
+    """Call one of `PERIODIC_JOBS`."""
     try:
-        if not capacity.puts_off(job):
-            import_string(job)()
+        import_string(job)()
     except Exception:
         logger.exception("The job %s failed, and will be tried again", job)
 

@@ -9,7 +9,6 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import F
 from django.utils import timezone
 
-from games.rooms.models import Heartbeat
 from tests.upgrade import release
 
 TOKEN = "burncard_issued-before-the-upgrade"
@@ -31,4 +30,3 @@ def load_the_release_and_prepare():
     digest = hashlib.sha256(TOKEN.encode()).hexdigest()
     AgentToken.objects.filter(agent_id=release.DATA["players"]["anas_agent"]).update(digest=digest)
     call_command("prepare")
-    assert not Heartbeat.objects.exists()

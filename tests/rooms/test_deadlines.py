@@ -132,3 +132,12 @@ async def test_what_is_read_just_after_a_freeze_is_timed_from_before_it():
     assert (arrivals.frozen_since, arrivals.oldest_by_room()) == (before, {"room": before})
     arrivals.settle(early)
     assert arrivals.oldest_by_room() == {"room": before + 3 * SECOND} == {late.code: late.at}
+
+
+@pytest.mark.parametrize("was_idle", [True, False])
+def test_a_server_that_had_nothing_to_report_was_not_down(time, room, was_idle):
+    outages.note_web_is_up(timezone.now())
+    time.shift(8 * SECOND)
+    now = timezone.now()
+    outages.note_web_is_up(now, outages.Report(now, idle_until=now - SECOND if was_idle else None))
+    assert (fresh(room).due_at == room.due_at) == was_idle

@@ -11,7 +11,7 @@ from django.db import connection
 
 from config.stack.site import Stack
 from games.markets.samples import load_samples
-from games.rooms.models import Heartbeat, WebProcess
+from games.rooms.models import WebProcess
 from tests.support.patience import hold_the_clocks
 
 FLUSH_ATTEMPTS = 5
@@ -73,7 +73,6 @@ def processes(blocker, *, production):
         yield Site(stack, production=production)
     # A server reports until it stops. Left behind, its last report would look to later tests like an outage.
     with blocker.unblock():
-        Heartbeat.objects.all().delete()
         WebProcess.objects.all().delete()
 
 

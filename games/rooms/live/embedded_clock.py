@@ -2,11 +2,10 @@
 
 import asyncio
 import threading
-from concurrent.futures import Future
-from functools import partial
+import time
 
 from django.conf import settings
-from django.db import connections
+from django.db import connection
 from django.utils import timezone
 
 from games.rooms import clock, tasks, timers
@@ -16,7 +15,9 @@ from games.rooms.live.background import every, in_database, spawn
 def start() -> None:
     spawn(every(clock.SWEEP_SECONDS, _sweep))
     for job, seconds in settings.PERIODIC_JOBS.items():
-        spawn(every(seconds, partial(_run_on_a_thread, job)))
+        # Not a database thread, which moves need, nor a pool's, which the server would wait for as it stops.
+        arguments = job, seconds, asyncio.get_running_loop()
+        threading.Thread(target=_keep_running, args=arguments, name=job, daemon=True).start()
 
 
 async def _sweep() -> None:
@@ -24,17 +25,11 @@ async def _sweep() -> None:
         timers.set_timer(code, due_at)
 
 
-async def _run_on_a_thread(job: str) -> None:
-    """Not a database thread, which moves need, nor a pool's, which the server would wait for as it stops."""
-    finished: Future[None] = Future()
-    finished.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            tasks.run_periodic(job)
-            connections.close_all()
-        finally:
-            finished.set_result(None)
-
-    threading.Thread(target=run, name=job, daemon=True).start()
-    await asyncio.wrap_future(finished)
+def _keep_running(job: str, seconds: int, server: asyncio.AbstractEventLoop) -> None:
+    while not server.is_closed():
+        tasks.run_periodic(job)
+        # PostgreSQL's pool needs its connection back. Opening SQLite again would cost more than most runs.
+        if connection.vendor != "sqlite":
+            connection.close()
+        time.sleep(seconds)
+    connection.close()

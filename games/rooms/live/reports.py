@@ -1,4 +1,7 @@
-"""Sends this process's reports: in full each second, and in short just after each deadline."""
+"""Sends this process's reports: in full each second, and in short just after each deadline.
+
+While it has no sockets and no room is in active play it sends none, so an idle site writes nothing.
+"""
 
 import asyncio
 import time
@@ -30,7 +33,12 @@ async def keep_reporting() -> None:
     reported = Report(arrivals.heard_through)
     # By room, the deadlines that no report has covered yet.
     coming: dict[str, datetime] = {}
+    idle_until = None
     while True:
+        if full_report_due and _has_nothing_to_say(reported) and await _ask(_is_site_idle):
+            idle_until, arrivals.frozen_since = timezone.now(), None
+            await asyncio.sleep(FULL_REPORT_SECONDS)
+            continue
         await arrivals.tick()
         report = Report(arrivals.heard_through, arrivals.oldest_by_room())
         if arrivals.frozen_since or time.monotonic() >= full_report_due:
@@ -40,8 +48,10 @@ async def keep_reporting() -> None:
                 players=hub.players_by_room(),
                 closed_pages=hub.pages.closed_lately(),
                 frozen_since=arrivals.frozen_since,
+                idle_until=idle_until,
             )
             await _ask(partial(_report_in_full, reported))
+            idle_until = None
             if reported.frozen_since:
                 arrivals.frozen_since = None
         elif any(report.covers(code, deadlines.tick_after(due_at)) for code, due_at in coming.items()):
@@ -54,6 +64,14 @@ async def keep_reporting() -> None:
         if coming:
             waits.append((deadlines.tick_after(min(coming.values())) - timezone.now()).total_seconds())
         await asyncio.sleep(max(min(waits), LEAST_GAP_SECONDS))
+
+
+def _has_nothing_to_say(last: Report) -> bool:
+    return not (last.players or last.pending or last.closed_pages or hub.rooms or arrivals.oldest_by_room())
+
+
+def _is_site_idle() -> bool:
+    return not deadlines.in_active_play(timezone.now()).exists()
 
 
 async def _ask(work: Callable[[], Result]) -> Result:
