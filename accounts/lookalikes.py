@@ -18,6 +18,15 @@ _TYPED_FOR = dict(zip("012345789iǀє×", "olzeastbgllex", strict=True))
 _SIGNS_AS_LETTERS = str.maketrans("@$!|€£¢+(", "asllelctc")
 # These scripts are written beside Latin letters as a matter of course, and don't resemble them.
 _AT_HOME_WITH_LATIN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "MODIFIER")
+# Any word may be a top-level domain, so only "J.Smith" and "Dr.Who" are taken for names.
+_TITLE = re.compile(r"(?<![\w.])([A-Z]|Mrs?|Ms|Dr|St)(\.[A-Z])*\.(?=[A-Z][a-z]+(?![\w/]))")
+_ADDRESS = re.compile(
+    r"(?i)://|\bwww\b|\d(\.\d+){3}|\w[\[(]?[.。][\])]?[^\W\d_]{2}|\w(\W+dot\W+| \. ?)(com|net|org|io|gg)\b"
+)
+
+
+def is_web_address(name: str) -> bool:
+    return bool(_ADDRESS.search(_TITLE.sub("", visible(name))))
 
 
 def visible(text: str) -> str:

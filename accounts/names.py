@@ -11,7 +11,7 @@ from collections.abc import Callable
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
-from accounts.lookalikes import mixes_alphabets, readings, skeleton, visible
+from accounts.lookalikes import is_web_address, mixes_alphabets, readings, skeleton, visible
 from accounts.models import LONGEST_NAME, BarredName, Player
 
 BOT_NAMES = ("Sage", "Novice", "Steady", "Sharp", "Master", "Taker", "Maker", "Chaser", "Random")
@@ -57,6 +57,11 @@ def clean_name(
     # Someone who took a name before it was reserved, as "Master" was, may keep it.
     if not (player and player.name == name and is_like_own):
         _refuse_reserved(name, is_agent=player is not None and player.kind == Player.Kind.AGENT)
+        if is_web_address(name):
+            raise ValidationError(
+                "A name can't look like a web address. Leave out the dot, or put a space after it.",
+                code="name_address",
+            )
     if player and not by_staff and not is_like_own and bars_against(name, player).exists():
         raise ValidationError("The site's staff took that name away. Choose another.", code="name_barred")
     if (holder := _holder_of(name, player or Player(), scope)) and not (

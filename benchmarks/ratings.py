@@ -48,11 +48,16 @@ MEET = [
     # The lots behind these rows are not needed, so their keys are not checked.
     "SET session_replication_role = replica",
     f"""INSERT INTO leaderboards_meeting (game_id, first_id, second_id, at, number, familiarity, evidence,
-            sign, gained)
+            gained)
         SELECT gen_random_uuid(), n / 30 + 1, n / 30 + 2, now() - interval '2 days', n % 30 + 1, 0,
-            '[10, 9, 9, 0, 0, 0, 0, 0]', CASE WHEN n / 30 % 50 = 0 THEN 'giveaways' ELSE '' END, 1000
+            '[10, 9, 9, 0, 0, 0, 0, 0]', 1000
         FROM generate_series(0, {MEETINGS - 1}) n""",
     "SET session_replication_role = DEFAULT",
+    f"""INSERT INTO leaderboards_suspicion (id, sign, evidence, opened_at, was_honest)
+        SELECT n, 'giveaways', '[10, 9, 9, 0, 0, 0, 0, 0]', now(), false
+        FROM generate_series(1, {MEETINGS // 30}, 50) n""",
+    """INSERT INTO leaderboards_suspect (suspicion_id, player_id, is_held, evidence)
+        SELECT id, id + n, true, '[]' FROM leaderboards_suspicion, generate_series(0, 1) n""",
     "ANALYZE leaderboards_meeting",
 ]
 

@@ -10,6 +10,7 @@ urlpatterns = [
     path("favicon.ico", views.favicon),
     path("", include("games.rooms.web.urls")),
     path("", include("games.study.urls")),
+    path("", include("games.staff.urls")),
     path("", include("games.notices.urls")),
     path("", include("accounts.urls")),
     path("accounts/", include("allauth.account.urls")),

@@ -7,9 +7,12 @@ class LeaderboardsConfig(AppConfig):
     def ready(self) -> None:
         from accounts.access import guest_signed_up
         from games.archive import follow_ups
+        from games.notices import telling
+        from leaderboards.boosting import REVIEW, TO_REVIEW
         from leaderboards.ratings.updating import RATING, REPLAY
         from leaderboards.totals import list_on_boards
 
         # A guest who logs in instead brings no results, or people would log in only after a win.
         guest_signed_up.connect(list_on_boards)
         follow_ups.register(RATING, REPLAY)
+        telling.register(REVIEW, TO_REVIEW)

@@ -10,7 +10,7 @@ from django.db.models import Count, Q, QuerySet, Subquery, Sum
 
 from accounts.models import Player
 from leaderboards.histogram import PROFITS
-from leaderboards.models import Pool, Total
+from leaderboards.models import Pool, Total, held_back
 from leaderboards.models.boards import CHAMPION_LOTS, MAY_BE_CHAMPION
 from leaderboards.pages import PAGE_SIZE, ListPage, read_page
 from leaderboards.periods import CAREER, Period
@@ -83,6 +83,11 @@ def champions(pool: str, months: Iterable[Period]) -> dict[Period, list[Total]]:
     return winners
 
 
+def has_contender(pool: str, month: Period) -> bool:
+    """A month that has one but no champion is waiting for staff to clear them."""
+    return Total.objects.filter(MAY_BE_CHAMPION, pool=pool, period=month.key).exists()
+
+
 def nearest_with_players(pool: str, period: Period) -> tuple[Pool, Period] | None:
     """Where to send someone who is looking at an empty board."""
     others = [other for other in Pool if other != pool]
@@ -96,13 +101,16 @@ def _board(pool: str, period: int) -> QuerySet[Total]:
 
 
 def _champions(boards: Iterable[tuple[str, Period]]) -> QuerySet[Total]:
-    """On each board, the first who made a profit over at least ten lots."""
+    """On each board, the first who made a profit over at least ten lots.
+
+    While the boosting report holds them back, the title waits. It passes to nobody, who might then lose it.
+    """
     hopeful = Total.objects.filter(MAY_BE_CHAMPION)
     firsts = Q(pk__in=[])
     for pool, month in boards:
         board = Q(pool=pool, period=month.key)
         firsts |= board & Q(profit=Subquery(hopeful.filter(board).order_by("-profit").values("profit")[:1]))
-    return hopeful.filter(firsts)
+    return hopeful.filter(firsts).exclude(player__in=held_back())
 
 
 def _ranked(queryset: QuerySet[Total]) -> list[BoardLine]:

@@ -24,11 +24,11 @@ class Loss:
     is_on_ratings_list: bool
 
 
-def results_together(first: Player, second: Player) -> EntryQuerySet:
-    """Both players' results in the public lots that they shared."""
+def results_together(first: Player, *others: Player) -> EntryQuerySet:
+    """All these players' results in the public lots that the first shared with any of the others."""
     public = Entry.objects.results().filter(pool__in=PUBLIC_POOLS)
-    shared = public.filter(player=first, lot_id__in=public.filter(player=second).values("lot_id"))
-    return public.filter(player__in=[first, second], lot_id__in=shared.values("lot_id"))
+    shared = public.filter(player=first, lot_id__in=public.filter(player__in=others).values("lot_id"))
+    return public.filter(player__in=[first, *others], lot_id__in=shared.values("lot_id"))
 
 
 def losses(entries: EntryQuerySet) -> list[Loss]:

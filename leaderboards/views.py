@@ -8,7 +8,7 @@ from accounts.models import Player
 from accounts.visitors import current_player
 from games.rules.rating import ESTABLISHED_DEVIATION
 from leaderboards import boards
-from leaderboards.models import Pool
+from leaderboards.models import Pool, held_back
 from leaderboards.periods import CAREER, Period
 from leaderboards.ratings.reading import RatingList
 from leaderboards.ratings.steps import ACTIVE_DAYS
@@ -55,6 +55,7 @@ def ratings(request: HttpRequest) -> HttpResponse:
         "sections": [lines for lines in (above, page.lines, below) if lines],
         "my_players": [line.player for line in mine],
         "best": best,
+        "is_held": best and not best.rank and held_back().contains(best.player),
         "best_page": listing.page_of(best) if best and best.rank else None,
     }
     return render(request, "leaderboards/ratings/page.html", context | _RATING_LIMITS)
@@ -68,7 +69,8 @@ def _board(request: HttpRequest, period: Period) -> HttpResponse:
     off_page = [line for line in mine if line.player not in shown]
     above = [line for line in off_page if page.lines and line.profit > page.lines[0].profit]
     now, months = Period.this_month(), boards.past_months(pool)
-    champions = boards.champions(pool, months)
+    champions = boards.champions(pool, months if period.is_over else [period, *months])
+    crowned = champions.get(period, []) if period.is_over else champions.pop(period, [])
     podium = page.lines[:PODIUM_PLACES] if page.number == 1 else []
     context = {
         "pool": Pool(pool),
@@ -80,9 +82,8 @@ def _board(request: HttpRequest, period: Period) -> HttpResponse:
         "is_future": period > now,
         "page": page,
         "podium": podium,
-        "crowned": [total.player for total in champions.get(period, [])]
-        if period.is_over
-        else [line.player for line in podium if line.rank == 1 and line.may_be_champion],
+        "crowned": [total.player for total in crowned],
+        "title_waits": period.is_over and not crowned and boards.has_contender(pool, period),
         "my_players": [line.player for line in mine],
         "best": mine[0] if mine else None,
         "best_page": boards.page_of(mine[0]) if mine and mine[0].listed else None,

@@ -22,6 +22,7 @@ class AuctionStaffPart(StaffPart):
         "Lots and markets": {"auction.CuratedLot": ("Curated lots", "Pick or upload lots")},
         "Records": {"auction.Lot": ("Finished lots", "Look one up, or strike it")},
     }
+    game_page = "admin:auction_lot_change"
 
     def shortcuts(self, request: HttpRequest) -> list[tuple[str, str]]:
         if not request.user.has_perm("auction.add_curatedlot"):

@@ -20,6 +20,7 @@ class PolyzoaStaffPart(StaffPart):
         "Oversight": {"polyzoa.Incident": ("Incidents", "Judge a void table")},
         "Records": {"polyzoa.Table": ("Ended tables", "Books and Tickets")},
     }
+    game_page = "admin:polyzoa_table_change"
 
     def tiles(self, request: HttpRequest) -> str:
         if not request.user.has_perm("polyzoa.view_incident"):

@@ -14,6 +14,8 @@ class StaffPart:
     permissions: Mapping[str, str] = {}
     # Where its admin pages are listed, as in {"Records": {"dice.Roll": ("Rolls", "Look one up")}}.
     pages: Mapping[str, Mapping[str, tuple[str, str]]] = {}
+    # The name of the admin page that shows one finished game, given its id.
+    game_page = "admin:archive_finishedgame_change"
 
     def tiles(self, request: HttpRequest) -> str:
         """HTML for the top of the admin's home page."""

@@ -29,6 +29,7 @@ _JOB = {
     "rooms.room": "view change",
     "rooms.seat": "view",
     "staff.boosting": "view",
+    "staff.playerreport": "view change",
     "staff.telemetry": "view",
     "study.review": "view",
     "training.attempt": "view",

@@ -10,6 +10,7 @@ from leaderboards.models.ledger import (
     is_struck,
 )
 from leaderboards.models.ratings import Meeting, Rating, RatingProgress, RatingStep
+from leaderboards.models.suspicions import Suspect, Suspicion, held_back
 
 __all__ = [
     "PUBLIC_POOLS",
@@ -24,6 +25,9 @@ __all__ = [
     "RatingStep",
     "Rule",
     "Strike",
+    "Suspect",
+    "Suspicion",
     "Total",
+    "held_back",
     "is_struck",
 ]

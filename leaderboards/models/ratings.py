@@ -1,7 +1,6 @@
 from datetime import datetime, timedelta
 
 from django.db import models
-from django.db.models import Q
 
 from accounts.models import Player
 from games.archive.models import FinishedGame
@@ -97,8 +96,6 @@ class Meeting(models.Model):
     # A `rating.Familiarity`, and the fields of a `collusion.Evidence` in order.
     familiarity = models.FloatField()
     evidence = models.JSONField()
-    # Why the boosting report lists the pair, if it does.
-    sign = models.CharField(max_length=12, blank=True)
     # What the lot added to the two players' totals on the boards, in cents.
     gained = models.BigIntegerField()
 
@@ -106,10 +103,7 @@ class Meeting(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["game", "first", "second"], name="one_meeting_per_lot")
         ]
-        indexes = [
-            models.Index(fields=["first", "second", "at", "number"], name="meetings_of_a_pair"),
-            models.Index(fields=["at"], condition=~Q(sign=""), name="suspicious_meetings"),
-        ]
+        indexes = [models.Index(fields=["first", "second", "at", "number"], name="meetings_of_a_pair")]
 
     def __str__(self) -> str:
         return f"Players {self.first_id} and {self.second_id} in lot {self.game_id}"

@@ -16,7 +16,7 @@ from games.rules.rating import FIRST_RATING
 from games.rules.room import RatingView
 from leaderboards.histogram import RATINGS
 from leaderboards.history import MOST_POINTS
-from leaderboards.models import Rating, RatingStep
+from leaderboards.models import Rating, RatingStep, held_back
 from leaderboards.pages import PAGE_SIZE, ListPage, read_page
 
 UNRATED = RatingView(round(FIRST_RATING), provisional=True)
@@ -24,7 +24,7 @@ UNRATED = RatingView(round(FIRST_RATING), provisional=True)
 
 @dataclass(frozen=True)
 class RatingLine:
-    """A player's rating now. `rank` is None for a player who is provisional, or has been away too long."""
+    """A player's rating now. `rank` is None for a player who is provisional, held back or long away."""
 
     rank: int | None
     player: Player
@@ -40,10 +40,13 @@ class RatingList:
     def __init__(self, pool: str, now: datetime) -> None:
         self._now = now
         self._pool = Rating.objects.filter(pool=pool).order_by("-points", "player")
-        self._listed = self._pool.filter(listed_until__gt=now)
-        # The histogram still holds those whose time on the list has run out since the job last looked.
-        lapsed = Rating.objects.filter(pool=pool, listed_until__lte=now).values_list("points", flat=True)
-        self._counts = RATINGS.counts(pool) - Counter(lapsed)
+        # The histogram still counts those who are held back, and those who lapsed since the job last looked.
+        counted = Rating.objects.filter(pool=pool).exclude(listed_until=None).values_list("player", "points")
+        self._left_out = dict(
+            counted.filter(listed_until__lte=now).union(counted.filter(player__in=held_back()))
+        )
+        self._listed = self._pool.filter(listed_until__gt=now).exclude(player__in=held_back())
+        self._counts = RATINGS.counts(pool) - Counter(self._left_out.values())
 
     def page(self, number: int = 1) -> ListPage[RatingLine]:
         return read_page(
@@ -59,7 +62,7 @@ class RatingList:
         """The lines of those players who have a rating in this pool, listed or not."""
         lines = []
         for row in self._pool.filter(player__in=players, lots__gt=0).select_related("player"):
-            is_listed = row.listed_until is not None and row.listed_until > self._now
+            is_listed = row.listed and row.player_id not in self._left_out
             lines.append(line_of(row, self._now, self._above(row.points) + 1 if is_listed else None))
         return lines
 

@@ -14,6 +14,7 @@ from games.archive.models import FinishedSeat
 from games.rules import counting, rating
 from games.rules.collusion import Evidence
 from games.rules.rating import Familiarity
+from leaderboards import boosting
 from leaderboards.histogram import RATINGS
 from leaderboards.models import Entry, Meeting, Rating, RatingStep, Rule
 from leaderboards.ratings.measuring import Measured
@@ -32,6 +33,8 @@ class Run:
         self._earlier = {"at__lt": before} if before else {}
         self._steps: list[RatingStep] = []
         self._meetings: list[Meeting] = []
+        self._to_weigh: list[Meeting] = []
+        self._gainers: set[int] = set()
         self._last_meetings = self._load_last_meetings([lot.game.pk for lot in lots])
         self.last_steps = self._load_last_steps({player.pk for lot in lots for player in lot.game.players})
         self._results: defaultdict[UUID, list[Entry]] = defaultdict(list)
@@ -81,6 +84,8 @@ class Run:
                 step.value, step.deviation = new.value, new.deviation
                 step.lots, step.rated_at = last.lots + 1, game.ended_at
                 step.change = round(new.value) - round(last.value)
+                if step.margin > min(lot.measure.margins):
+                    self._gainers.add(step.player_id)
             else:
                 step.value, step.deviation = last.value, last.deviation
                 step.lots, step.rated_at = last.lots, last.rated_at
@@ -93,6 +98,7 @@ class Run:
         _upsert(Meeting, self._meetings, unique=["game", "first", "second"])
         players = {step.player_id for step in self._steps}.difference(overtaken)
         ratings = [_as_rating(self.last_steps[player]) for player in players]
+        boosting.check(self._to_weigh, self._gainers)
         RATINGS.move(Rating.objects.filter(player__in=players), ratings)
         _upsert(Rating, ratings, unique=["player"])
 
@@ -127,7 +133,6 @@ class Run:
             number=number,
             familiarity=(familiarity.after_a_lot() if is_rated else familiarity).used,
             evidence=astuple(evidence),
-            sign="" if is_struck else evidence.sign or "",
             gained=sum(
                 entry.profit
                 for entry in self._results[game.pk]
@@ -136,6 +141,8 @@ class Run:
         )
         self._last_meetings[first, second] = meeting
         self._meetings.append(meeting)
+        if not is_struck:
+            self._to_weigh.append(meeting)
         return familiarity.weight
 
 

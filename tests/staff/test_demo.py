@@ -8,7 +8,6 @@ from django.utils import timezone
 from accounts.models import Player, User
 from games.archive.access import open_own_games
 from games.archive.files import as_file
-from games.auction import boosting
 from games.auction.models import Lot
 from games.polyzoa.models import Incident
 from games.rooms import lifecycle
@@ -18,7 +17,7 @@ from games.staff.demo import history
 from games.staff.demo.live import keep_tables_running
 from leaderboards import ledger
 from leaderboards.boards import board_page
-from leaderboards.models import Pool, Rating, Total
+from leaderboards.models import Pool, Rating, Total, held_back
 from leaderboards.periods import CAREER
 from tests.support.play import guest, private_room
 
@@ -44,8 +43,8 @@ def test_the_demo_is_really_played_keeps_running_and_can_start_again(settings, c
     assert ledger.rebuild() == []
     assert all(r["seats"][r["sage"]] == "Sage" for r in records.values() if r["game"] == "tickets")
     assert Incident.objects.get().table.phase == "void"
-    [ring] = boosting.likely_pairs(timezone.now())
-    assert board_page(Pool.RANKED, CAREER).lines[0].player not in (ring.first, ring.second)
+    assert held_back().count() == 2
+    assert board_page(Pool.RANKED, CAREER).lines[0].player not in held_back()
     assert set(Rating.objects.values_list("pool", flat=True)) == {Pool.RANKED, Pool.AGENTS}
     assert not Lot.objects.filter(revealed_at__gt=timezone.now()).exists()
 

@@ -9,13 +9,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.archive.models import FollowUp
-from games.auction import boosting
+from games.auction.admin.boosting import open_tiles
 from games.auction.models import CuratedLot, Lot
 from games.courses.models import Course
 from games.markets.models import Market, TastelessSubject
 from games.markets.samples import load_samples
 from games.rooms import lifecycle
-from leaderboards.models import Entry, Strike, Total
+from leaderboards import boosting
+from leaderboards.models import Entry, Strike, Suspicion, Total, held_back
 from tests.api.agents import agent
 from tests.arena.competitions import announce
 from tests.leaderboards.scoring import strike_lot
@@ -37,19 +38,24 @@ def play(winner, rival, *, cheap, contested=0):
     lifecycle.close(room.code)
 
 
-def pairs(days_later=0):
+def pairs():
     drain("rating", "rating replay")
-    found = boosting.likely_pairs(timezone.now() + timedelta(days=days_later))
-    return [(pair.first, pair.second, pair.evidence.sign, pair.lots_together) for pair in found]
+    return [(tile.player, tile.others[0].player, tile.suspicion.sign, tile.lots) for tile in open_tiles()]
 
 
-def test_a_pair_is_listed_for_a_month_once_five_lots_are_given_away():
+def test_a_pair_is_held_back_from_its_fifth_giveaway_until_it_is_cleared():
     ann, bob = member(), member()
     play(ann, bob, cheap=4, contested=1)
     assert pairs() == []
     play(ann, bob, cheap=1, contested=2)
     assert pairs() == [(ann, bob, "giveaways", 8)]
-    assert pairs(days_later=31) == []
+    assert set(held_back()) == {ann, bob}
+    boosting.clear(Suspicion.objects.get())
+    play(ann, bob, cheap=1)
+    assert pairs() == []
+    Suspicion.objects.update(cleared_at=timezone.now() - timedelta(days=31))
+    play(ann, bob, cheap=1)
+    assert pairs() == [(ann, bob, "giveaways", 10)]
 
 
 def test_the_boosting_list_leads_to_the_lots_and_one_action_strikes_them(desk):
@@ -64,10 +70,11 @@ def test_the_boosting_list_leads_to_the_lots_and_one_action_strikes_them(desk):
     assert "6 in all" in desk.get(strike).text
     assert "Reason, for the log" in desk.post(strike, {"reason": " "}).text
     for _ in range(2):
-        reply = desk.post(strike, {"reason": "Second account."}, follow=True)
-        assert "No pair looks like boosting" in reply.text
+        desk.post(strike, {"reason": "Second account."})
     assert set(Total.objects.filter(player=ann).values_list("played", flat=True)) == {1}
     assert [line.endswith("from the boards: Second account.") for line in logged()] == [True, True]
+    reply = desk.post(f"/admin/staff/boosting/{Suspicion.objects.get().pk}/clear/", follow=True)
+    assert "Nobody looks like boosting" in reply.text
     assert pairs() == []
     assert (ann.rating.lots, bob.rating.lots, bob.rating.points) == (1, 0, 1500)
     assert desk.get(f"{LOTS}?pair=nonsense", follow=True).status_code == 200

@@ -17,7 +17,7 @@ class Report(ReadOnly, admin.ModelAdmin[Any]):
 
     template: str
 
-    def figures(self) -> dict[str, Any]:
+    def figures(self, request: HttpRequest) -> dict[str, Any]:
         raise NotImplementedError
 
     def get_urls(self) -> list[URLPattern]:
@@ -27,14 +27,14 @@ class Report(ReadOnly, admin.ModelAdmin[Any]):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         require(self.has_view_permission(request))
         title = str(self.opts.verbose_name_plural).capitalize()
-        return page(self, request, self.template, title=title, **self.figures())
+        return page(self, request, self.template, title=title, **self.figures(request))
 
 
 @admin.register(Telemetry)
 class TelemetryAdmin(Report):
     template = "admin/staff/telemetry.html"
 
-    def figures(self) -> dict[str, Any]:
+    def figures(self, request: HttpRequest) -> dict[str, Any]:
         now = timezone.now()
         return {
             "days": telemetry.DAYS,

@@ -10,8 +10,10 @@ from django.utils import timezone
 from games.archive.models import FollowUp
 from games.markets.admin.feed import feed_context
 from games.staff import telemetry
+from games.staff.admin.player_reports import open_reports
 from games.staff.log import staff_name
 from games.staff.parts import staff_parts
+from leaderboards.models import Suspicion
 
 register = template.Library()
 register.filter(staff_name)
@@ -26,8 +28,9 @@ _TASKS = {
         "admin.LogEntry": ("Staff log", "Who did what, and why"),
     },
     "Moderation": {
+        "staff.PlayerReport": ("Reports", "What members have told us"),
         "accounts.Player": ("Players", "Ban, rename or strike"),
-        "staff.Boosting": ("Likely boosting", "Pairs worth a look"),
+        "staff.Boosting": ("Likely boosting", "Who waits to be cleared"),
         "leaderboards.Strike": ("Strikes", "What was struck, and how to undo it"),
         "arena.Competition": ("Competitions", "Rename one, stop it or have it recur"),
         "rooms.Room": ("Rooms", "Find one, or close it"),
@@ -105,6 +108,8 @@ def desk_state(request: HttpRequest) -> dict[str, Any]:
         "players": sum(game.people + game.agents for game in games),
         "clock": telemetry.clock_now(now),
         "follow_ups": FollowUp.objects.backlog(),
+        "reports": open_reports(request).count(),
+        "suspicions": Suspicion.objects.filter(cleared_at=None).count(),
         "log": LogEntry.objects.select_related("user__player").order_by("-pk")[:LINES_ON_THE_DESK],
     }
 
