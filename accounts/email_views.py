@@ -29,7 +29,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
         if form.save():
             messages.success(request, f"Your email address is now {form.user.email}.")
             return redirect("accounts:settings")
-    return render(request, "accounts/change_email.html", {"form": form, "mail_works": mail_works()})
+    return render(request, "accounts/change_email.html", {"form": form})
 
 
 @require_POST

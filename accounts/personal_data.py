@@ -55,7 +55,7 @@ def declare(
 
 
 def stored_about(player: Player) -> dict[str, list[dict[str, Any]]]:
-    tables = {"accounts.Player": list(Player.objects.filter(pk=player.pk).values())}
+    tables: dict[str, list[Any]] = {"accounts.Player": list(Player.objects.filter(pk=player.pk).values())}
     for holding in holdings:
         if holding.download:
             rows = holding.rows_of(player).filter(holding.only).order_by("pk").values(*holding.download)

@@ -16,7 +16,7 @@ from accounts.access import refuse_if_banned
 from accounts.enrolment import enrolment_of
 from accounts.models import GuestArrival, Player, User
 from accounts.players import new_guest, note_seen, rename
-from accounts.this_site import this_site
+from accounts.this_site import mail_works, this_site
 from games.rules.refusal import Refusal
 
 GUEST_KEY = "guest_player"
@@ -71,7 +71,11 @@ def admit_guest(request: HttpRequest, name: str | None = None, *, scope: str | N
 
 
 def player_context(request: HttpRequest) -> dict[str, object]:
-    return {"visitor": SimpleLazyObject(lambda: current_player(request)), "this_site": this_site}
+    return {
+        "visitor": SimpleLazyObject(lambda: current_player(request)),
+        "this_site": this_site,
+        "mail_works": mail_works,
+    }
 
 
 def address_of(request: HttpRequest) -> str:

@@ -9,6 +9,7 @@ _SHARED = {
         "bad_request": Code(422, "A parameter or a field is missing or wrong. The message names it."),
         "bad_message": Code(400, "The body, or the socket message, isn't a JSON object."),
         "bad_token": Code(401, "The token is missing, unknown or revoked, or its agent or owner is banned."),
+        "confirm_first": Code(403, "The agent's owner has yet to confirm their email address."),
         "banned": Code(403, "Staff have banned this agent."),
         "not_found": Code(404, "There is no such route."),
         "deleted": Code(404, "What the request names was deleted while the request was on its way."),

@@ -13,14 +13,10 @@ from django.test import Client
 from accounts import receivers
 from accounts.models import Player, User
 from accounts.players import new_guest
-from tests.accounts.visits import PASSWORD, epoch, log_in, sign_up, who
+from tests.accounts.visits import PASSWORD, epoch, link_in, log_in, sign_up, who
 
 pytestmark = pytest.mark.django_db
 NEW_PASSWORD = "the winner's curse"
-
-
-def link_in(mail):
-    return re.search(r"http://testserver(\S+)", mail.body)[1]
 
 
 def test_signing_up_makes_one_player_and_logs_in(client):
