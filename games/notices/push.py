@@ -31,7 +31,7 @@ KNOWN_ENDPOINT = re.compile(
     r"|[a-z0-9-]{1,63}\.push\.apple\.com|[a-z0-9-]{1,63}\.notify\.windows\.com)/[!-~]{1,1900}"
 )
 DEVICES_PER_MEMBER = 10
-MEMBERS_AT_ONCE, SECONDS_A_RUN = 100, 20
+MEMBERS_AT_ONCE, SECONDS_A_RUN = 50, 20
 # Later than this, a push is no longer news. It is also the longest that a service keeps one.
 GIVE_UP_AFTER = timedelta(hours=12)
 # A service takes 4,096 bytes, and JSON can spend twelve on a character.
@@ -42,7 +42,7 @@ SIGNATURE_KEPT_SECONDS = 6 * 3600
 
 def public_key() -> str:
     """What a browser subscribes with."""
-    return VAPID.get_application_server_key(_sender().vapid.public_key)
+    return str(VAPID.get_application_server_key(_sender().vapid.public_key))
 
 
 def add_device(player: Player, session_key: str, endpoint: str, p256dh: str, auth: str) -> None:
@@ -133,9 +133,10 @@ def _subscription(device: Device) -> WebPushSubscription:
 
 
 def _sender() -> WebPush:
-    key, _ = PushKey.objects.get_or_create(
-        pk=1, defaults={"private_pem": lambda: VAPID.generate_keys()[0].decode()}
-    )
+    if not (key := PushKey.objects.first()):
+        key, _ = PushKey.objects.get_or_create(
+            pk=1, defaults={"private_pem": VAPID.generate_keys()[0].decode()}
+        )
     private = key.private_pem.encode()
     public = serialization.load_pem_private_key(private, None).public_key()
     pem = public.public_bytes(serialization.Encoding.PEM, serialization.PublicFormat.SubjectPublicKeyInfo)

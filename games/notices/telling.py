@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -135,11 +136,14 @@ def clear_old() -> None:
     """A periodic job."""
     for model in (Notice, Announcement):
         model.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+    # Written at the very moment that their member deleted the account.
+    Notice.objects.filter(created_at__gt=timezone.now() - timedelta(days=1), player__user=None).delete()
     Device.objects.exclude(pk__in=Device.objects.logged_in()).delete()
 
 
 def _players(to: Recipients) -> QuerySet[Player]:
-    return Player.objects.filter(pk__in=[to.pk] if isinstance(to, Player) else to)
+    ids: Iterable[Any] = [to.pk] if isinstance(to, Player) else to
+    return Player.objects.filter(pk__in=ids)
 
 
 def _count_changes(player_ids: Iterable[int]) -> None:

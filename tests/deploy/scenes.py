@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.request import urlopen
 
 import pytest
+from allauth.account.models import EmailAddress
 from django.apps import apps
 from django.core.management import call_command
 from django.utils import timezone
@@ -12,19 +13,21 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.players import new_guest
 from games.client import Client, play
+from games.notices.telling import notify
 from games.rooms import clock, lifecycle
 from games.rooms.game import all_games
 from games.rooms.models import Room
 from games.study.models import Review
 from leaderboards.models import Rating
 from tests.api.agents import PATIENCE, agent, example
+from tests.notices.kinds import NEWS
 from tests.polyzoa.tables import peek_until_void
 from tests.support.chance import fix_the_cards
 from tests.support.eventually import eventually
 from tests.support.patience import hold_the_clocks
 
 STEPS = 12
-STAFF_ADDRESS = "desk@example.test"
+STAFF_ADDRESS, MEMBER_ADDRESS = "desk@example.test", "reader@example.test"
 
 
 def run(stack, call):
@@ -53,6 +56,9 @@ def play_a_lot_and_wait_for_the_jobs(url):
 def prepare_and_void_a_table():
     call_command("prepare")
     User.objects.create_user("desk", STAFF_ADDRESS, is_staff=True)
+    reader = User.objects.create_user("reader", MEMBER_ADDRESS)
+    EmailAddress.objects.create(user=reader, email=MEMBER_ADDRESS, verified=True)
+    notify(reader.player, NEWS, "There is news.", "/")
     with pytest.MonkeyPatch.context() as patch:
         fix_the_cards(patch, 1)
         hold_the_clocks(patch, production=False)

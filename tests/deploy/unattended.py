@@ -21,6 +21,8 @@ def start_with_an_incident_to_mail(stack, job_runner):
 def check_that_the_incident_is_mailed(stack):
     with stack.mail:
         message = eventually(lambda: stack.mail.sent_to(scenes.STAFF_ADDRESS))[0]
+        [notice] = eventually(lambda: stack.mail.sent_to(scenes.MEMBER_ADDRESS))
+    assert notice["Subject"] == "Burncard: There is news."
     assert message["Subject"] == "Burncard: a possible leak at a Books table"
     assert f"{stack.url}/admin/polyzoa/incident/1/change/" in message.get_content()
 
