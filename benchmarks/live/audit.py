@@ -3,23 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from uuid import UUID
 
-from django.db.models import Count, Exists, F, OuterRef, Sum
-from django.utils import timezone
+from django.db.models import F, Sum
 
+from benchmarks.live.harness import InBatches, one_by_one
 from benchmarks.live.player import Log, Slot
-from games.archive.models import FinishedSeat
-from games.auction import lots
-from games.auction.models import Hand, Lot
+from games.archive.models import FinishedGame, FinishedSeat
+from games.auction.models import Lot
+from games.dealer.keys import window_key
 from games.dealer.models import Release
 from games.polyzoa import records
 from games.polyzoa.models import Clearing, Table
-from games.rooms import lifecycle
-from games.rooms.clock import advance
-from games.rooms.models import Room, Seat, Stage
+from games.rooms.models import Seat
 from games.rules.auction import record as auction_record
 from games.rules.books import record as books_record
-from games.rules.records import Discrepancy, Record
+from games.rules.records import Discrepancy
 from games.rules.tickets import record as tickets_record
 from leaderboards import ledger
 from leaderboards.models import Entry
@@ -34,26 +33,17 @@ class Findings:
     bad: list[str] = field(default_factory=list)
 
 
-def wind_up() -> None:
-    """Run out whatever is open, so that every move reaches a record, and close the rooms."""
-    for code in list(Room.objects.exclude(stage=Stage.ENDED).values_list("code", flat=True)):
-        in_play = Room.objects.filter(code=code, stage__in=(Stage.OPEN, Stage.LOCKED))
-        while in_play.update(due_at=timezone.now()):
-            advance(code)
-        lifecycle.close(code)
-
-
-def audit(log: Log) -> Findings:
-    findings, recorded = Findings(), {}
-    for record, moves in _games():
-        findings.records += 1
+def audit(log: Log, in_batches: InBatches = one_by_one) -> Findings:
+    games = list(FinishedGame.objects.values_list("pk", flat=True))
+    findings, recorded = Findings(records=len(games)), {}
+    for moves, discrepancies in in_batches(_read_records, games):
         recorded.update(moves)
-        try:
-            list(CHECKS[record["game"]](record))
-        except Discrepancy as discrepancy:
-            findings.bad.append(f"{record['id']}: {discrepancy}")
+        findings.bad += discrepancies
+    lots = Lot.objects.filter(revealed_at__isnull=False).values_list("pk", flat=True)
+    if {*lots, *records.ended_tables().values_list("pk", flat=True)} != set(games):
+        findings.bad.append("The archive doesn't hold exactly the games that ended.")
     findings.lost = [
-        f"{slot}: acknowledged {log.allowed[slot]}, recorded {recorded.get(slot)}"
+        f"{slot}: acknowledged {list(log.allowed[slot])}, recorded {recorded.get(slot)}"
         for slot in log.acknowledged
         if recorded.get(slot) not in log.allowed[slot]
     ]
@@ -61,31 +51,33 @@ def audit(log: Log) -> Findings:
     return findings
 
 
-def _games() -> Iterator[tuple[Record, dict[Slot, object]]]:
-    moves: dict[Slot, object]
-    for lot in Lot.objects.filter(revealed_at__isnull=False):
-        record, lineup = lots.record_of(lot), lots.lineup(lot.pk)
-        moves = {
-            (lot.room_id, lineup[bid["seat"]], lot.first_phase + index, "bid"): bid["amount"]
-            for index, street in enumerate(record["streets"])
-            for bid in street
-        }
-        yield record, moves
-    for table in records.ended_tables():
-        record, moves = records.record_of(table), {}
-        players = dict(table.participants.values_list("seat", "player_id"))
-        for index, window in enumerate(record["windows"]):
-            # A window and its review are a phase each.
-            phase = 2 * index + 1
-            for order in window.get("orders", ()):
-                slot = (table.room_id, players[order["seat"]], phase, (order["book"], order["side"]))
-                moves[slot] = (order["price"], order["quantity"])
-            for ticket in window.get("tickets", ()):
-                moves[table.room_id, players[ticket["seat"]], phase, ticket["question"]] = (
-                    ticket["side"],
-                    ticket["stake"],
-                )
-        yield record, moves
+def _read_records(ids: list[UUID]) -> tuple[dict[Slot, object], list[str]]:
+    """The moves that these games' records hold, and what is wrong with the records."""
+    moves: dict[Slot, object] = {}
+    discrepancies = []
+    first_phases = dict(Lot.objects.filter(pk__in=ids).values_list("pk", "first_phase"))
+    for game in FinishedGame.objects.filter(pk__in=ids).with_players():
+        moves.update(_moves(game, first_phases.get(game.pk, 1)))
+        try:
+            list(CHECKS[game.game](game.record))
+        except Discrepancy as discrepancy:
+            discrepancies.append(f"{game.pk}: {discrepancy}")
+    return moves, discrepancies
+
+
+def _moves(game: FinishedGame, first_phase: int) -> Iterator[tuple[Slot, object]]:
+    def slot(move: dict[str, int], phase: int, what: object) -> Slot:
+        return game.room_id, game.players[move["seat"]].pk, first_phase + phase, what
+
+    for index, street in enumerate(game.record.get("streets", ())):
+        for bid in street:
+            yield slot(bid, index, "bid"), bid["amount"]
+    # A window and its review are a phase each.
+    for index, window in enumerate(game.record.get("windows", ())):
+        for order in window.get("orders", ()):
+            yield slot(order, 2 * index, (order["book"], order["side"])), (order["price"], order["quantity"])
+        for ticket in window.get("tickets", ()):
+            yield slot(ticket, 2 * index, ticket["question"]), (ticket["side"], ticket["stake"])
 
 
 def _cards_before_clearings() -> Iterator[str]:
@@ -93,15 +85,16 @@ def _cards_before_clearings() -> Iterator[str]:
     for key, released_at in Release.objects.values_list("pk", "released_at"):
         if key not in cleared or released_at < cleared[key]:
             yield f"The card of {key} came before its clearing."
-    for table in Table.objects.annotate(clearings=Count("windows__clearing")):
-        if table.clearings < len(table.cards) - (table.phase == Table.Phase.FINISHED):
-            yield f"{table} shows a card that has no clearing."
+    for pk, cards, phase in Table.objects.values_list("pk", "cards", "phase"):
+        # A finished table's last card is turned with no window.
+        windows = len(cards) - (phase == Table.Phase.FINISHED)
+        if any(window_key(pk, window + 1) not in cleared for window in range(windows)):
+            yield f"Table {pk} shows a card that has no clearing."
 
 
 def _scored_other_than_once() -> Iterator[str]:
-    absent = FinishedSeat.objects.filter(game=OuterRef("lot"), player=OuterRef("player"), took_part=False)
-    hands = Hand.objects.filter(~Exists(absent), lot__revealed_at__isnull=False).exclude(lot__pool="")
-    if Counter(hands.values_list("lot_id", "player_id")) != Counter(
+    hands = FinishedSeat.objects.filter(took_part=True, game__in=Lot.objects.exclude(pool="").values("pk"))
+    if Counter(hands.values_list("game_id", "player_id")) != Counter(
         Entry.objects.values_list("lot_id", "player_id")
     ):
         yield "The ledger doesn't hold exactly one entry for each hand that counts."

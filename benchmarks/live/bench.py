@@ -6,7 +6,8 @@ import gc
 import json
 import sys
 import time
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, nullcontext
+from datetime import UTC, datetime
 from random import Random
 from typing import Any
 
@@ -21,30 +22,35 @@ FLAT_OUT_ROOMS = 12
 SETTLE_SECONDS = 4
 
 
+def say(stage: str) -> None:
+    print(f"{time.strftime('%X')} {stage}…", flush=True)
+
+
 def percentile_ms(seconds: list[float], share: float) -> float | None:
     return round(1000 * sorted(seconds)[int(share * (len(seconds) - 1))], 1) if seconds else None
 
 
 async def measure(stack: Stack, servers: harness.Servers, options: argparse.Namespace) -> dict[str, Any]:
-    from benchmarks.live import audit, crowd, load
+    from benchmarks.live import audit, crowd, load, parked, winding_up
     from benchmarks.live.arrivals import Door
     from benchmarks.live.crowd import in_database
     from benchmarks.live.player import Log, Player
     from games.archive.models import FollowUp
-    from games.rooms.models import Heartbeat, Pace
-    from games.rooms.outages import last_stamp
+    from games.rooms.models import Pace
 
     rng, log = Random(options.seed), Log()
     urls = [web.url for web in servers.webs]
 
     def seat_all(rooms: int, starts_in: float, **fields: object) -> list[crowd.Seated]:
         logins = crowd.log_in(rooms * TABLE_SIZE)
-        return [
-            crowd.seat(crowd.GAMES[index % 3], logins[index::rooms], starts_in, **fields)
-            for index in range(rooms)
-        ]
+        return crowd.seat_many([logins[index::rooms] for index in range(rooms)], starts_in, **fields)
 
-    print("Flat out, in turns with the floor…", flush=True)
+    if options.parked:
+        say(f"Parking {options.parked} rooms")
+        await in_database(lambda: parked.park(options.parked))
+        await in_database(crowd.analyse)
+
+    say("Flat out, in turns with the floor")
     floors = [await asyncio.to_thread(_floor(stack).start) for _ in servers.webs]
     rooms = await in_database(lambda: seat_all(FLAT_OUT_ROOMS, 0, clock_seconds=120, pace=Pace.TIMED))
     async with load.connected(rooms, urls, log, rng) as players:
@@ -60,9 +66,9 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         task.cancel()
     for process in floors:
         process.kill()
-    await in_database(audit.wind_up)
+    await in_database(winding_up.wind_up)
 
-    print(f"Seating {options.players} players…", flush=True)
+    say(f"Seating {options.players} players")
     tables, deadlines = options.players // TABLE_SIZE, load.Deadlines()
     async with AsyncExitStack() as sockets:
         if options.ramp:
@@ -72,32 +78,43 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
             players, tasks = door.players, [asyncio.create_task(door.keep_admitting(options.ramp, sockets))]
         else:
             rooms = await in_database(lambda: seat_all(tables, 3600))
+            await in_database(crowd.analyse)
+            say("Connecting them")
             empty_kb = sum(map(harness.resident_kb, servers.webs))
             players = await sockets.enter_async_context(load.connected(rooms, urls, log, rng))
             tasks = [asyncio.create_task(load.at_the_real_pace(player)) for player in players]
+            say("Starting their games")
             await in_database(lambda: crowd.start_within(rooms, SPREAD_SECONDS, rng))
         # A pause to collect garbage here would be measured as the server's.
         gc.freeze()
         gc.disable()
         tasks.append(asyncio.create_task(load.note_deadlines(deadlines)))
         await (door.shut_or_empty.wait() if options.ramp else asyncio.sleep(SPREAD_SECONDS))
-        print(f"Playing for {options.seconds} s, with {len(players)} players in…", flush=True)
+        say(f"Playing for {options.seconds} s, with {len(players)} players in")
+        tasks.append(filling := asyncio.create_task(load.until_full()))
         started, cpu_before = time.time(), servers.cpu_seconds()
         await asyncio.sleep(options.seconds)
         ended, cpu_after = time.time(), servers.cpu_seconds()
+        was_full = filling.done() and filling.result() is None
         backlog = await in_database(FollowUp.objects.backlog)
         await asyncio.sleep(SETTLE_SECONDS)
         full_kb = sum(map(harness.resident_kb, servers.webs))
         for task in tasks:
             task.cancel()
         reconnections = log.reconnections
-        full_at = await in_database(lambda: last_stamp(Heartbeat.Source.FULL))
+        lots_ended, lots_graded = await in_database(lambda: _lots_between(started, ended))
         delays = load.delays_to_screen(players, deadlines, started, ended)
-        print("Checking the records…", flush=True)
-        # With the players still there, because the rules drop a lot that they have left, bids and all.
-        await in_database(audit.wind_up)
+        # Whatever was acknowledged must be in the database by now, and the checks can have the processor.
+        servers.kill_all_but_the_stores()
 
-    findings = await in_database(lambda: audit.audit(log))
+    await in_database(winding_up.forget_web_processes)
+    # SQLite takes one writer at a time.
+    with nullcontext(harness.one_by_one) if options.embedded else harness.on_every_core() as in_batches:
+        say("Winding up")
+        await in_database(lambda: winding_up.wind_up(in_batches))
+        say("Checking the records")
+        findings = await in_database(lambda: audit.audit(log, in_batches))
+    say("Stopping")
     for line in (findings.lost + findings.bad)[:20]:
         print(line)
     acks = [took for sent_at, took in log.acks if started <= sent_at <= ended]
@@ -105,13 +122,18 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
     return {
         "players": len(players),
         "turned_away": tables * TABLE_SIZE - len(players),
-        "was_full": full_at is not None and full_at.timestamp() > started,
+        "was_full": was_full,
         "ack_p99_ms": percentile_ms(acks, 0.99),
         "deadline_to_screen_p99_ms": percentile_ms(seen, 0.99),
         "max_acks_per_s": round(most),
         "floor_acks_per_s": round(floor),
         "kb_per_socket": round((full_kb - empty_kb) / len(players), 1),
         "lost": len(findings.lost) + len(delays) - len(seen),
+        "lost_moves": len(findings.lost),
+        "late_results": len(delays) - len(seen),
+        "parked": options.parked,
+        "lots_ended": lots_ended,
+        "lots_graded": lots_graded,
         "queue_length": backlog.waiting,
         "queue_oldest_s": round(max(0, ended - backlog.oldest.timestamp()), 1) if backlog.oldest else 0,
         "ack_p50_ms": percentile_ms(acks, 0.5),
@@ -127,6 +149,15 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
     }
 
 
+def _lots_between(start: float, end: float) -> tuple[int, int]:
+    """How many lots ended in this time, and how many of those have been graded by now."""
+    from games.archive.models import FinishedGame
+
+    times = [datetime.fromtimestamp(moment, UTC) for moment in (start, end)]
+    lots = FinishedGame.objects.filter(game="auction", ended_at__range=times)
+    return lots.count(), lots.filter(reviews__isnull=False).values("pk").distinct().count()
+
+
 def _floor(stack: Stack) -> Process:
     port = free_port()
     command = [sys.executable, "-m", "daphne", f"--bind={HOST}", f"--port={port}", "--access-log=/dev/null"]
@@ -139,7 +170,7 @@ def _floor(stack: Stack) -> Process:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--players", type=int, default=2000)
-    parser.add_argument("--seconds", type=int, default=60, help="how long to measure the crowd for")
+    parser.add_argument("--seconds", type=int, default=120, help="how long to measure for; a lot takes 90")
     parser.add_argument("--flat-out-seconds", type=int, default=18, help="for each of the two")
     parser.add_argument(
         "--ramp",
@@ -147,6 +178,8 @@ def main() -> None:
         default=0,
         help="have the players arrive over this many seconds, and measure from the first refusal",
     )
+    parser.add_argument("--parked", type=int, default=0, help="more rooms in play, due hours from now")
+    parser.add_argument("--most-rooms", type=int, help="BURNCARD_MOST_ROOMS; by default the site's own")
     parser.add_argument("--webs", type=int, default=2, help="Daphne processes")
     parser.add_argument("--embedded", action="store_true", help="SQLite and one process")
     parser.add_argument("--seed", type=int, default=1)
@@ -155,7 +188,8 @@ def main() -> None:
         parser.error(f"--players must be at least {TABLE_SIZE}")
     if min(options.seconds, options.flat_out_seconds) < 1:
         parser.error("--seconds and --flat-out-seconds must be at least 1")
-    with harness.new_stack() as stack:
+    limit = {} if options.most_rooms is None else {"BURNCARD_MOST_ROOMS": str(options.most_rooms)}
+    with harness.new_stack(**limit) as stack:
         servers = harness.start(stack, embedded=options.embedded, webs=options.webs, workers=1)
         result = asyncio.run(measure(stack, servers, options))
     print(json.dumps(result))

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from datetime import timedelta
 from random import Random
@@ -12,12 +13,13 @@ from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from accounts.models import Player, User
 from games.rooms import lifecycle, locking, phases, seating
-from games.rooms.models import Audience, Kind, Room
+from games.rooms.game import game_named
+from games.rooms.models import Audience, Kind, Room, Seat, new_code
 from games.rooms.threads import on_a_database_thread
 
 GAMES = ("auction", "books", "tickets")
@@ -85,7 +87,36 @@ def seat(game: str, logins: list[Login], starts_in: float, **fields: object) -> 
 
 
 @transaction.atomic
+def seat_many(tables: list[list[Login]], starts_in: float, **fields: object) -> list[Seated]:
+    """As `seat`, for the games in turn. The first room of each game is a pattern for the rest."""
+    seated = [seat(game, logins, starts_in, **fields) for game, logins in zip(GAMES, tables, strict=False)]
+    patterns = [Room.objects.with_state().get(pk=room.code) for room in seated]
+    their_seats = {room.game: room.seated() for room in patterns}
+    rooms, seats = [], []
+    for logins in tables[len(patterns) :]:
+        room = copy(patterns[len(seated) % len(patterns)])
+        room.code = new_code()
+        rooms.append(room)
+        seated.append(Seated(room.code, room.game, logins))
+        for place, login in zip(map(copy, their_seats[room.game]), logins, strict=True):
+            place.pk, place.room, place.player = None, room, login.player
+            seats.append(place)
+    Room.objects.bulk_create(rooms, batch_size=500)
+    Seat.objects.bulk_create(seats, batch_size=500)
+    for room in rooms:
+        game_named(room.game).set_up(room, timezone.now())
+    return seated
+
+
+def analyse() -> None:
+    """A site that grew this large would long since have had its tables analysed by autovacuum."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
+            cursor.execute("CHECKPOINT")
+
+
 def start_within(rooms: list[Seated], seconds: float, rng: Random) -> None:
     now = timezone.now()
-    for room in rooms:
-        Room.objects.filter(pk=room.code).update(due_at=now + timedelta(seconds=rng.uniform(1, seconds)))
+    starts = [Room(code=room.code, due_at=now + timedelta(seconds=rng.uniform(1, seconds))) for room in rooms]
+    Room.objects.bulk_update(starts, ["due_at"], batch_size=500)

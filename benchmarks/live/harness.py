@@ -1,13 +1,16 @@
 """Starts a stack, and points this process's Django at it."""
 
+import multiprocessing
 import os
 import secrets
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import django
 
@@ -16,6 +19,10 @@ from config.stack.site import Stack
 
 # Every simulated player comes from this machine's one address.
 ONE_ADDRESS = {"BURNCARD_SOCKETS_PER_ADDRESS": "100000"}
+BATCH = 25
+
+# Calls a function on each batch of a list, and returns what the calls did.
+InBatches = Callable[[Callable[[list[Any]], Any], list[Any]], list[Any]]
 
 
 @dataclass
@@ -31,9 +38,14 @@ class Servers:
             used[process.name] = used.get(process.name, 0) + cpu_seconds(process.pid)
         return used
 
+    def kill_all_but_the_stores(self) -> None:
+        for process in (*self.webs, *self.workers, *self.others):
+            if process.name not in ("postgres", "redis"):
+                process.kill()
 
-def new_stack() -> Stack:
-    return Stack({"SECRET_KEY": secrets.token_hex(32), **ONE_ADDRESS})
+
+def new_stack(**env: str) -> Stack:
+    return Stack({"SECRET_KEY": secrets.token_hex(32), **ONE_ADDRESS, **env})
 
 
 def start(stack: Stack, *, embedded: bool, webs: int, workers: int) -> Servers:
@@ -64,6 +76,22 @@ def throwaway_database(*, postgres: bool = False) -> Iterator[None]:
             stack.postgres(durable=False).start()
         adopt(stack)
         yield
+
+
+def one_by_one(work: Callable[[list[Any]], Any], items: list[Any]) -> list[Any]:
+    return list(map(work, _batches(items)))
+
+
+@contextmanager
+def on_every_core() -> Iterator[InBatches]:
+    with ProcessPoolExecutor(
+        mp_context=multiprocessing.get_context("spawn"), initializer=django.setup
+    ) as pool:
+        yield lambda work, items: list(pool.map(work, _batches(items)))
+
+
+def _batches(items: list[Any]) -> list[list[Any]]:
+    return [items[start : start + BATCH] for start in range(0, len(items), BATCH)]
 
 
 def resident_kb(process: Process) -> int:

@@ -4,15 +4,21 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from datetime import timedelta
 from random import Random
 from statistics import fmean
 
+from django.utils import timezone
+
 from benchmarks.live.crowd import Seated, in_database
 from benchmarks.live.player import Log, Player
+from games.rooms.capacity import is_full
 from games.rooms.models import Room, Stage
 
-CONNECTING_AT_ONCE = 20
+CONNECTING_AT_ONCE = 40
 DEADLINE_POLL_SECONDS = 5
+# Longer than any street or window, and short of a parked room's deadline.
+DEADLINES_WITHIN = timedelta(minutes=10)
 # Nobody aims a move at the last moment, where a refusal would be right.
 MARGIN_SECONDS = 2
 TRIES = 3
@@ -32,12 +38,15 @@ async def connected(
         for index, room in enumerate(rooms)
         for login in room.logins
     ]
-    tasks = []
+    tasks, waiting = [], iter(players)
+
+    async def connect_in_turn() -> None:
+        for player in waiting:
+            tasks.append(asyncio.create_task(player.stay_connected()))
+            await asyncio.wait_for(player.arrival(), 60)
+
     try:
-        for start in range(0, len(players), CONNECTING_AT_ONCE):
-            batch = players[start : start + CONNECTING_AT_ONCE]
-            tasks += [asyncio.create_task(player.stay_connected()) for player in batch]
-            await asyncio.wait_for(asyncio.gather(*(player.arrival() for player in batch)), 60)
+        await asyncio.gather(*(connect_in_turn() for _ in players[:CONNECTING_AT_ONCE]))
         yield players
     finally:
         for task in tasks:
@@ -83,10 +92,16 @@ async def _hammer(players: Sequence[Player], seconds: float) -> float:
 async def note_deadlines(deadlines: Deadlines) -> None:
     """No client is told the real deadline, so read it from the database."""
     while True:
-        rooms = Room.objects.filter(stage=Stage.OPEN).values_list("code", "phase", "due_at")
+        soon = Room.objects.filter(stage=Stage.OPEN, due_at__lt=timezone.now() + DEADLINES_WITHIN)
+        rooms = soon.values_list("code", "phase", "due_at")
         for code, phase, due_at in await in_database(lambda rooms=rooms: list(rooms)):  # type: ignore[misc]
             deadlines[code, phase] = due_at.timestamp()
         await asyncio.sleep(DEADLINE_POLL_SECONDS)
+
+
+async def until_full() -> None:
+    while not await in_database(is_full):
+        await asyncio.sleep(1)
 
 
 def delays_to_screen(

@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import json
 import time
 from collections import defaultdict
 from contextlib import suppress
@@ -10,6 +9,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+from pydantic_core import from_json, to_json
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
@@ -24,9 +24,11 @@ Slot = tuple[str, int, int, object]
 
 @dataclass
 class Log:
-    """Per slot, the values that the record may hold: the last one acknowledged, and any sent after it."""
+    """What was sent and answered, for the audit."""
 
-    allowed: defaultdict[Slot, list[object]] = field(default_factory=lambda: defaultdict(list))
+    # Per slot, the values that the record may hold, with when each was answered or lost its connection:
+    # the last one acknowledged, any sent after it, and any that another tab had on its way at the same time.
+    allowed: defaultdict[Slot, dict[object, float]] = field(default_factory=lambda: defaultdict(dict))
     acknowledged: set[Slot] = field(default_factory=set)
     # When each acknowledged move was sent, and the seconds that it took.
     acks: list[tuple[float, float]] = field(default_factory=list)
@@ -35,6 +37,8 @@ class Log:
     # Moves sent in the last second before a deadline: those that counted, and those refused as late.
     timely_acked: int = 0
     timely_refused: int = 0
+    # Moves acknowledged while their seat was also open on another server.
+    acked_on_two_servers: int = 0
 
 
 def choose_move(game: str, rng: Random) -> tuple[dict[str, Any], object, object]:
@@ -53,6 +57,13 @@ def choose_move(game: str, rng: Random) -> tuple[dict[str, Any], object, object]
     return {"type": "ticket", "question": question, "side": side, "stake": stake}, question, (side, stake)
 
 
+def _without_html(frame: bytes) -> dict[str, Any]:
+    """The HTML comes last, and reading it would take processor time from the servers."""
+    cut = frame.find(b',"html":')
+    message: dict[str, Any] = from_json(frame if cut < 0 else frame[:cut] + b"}")
+    return message
+
+
 class Player:
     def __init__(
         self, urls: list[str], code: str, game: str, player_id: int, cookie: str, log: Log, rng: Random
@@ -65,6 +76,7 @@ class Player:
         # The server in use, when the last command left for it, and its reply.
         self.url, self.sent_at = urls[0], 0.0
         self.reply: dict[str, Any] | None = None
+        self.other_tab: Player | None = None
         self._changed = asyncio.Event()
         self._socket: ClientConnection | None = None
         self._replies: dict[int, asyncio.Future[dict[str, Any] | None]] = {}
@@ -93,8 +105,8 @@ class Player:
             self._socket, self.url, self._heard_at = socket, url, time.time()
             heartbeat = asyncio.create_task(self._heartbeat(socket))
             try:
-                async for frame in socket:
-                    self._receive(json.loads(frame))
+                while True:
+                    self._receive(_without_html(await socket.recv(decode=False)))
             finally:
                 heartbeat.cancel()
                 self._socket = None
@@ -107,14 +119,14 @@ class Player:
             while time.time() - self._heard_at < SILENCE_SECONDS:
                 quiet = time.time() - self._heard_at
                 if quiet >= PING_SECONDS:
-                    await socket.send(json.dumps({"type": "ping", "version": self.view["version"]}))
+                    await socket.send(to_json({"type": "ping", "version": self.view["version"]}), text=True)
                 await asyncio.sleep(max(PING_SECONDS - quiet, RETRY_SECONDS * 4))
             await socket.close()
 
     def _receive(self, message: dict[str, Any]) -> None:
         self._heard_at = time.time()
         if message["type"] == "view":
-            self.view = {**message, "html": None}
+            self.view = message
             self.first_seen.setdefault(message["phase"], self._heard_at)
             self._changed.set()
         elif (reply := self._replies.get(message.get("id", -1))) and not reply.done():
@@ -135,7 +147,7 @@ class Player:
         reference = next(self._ids)
         reply = self._replies[reference] = asyncio.get_running_loop().create_future()
         try:
-            await self._socket.send(json.dumps({**command, "phase": phase, "id": reference}))
+            await self._socket.send(to_json({**command, "phase": phase, "id": reference}), text=True)
             self.sent_at = time.time()
             return await reply
         except WebSocketException:
@@ -151,9 +163,12 @@ class Player:
             return False
         reply = self.reply = await self.send(command, phase)
         if reply is None:
-            self.log.allowed[slot].append(value)
+            self.log.allowed[slot][value] = time.time()
         elif reply["type"] == "ack":
-            self.log.allowed[slot] = [value]
+            overlapping = {other: at for other, at in self.log.allowed[slot].items() if at > sent_at}
+            self.log.allowed[slot] = {**overlapping, value: time.time()}
+            if (tab := self.other_tab) and tab._socket and tab.url != self.url:
+                self.log.acked_on_two_servers += 1
             self.log.acknowledged.add(slot)
             self.log.acks.append((sent_at, time.time() - sent_at))
             return True
