@@ -13,7 +13,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from games.courses import marking
 from games.courses.homework import is_graded
-from games.courses.models import Assignment, Course, Lesson, Mark, Student
+from games.courses.models import Assignment, Course, ExerciseSitting, Lesson, Mark, Sitting, Student
 from games.courses.roster.importing import name_words
 
 # Work that is due at 23:59 is on time for the whole of that minute.
@@ -27,6 +27,7 @@ class _Stored(NamedTuple):
     accuracy: float | None = None
     ruling: str = ""
     extended_to: datetime | None = None
+    has_begun: bool = False
 
 
 _NOTHING = _Stored([])
@@ -162,6 +163,8 @@ def gradebook(course: Course, now: datetime, student: Student | None = None) -> 
     lessons = list(course.lessons.select_related("group"))
     assignments = [each for each in course.assignments.all() if each.has_opened(now)]
     marks = student.marks.all() if student else Mark.objects.filter(student__course=course)
+    games, exercises = (kind.objects.filter(mark=OuterRef("pk")) for kind in (Sitting, ExerciseSitting))
+    marks = marks.annotate(has_begun=Exists(games) | Exists(exercises))
     stored = {
         row[:3]: _Stored(*row[3:])
         for row in marks.values_list("student", "lesson", "assignment", *_Stored._fields)
@@ -222,7 +225,7 @@ def _work(assignment: Assignment, stored: _Stored, now: datetime) -> Work:
     elif now.timestamp() >= late_from:
         status = "overdue"
     else:
-        status = "started" if times else "not started"
+        status = "started" if times or stored.has_begun else "not started"
     return Work(
         assignment, status, due_at, len(times), on_time, stored.accuracy, times[-1] if times else None
     )

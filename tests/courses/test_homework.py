@@ -146,7 +146,9 @@ def test_a_table_of_tickets_is_marked_by_the_queue(classroom):
 def test_late_work_is_marked_late_until_it_is_extended_or_excused(classroom, time_machine):
     ada, blaise, _ = classroom.students
     assignment = classroom.set_homework()
-    room = play_lots(classroom.start(classroom.phone_of(ada), assignment), ada.player, 1)
+    room = classroom.start(classroom.phone_of(ada), assignment)
+    assert [classroom.marks(each)["Week 1: status"] for each in (ada, blaise)] == ["started", "not started"]
+    room = play_lots(room, ada.player, 1)
     assert [classroom.marks(ada)[key] for key in ("Week 1: status", "Week 1: mark")] == ["started", ""]
 
     time_machine.move_to(assignment.due_at + timedelta(minutes=2))
