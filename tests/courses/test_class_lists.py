@@ -89,6 +89,29 @@ def test_ids_that_lost_their_zeros_add_nobody(empty, order):
     assert not likely_twins(empty.course.students.all())
 
 
+@pytest.mark.parametrize(
+    ("name", "school_id"),
+    [("Sly Stranger", "0070011"), ("Ida Marsh", "0070011"), ("Ida", "70011"), ("Ida Marsh", "")],
+)
+def test_a_list_never_gives_its_place_to_someone_who_joined_by_link(empty, monkeypatch, name, school_id):
+    # The pair counts as one student against the limit.
+    monkeypatch.setattr("games.courses.roster.importing.MAX_STUDENTS", 2)
+    joined = empty.course.students.create(name=name, school_id=school_id, is_listed=False)
+    preview = empty.post("roster/add/", **form_with("zeros-kept.csv"))
+    assert "1 who joined by link may be on this list" in preview.text
+    for _ in range(2):
+        empty.add_list(**form_with("zeros-kept.csv"))
+    joined.refresh_from_db()
+    assert (joined.name, joined.school_id, joined.is_listed) == (name, school_id, False)
+    ida = empty.course.students.get(is_listed=True, name="Ida Marsh")
+    assert ida.code != joined.code
+    assert likely_twins(empty.course.students.all()) == [(ida, joined)]
+
+    merged = empty.post("roster/merge/", keep=ida.pk, other=joined.pk, from_roster="")
+    assert merged.url == f"{empty.url}roster/"
+    assert roster(empty) == [("Ida Marsh", "0070011"), ("Tom Okoro", "0070012")]
+
+
 def test_ids_that_were_stored_with_brightspaces_mark_are_mended(empty):
     empty.course.students.create(name="Tom Okoro", school_id="#S70012", login="#tokoro")
     empty.add_list(text="Name,OrgDefinedId,Username\nTom Okoro,#S70012,#tokoro")

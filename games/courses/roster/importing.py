@@ -1,4 +1,7 @@
-"""Adds a class list to a roster. Students who are there already are updated, and nobody is removed."""
+"""Adds a class list to a roster. Students from an earlier list are updated, and nobody is removed.
+
+Someone who joined by link is never matched, since anyone can type a classmate's name and ID.
+"""
 
 import re
 from collections import defaultdict
@@ -14,6 +17,8 @@ from games.files.problems import BadFile, refuse_bad_rows
 class Change(NamedTuple):
     student: Student
     kind: Literal["new", "updated", "same"]
+    # Those who joined by link and may be this student. Only the teacher can merge them.
+    twins: tuple[Student, ...] = ()
 
 
 def name_words(name: str) -> frozenset[str]:
@@ -23,21 +28,27 @@ def name_words(name: str) -> frozenset[str]:
 
 def plan(course: Course, entries: Mapping[int, Entry]) -> list[Change]:
     """What storing these entries would do. Raises BadFile if they can't be stored."""
-    students = list(course.students.order_by("-is_listed", "pk"))
-    matches = _match(students, entries)
+    students = list(course.students.order_by("pk"))
+    matches = _match([each for each in students if each.is_listed], entries)
     changes = [_change(matches.get(row) or Student(course=course), entry) for row, entry in entries.items()]
-    if (total := len(students) + len(entries) - len(matches)) > MAX_STUDENTS:
+    students += [change.student for change in changes if change.kind == "new"]
+    pairs = [(kept, other) for kept, other in likely_twins(students) if kept.is_listed > other.is_listed]
+    # A pair counts once, or a large class that had joined by link could never be given its list.
+    if (total := len(students) - len({other for _, other in pairs})) > MAX_STUDENTS:
         raise BadFile(f"it would bring the course to {total} students, and the limit is {MAX_STUDENTS}.")
-    return changes
+    return [
+        change._replace(twins=tuple(other for kept, other in pairs if kept is change.student))
+        for change in changes
+    ]
 
 
 def store(course: Course, entries: Mapping[int, Entry]) -> list[Change]:
     with locked(course):
         changes = plan(course, entries)
-        Student.objects.bulk_create(student for student, kind in changes if kind == "new")
-        for student, kind in changes:
-            if kind == "updated":
-                student.save(update_fields=[*DETAIL_FIELDS, "is_listed"])
+        Student.objects.bulk_create(change.student for change in changes if change.kind == "new")
+        for change in changes:
+            if change.kind == "updated":
+                change.student.save(update_fields=DETAIL_FIELDS)
     return changes
 
 
@@ -45,8 +56,15 @@ def likely_twins(students: Iterable[Student]) -> list[tuple[Student, Student]]:
     """Pairs (to keep, to merge in) that share an id, or a name with no id to tell them apart."""
     firsts: dict[object, Student] = {}
     pairs = {}
-    for student in sorted(students, key=lambda each: (not each.is_listed, each.pk)):
-        for key in [*_ids(student), name_words(student.name)]:
+    for student in sorted(students, key=lambda each: (not each.is_listed, each.pk or 0)):
+        words = name_words(student.name)
+        # People type their ids without the zeros. 007 and 7 can be two people, so a word must agree too.
+        bare_ids = [(field, _bare(value), word) for field, value in _ids(student) for word in words]
+        for key in bare_ids:
+            first = firsts.setdefault(key, student)
+            if first != student and not student.is_listed:
+                pairs[first.pk, student.pk] = first, student
+        for key in [*_ids(student), words]:
             first = firsts.setdefault(key, student)
             if first != student and (isinstance(key, tuple) or not _ids_differ(first, student)):
                 pairs[first.pk, student.pk] = first, student
@@ -99,10 +117,9 @@ def _change(student: Student, entry: Entry) -> Change:
         if field in given and stored == given[field].zfill(len(stored)):
             # A spreadsheet has dropped the zeros.
             del given[field]
-    is_same = student.is_listed and all(getattr(student, field) == value for field, value in given.items())
+    is_same = all(getattr(student, field) == value for field, value in given.items())
     for field, value in given.items():
         setattr(student, field, value)
-    student.is_listed = True
     return Change(student, "new" if student.pk is None else "same" if is_same else "updated")
 
 

@@ -32,6 +32,7 @@ def add(request: HttpRequest, course: Course) -> HttpResponse:
             changes = importing.plan(course, entries)
             counts = dict(Counter(change.kind for change in changes))
             context |= {"changes": changes, "counts": counts, "left_out": left_out}
+            context["twins"] = {twin for change in changes for twin in change.twins}
     except BadFile as bad:
         context["problems"] = bad.problems
     return render(request, "courses/add_students.html", context)

@@ -49,7 +49,7 @@ def merge(request: HttpRequest, course: Course) -> HttpResponse:
         messages.warning(
             request, f"Each had an account. The student must log in as {kept.player}, not {spare}."
         )
-    return redirect(kept)
+    return redirect("courses:roster", course.key) if "from_roster" in request.POST else redirect(kept)
 
 
 @teacher_view
