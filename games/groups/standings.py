@@ -19,8 +19,6 @@ from games.archive.models import FinishedGame, FinishedSeat
 from games.groups.models import Group, Member
 from games.groups.results import counted_seats, finished_games
 from games.groups.scores import Scores, scorers, scores_of
-from games.rooms.models import Seat
-from games.rooms.participation import TOOK_PART
 
 FIRST_PLACE_POINTS = 100
 
@@ -116,17 +114,6 @@ def _places(seats: QuerySet[FinishedSeat]) -> Iterator[dict[int, int | None]]:
         yield {pk: place and ranked.index(place) + 1 for pk, place in places.items()}
 
 
-def _seat_totals_in_each_round(group: Group) -> Iterator[Contest]:
-    """For a game of rounds that stores nothing in the archive, and keeps its scores on its seats."""
-    seats = Seat.objects.filter(TOOK_PART, room__group_table__round__group=group, rounds__gt=0, strategy="")
-    rounds: defaultdict[int, dict[int, int]] = defaultdict(dict)
-    rows = seats.filter(room__finished_games=None).values_list("room__group_table__round", "player", "total")
-    for round_id, player_id, total in rows:
-        rounds[round_id][player_id] = total
-    for totals in rounds.values():
-        yield Contest(_ranked(totals), totals)
-
-
 def points_for(place: int, among: int) -> Fraction:
     """100 for first and 0 for last, evenly spaced, so that tables of any size are worth the same."""
     return Fraction(FIRST_PLACE_POINTS * (among - place), max(among - 1, 1))
@@ -141,7 +128,6 @@ def standings(group: Group) -> Standings:
         for game_key in set(group.rounds.values_list("game", flat=True))
         for contest in _contests(group, game_key)
     ]
-    contests += _seat_totals_in_each_round(group)
     for contest in contests:
         profit.update(contest.profit or {})
         skill.update(contest.skill or {})

@@ -12,7 +12,7 @@ from games.rooms.locking import locked
 from games.rooms.models import Room, Seat, Stage
 
 # A game's part takes the guest, the account's player and some rooms' codes, and moves the guest's rows in
-# those rooms. In a game with no such part, the guest just leaves their seat.
+# those rooms. A game that keeps no rows of its own needs none.
 handovers = Concern[Callable[[Player, Player, list[str]], None]]("handover")
 
 
@@ -27,14 +27,14 @@ def hand_over(guest: Player, player: Player) -> None:
     movable = dict(rooms.exclude(seats__player=player).values_list("code", "game"))
     for game in set(movable.values()):
         if move_rows := handovers.get(game):
-            codes = [code for code, its_game in movable.items() if its_game == game]
-            move_rows(guest, player, codes)
-            for code in Room.objects.filter(pk__in=codes).exclude(state="").values_list("code", flat=True):
-                _replace_in_lineup(code, guest, player)
-            Seat.objects.filter(player=guest, room__in=codes).update(player=player)
-            Room.objects.filter(pk__in=codes, host=guest).update(host=player)
-            # An ended room needs no lock, but its open pages must look again.
-            Room.objects.filter(pk__in=codes, stage=Stage.ENDED).update(version=F("version") + 1)
+            move_rows(guest, player, [code for code, its_game in movable.items() if its_game == game])
+    moving = Room.objects.filter(pk__in=movable).order_by("code")
+    for code in moving.exclude(state="").values_list("code", flat=True):
+        _replace_in_lineup(code, guest, player)
+    Seat.objects.filter(player=guest, room__in=movable).update(player=player)
+    moving.filter(host=guest).update(host=player)
+    # An ended room needs no lock, but its open pages must look again.
+    moving.filter(stage=Stage.ENDED).update(version=F("version") + 1)
     seating.leave_everywhere(guest)
 
 
