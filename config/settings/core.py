@@ -20,6 +20,7 @@ INSTALLED_APPS = [
     "games.arena",
     "games.courses",
     "games.groups",
+    "games.anytime",
     "games.study",
     "games.training",
     *GAME_APPS,

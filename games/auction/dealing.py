@@ -38,7 +38,8 @@ def deal(room: Room, seats: list[Seat], number: int, now: datetime) -> Play[LotI
     lot.fingerprint = rules.fingerprint(str(lot.pk), lot.salt, cards)
     lot.save(force_insert=True)
     room.seats.filter(seated=True).update(dealt_in=Q(pk__in=[seat.pk for seat in seats]))
-    auction = Auction(str(lot.pk), lot.salt, lot.fingerprint, cards, len(seats))
+    hands = room.capacity if mode_of(room).is_anytime else len(seats)
+    auction = Auction(str(lot.pk), lot.salt, lot.fingerprint, cards, hands)
     return Play(
         LotInPlay(auction, () if room.options.get("estimates") else None, bool(room.options.get("coach"))),
         lineup=tuple(seat.player_id for seat in seats),

@@ -71,7 +71,7 @@ def deal_next(game: Game[LotInPlay], room: Room, now: datetime) -> None:
         _arrange_stand_in(room, now)
     seats = presence.with_pages(room, now)
     reason = room.interruption or TOO_FEW_HERE
-    if can_deal(seats) or mode.is_duplicate:
+    if can_deal(seats) or mode.is_duplicate or mode.is_anytime:
         _open_street(game, room, dealing.deal(room, seats, number, now), now)
     elif _may_be_reloading(room, seats) or mode.may_sit_out(room):
         phases.interrupt(room, now, reason, DESERTED_CHECK_SECONDS)

@@ -123,6 +123,8 @@ def _set_ready(room: Room, seat: Seat, ready: bool, now: datetime) -> None:
         room.mark_changed()
     seat.ready_phase, seat.acted_phase, seat.missed_phase = room.phase if ready else None, room.phase, None
     seat.save(update_fields=["ready_phase", "acted_phase", "missed_phase"])
+    if ready:
+        mode_of(room).locked_in(room, seat, now)
     phases.end_if_all_ready(room, now)
 
 

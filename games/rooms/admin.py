@@ -1,11 +1,11 @@
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from accounts.moderation import ReadOnly, ask_why, given_reason
 from games.rooms import lifecycle
 from games.rooms.models import Room, Seat, Stage
-from games.rooms.modes import mode_of
+from games.rooms.modes import keys_that_hide_rivals, mode_of
 
 
 class SeatInline(ReadOnly, admin.TabularInline[Seat, Room]):
@@ -36,6 +36,10 @@ class RoomAdmin(ReadOnly, admin.ModelAdmin[Room]):
     ]
     inlines = [SeatInline]
     actions = ["close_rooms"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Room]:
+        """Staff play too, so a room whose players are sealed is left out until it has ended."""
+        return super().get_queryset(request).exclude(~Q(stage=Stage.ENDED), mode__in=keys_that_hide_rivals())
 
     def has_close_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("rooms.change_room")

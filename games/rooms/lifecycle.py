@@ -17,7 +17,7 @@ from games.rooms.game import game_named
 from games.rooms.locking import locked
 from games.rooms.matching import best_first
 from games.rooms.models import Kind, Pace, Queue, Room, Stage
-from games.rooms.modes import Challenge, mode_named, mode_of
+from games.rooms.modes import Challenge, anytime_keys, mode_named, mode_of
 from games.rooms.seating import audience_of, check_may_play, join
 from games.rules.refusal import Refusal
 from games.rules.room import MAX_CLOCK_SECONDS, MIN_CLOCK_SECONDS
@@ -84,12 +84,14 @@ def _check_limits(host: Player) -> None:
         )
     # Agents have a rate of their own, in the API.
     recent = host.seats.filter(room__created_at__gt=timezone.now() - timedelta(minutes=1))
+    recent = recent.exclude(room__mode__in=anytime_keys())
     if host.kind == Player.Kind.PERSON and recent.count() >= settings.NEW_ROOMS_PER_MINUTE:
         raise Refusal("too_fast", "That is too many new rooms. Wait a minute and try again.")
 
 
 def rooms_of(player: Player) -> QuerySet[Room]:
-    return Room.objects.filter(seats__player=player, seats__seated=True).exclude(stage=Stage.ENDED)
+    seated_in = Room.objects.filter(seats__player=player, seats__seated=True).exclude(stage=Stage.ENDED)
+    return seated_in.exclude(mode__in=anytime_keys())
 
 
 def practise(game_key: str, player: Player) -> Room:

@@ -52,6 +52,11 @@ class Mode:
     # Whether other tables are playing the same cards in step with this one. It must then not end before
     # they do, since that would show its cards: it can't be void, lose a player or be closed by itself.
     is_duplicate: ClassVar[bool] = False
+    # Whether its players need never be online together. Nobody is then gone or can get up, a round may be
+    # dealt before every seat is taken, and the room is not one of those that a player is sitting in.
+    is_anytime: ClassVar[bool] = False
+    # Whether who is playing is sealed until its game has finished. Its `shown` must see to that.
+    hides_rivals: ClassVar[bool] = False
 
     def may_join(self, room: Room, player: Player) -> bool:
         """Asked under the room's lock, about someone who has never had a seat in it."""
@@ -84,6 +89,13 @@ class Mode:
         game has ended early, so that what it would show is every card.
         """
         return False
+
+    def shown(self, view: RoomView[Any]) -> RoomView[Any]:
+        """The last word on every view of the room."""
+        return view
+
+    def locked_in(self, room: Room, seat: Seat, now: datetime) -> None:
+        """A seat has just said that it is ready, under the room's lock."""
 
     def stepped(self, room: Room, now: datetime) -> None:
         """The clock has just taken a step, and still holds the room's lock."""
@@ -172,6 +184,14 @@ def mode_named(key: str) -> Mode:
 
 def duplicate_keys() -> set[str]:
     return {key for key, mode in _modes.items() if mode.is_duplicate}
+
+
+def anytime_keys() -> set[str]:
+    return {key for key, mode in _modes.items() if mode.is_anytime}
+
+
+def keys_that_hide_rivals() -> set[str]:
+    return {key for key, mode in _modes.items() if mode.hides_rivals}
 
 
 def mode_of(room: Room | RoomView[Any]) -> Mode:

@@ -99,6 +99,8 @@ def note_absences(rooms: Sequence[Room]) -> None:
 def end_if_all_ready(room: Room, now: datetime) -> None:
     if room.pace != Pace.WHEN_READY or room.stage not in (Stage.OPEN, Stage.REVIEW) or room.paused_at:
         return
+    if room.closes_at is None:
+        return  # Its countdown has yet to start, because a seat is still free.
     players = [seat for seat in in_play(room) if seat.seated and not seat.strategy]
     ready = [seat for seat in players if seat.ready_phase == room.phase]
     if ready and room.due_at and all(seat in ready for seat in players if seat.is_present):

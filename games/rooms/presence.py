@@ -19,7 +19,7 @@ from games.rooms import outages, phases
 from games.rooms.game import game_named
 from games.rooms.locking import locked
 from games.rooms.models import Room, Seat, Stage, WebProcess
-from games.rooms.modes import mode_of
+from games.rooms.modes import anytime_keys, mode_of
 from games.rooms.seating import unseat
 
 GONE_AFTER = timedelta(seconds=15)
@@ -43,7 +43,7 @@ def expect_pages(seats: QuerySet[Seat], within: timedelta | None = None) -> None
     """
     now = timezone.now()
     people = seats.filter(seated=True, gone_at=None, player__kind=Player.Kind.PERSON)
-    people.exclude(room__stage=Stage.ENDED).update(
+    people.exclude(room__stage=Stage.ENDED).exclude(room__mode__in=anytime_keys()).update(
         expected_until=now + (within or TIME_TO_CONNECT),
         page_opened_at=F("page_opened_at") if within else now,
     )

@@ -101,6 +101,8 @@ def leave(code: str, player: Player) -> None:
         mode = mode_of(room)
         if (mode.holds_each_deal or mode.is_duplicate) and room.stage != Stage.WAITING:
             return
+        if mode.is_anytime and not (player.banned_at or player.anonymised_at):
+            return
         if room.stage != Stage.ENDED and (seat := room.seats.filter(player=player, seated=True).first()):
             now = timezone.now()
             unseat(room, seat, now)

@@ -107,7 +107,7 @@ def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]
     clock = room.paused_at or now
     held = room.hinted and room.stage != Stage.WAITING
     held |= room.stage == Stage.OPEN and mode_of(room).holds_each_deal
-    return RoomView(
+    whole = RoomView(
         code=room.code,
         game=room.game,
         kind=room.kind,
@@ -133,6 +133,7 @@ def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]
         totals=_totals(snapshot, players),
         notices=(room.interruption,) if room.interruption else play.notices if play else (),
     )
+    return mode_of(room).shown(whole)
 
 
 def current_view(code: str, viewer: int | None) -> RoomView[Any]:

@@ -12,6 +12,7 @@ from games.rooms.clock import due_by
 from games.rooms.game import all_games
 from games.rooms.lifecycle import SEEN_LATELY
 from games.rooms.models import Room, Seat, Stage
+from games.rooms.modes import anytime_keys
 
 DAYS = 30
 LATE = timedelta(seconds=2)
@@ -40,7 +41,7 @@ class ClockNow:
 
 def games_now(now: datetime) -> list[GameNow]:
     """Someone in a waiting room counts only while they have it open."""
-    in_use = Room.objects.exclude(stage=Stage.ENDED)
+    in_use = Room.objects.exclude(stage=Stage.ENDED).exclude(mode__in=anytime_keys())
     under_way = ~Q(room__stage=Stage.WAITING)
     present = Seat.objects.filter(
         under_way | Q(player__seen_at__gt=now - SEEN_LATELY), seated=True, room__in=in_use

@@ -40,6 +40,8 @@ def state_of(view: RoomView[Any]) -> dict[str, Any]:
 def _can_sit(view: RoomView[Any]) -> bool:
     if view.stage == Stage.ENDED or view.audience != Audience.PEOPLE or (view.me and view.me.seated):
         return False
+    if mode_of(view).is_anytime:
+        return False
     if view.me and view.me.dealt_in:
         return True
     if view.me is None and not mode_of(view).has_invite_link:
@@ -48,7 +50,8 @@ def _can_sit(view: RoomView[Any]) -> bool:
 
 
 def seat_menu_html(view: RoomView[Any]) -> str:
-    if not (view.me and view.me.seated) or view.stage == Stage.ENDED or mode_of(view).holds_each_deal:
+    may_leave = not (mode_of(view).holds_each_deal or mode_of(view).is_anytime)
+    if not (view.me and view.me.seated and may_leave) or view.stage == Stage.ENDED:
         return ""
     return _seat_menu(view.code, view.game, may_close=_may_close(view))
 

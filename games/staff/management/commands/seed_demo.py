@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from accounts.models import Player
 from games.staff.demo import cast
+from games.staff.demo.anytime import leave_lots_for, play_anytime_lots
 from games.staff.demo.course import ensure_course
 from games.staff.demo.history import play_history
 from games.staff.demo.live import keep_tables_running
@@ -23,7 +24,10 @@ class Command(BaseCommand):
             play_history(timezone.now())
         keep_tables_running()
         password = cast.new_staff_password()
-        ensure_course(Player.objects.get(user__username=cast.LOGIN))
+        visitor = Player.objects.get(user__username=cast.LOGIN)
+        ensure_course(visitor)
+        leave_lots_for(visitor)
+        play_anytime_lots()
         self.stdout.write(
             f"\nThe demo's staff login, for /admin/ and /courses/ (the password is new at each start):\n\n"
             f"  Name:      {cast.LOGIN}\n  Password:  {password}"

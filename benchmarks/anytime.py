@@ -1,0 +1,205 @@
+"""A club's month of anytime lots, and what a second account can gain there: python -m benchmarks.anytime
+
+Each member visits on about a third of the days, at a random moment, and so never meets another. They make
+every move that waits, and ask for every lot that they may have. Nobody is reminded. The matching, limits,
+bidding and counting are the site's own rules, and the built-in bots bid.
+"""
+
+import heapq
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from random import Random
+from statistics import fmean, median, quantiles
+
+from games.bots import rings
+from games.bots.auction import Strategy, novice, sharp, steady
+from games.bots.samples import sample_quotes
+from games.rules import counting
+from games.rules.auction import anytime, bidding, scores
+from games.rules.auction.anytime import WaitingLot
+from games.rules.auction.bidding import Auction
+from games.rules.auction.conduct import conduct_of
+from games.rules.auction.game import deal_lot
+from games.rules.auction.view import view
+from games.rules.collusion import Evidence
+
+MEMBERS, DAYS, VISIT_CHANCE, CLUBS = 40, 30, 1 / 3, 3
+# The club plays on for this long after the month, so that every lot that was dealt in it has ended.
+DAYS_AFTER = 20
+DAY = timedelta(days=1)
+START = datetime(2030, 6, 1, tzinfo=UTC)
+END = START + DAYS * DAY
+STYLES = (novice, steady, sharp)
+# Two more accounts, of one person who comes every day. The second takes seats only to help the first.
+MAIN, SECOND = MEMBERS, MEMBERS + 1
+CATALOGUE = sample_quotes()
+
+
+@dataclass
+class Lot:
+    auction: Auction
+    members: list[int]
+    dealt_at: datetime
+    due_at: datetime
+    locked_in: set[int] = field(default_factory=set)
+    timeouts: int = 0
+    ended_at: datetime | None = None
+
+
+class Club:
+    def __init__(self, seed: int, street: timedelta, ring: Strategy | None = None) -> None:
+        self.rng, self.street, self.ring = Random(seed), street, ring
+        self.lots: list[Lot] = []
+        self.open: dict[str, Lot] = {}
+        self.deadlines: list[tuple[datetime, str]] = []
+        self.last_met: defaultdict[int, dict[int, datetime]] = defaultdict(dict)
+
+    def play(self, daily: tuple[int, ...] = ()) -> "Club":
+        days = [START + day * DAY for day in range(DAYS + DAYS_AFTER)]
+        groups = [((member,), VISIT_CHANCE) for member in range(MEMBERS)] + [(daily, 1)]
+        visits = [
+            (day + self.rng.random() * DAY, accounts)
+            for accounts, chance in groups
+            for day in days
+            if self.rng.random() < chance
+        ]
+        for now, accounts in sorted(visits):
+            self._run_clocks(now)
+            for _ in range(anytime.LOTS_A_DAY):
+                for member in accounts:
+                    self._move(member, now)
+                    if anytime.lots_left(0, len(self._lots_of(member))):
+                        self._deal(member, now)
+            for member in accounts * 2:
+                self._move(member, now)
+        return self
+
+    def _lots_of(self, member: int) -> list[Lot]:
+        return [lot for lot in self.open.values() if member in lot.members]
+
+    def _deal(self, member: int, now: datetime) -> None:
+        waiting = [
+            WaitingLot(lot.dealt_at, lot.members[0], code)
+            for code, lot in self.open.items()
+            if len(lot.members) == 1
+        ]
+        if choices := anytime.best_first(waiting, member, self.last_met[member]):
+            _, rival, code = choices[0]
+            self.last_met[member][rival] = self.last_met[rival][member] = now
+            self.open[code].members.append(member)
+            self._set_clock(self.open[code], now + self.street)
+        else:
+            lot = Lot(deal_lot(CATALOGUE, anytime.SEATS, self.rng), [member], now, now)
+            self.open[lot.auction.id] = lot
+            self.lots.append(lot)
+            self._set_clock(lot, now + anytime.TIME_TO_FIND_A_RIVAL)
+
+    def _move(self, member: int, now: datetime) -> None:
+        for lot in self._lots_of(member):
+            while member not in lot.locked_in and not lot.ended_at:
+                seat = lot.members.index(member)
+                lot.auction = bidding.place_bid(lot.auction, seat, self._bid(lot, member, seat))
+                lot.locked_in.add(member)
+                if len(lot.locked_in) == anytime.SEATS:
+                    self._close_street(lot, now)
+
+    def _bid(self, lot: Lot, member: int, seat: int) -> int:
+        """The pair know that they have met when both accounts are shown the same fingerprint."""
+        if self.ring and set(lot.members) == {MAIN, SECOND}:
+            # A ring's strategy hands the lot to seat 0.
+            seen = replace(view(lot.auction, seat), seat=int(member == SECOND))
+            return self.ring(seen)[0].amount
+        style = sharp if member >= MEMBERS else STYLES[member % len(STYLES)]
+        return style(view(lot.auction, seat))[0].amount
+
+    def _set_clock(self, lot: Lot, due_at: datetime) -> None:
+        lot.due_at = due_at
+        heapq.heappush(self.deadlines, (due_at, lot.auction.id))
+
+    def _run_clocks(self, now: datetime) -> None:
+        while self.deadlines and self.deadlines[0][0] <= now:
+            due_at, code = heapq.heappop(self.deadlines)
+            if (lot := self.open.get(code)) and lot.due_at == due_at:
+                if len(lot.members) == 1:
+                    del self.open[code]
+                else:
+                    lot.timeouts += 1
+                    self._close_street(lot, due_at)
+
+    def _close_street(self, lot: Lot, now: datetime) -> None:
+        lot.auction, lot.locked_in = bidding.close_street(lot.auction), set()
+        if lot.auction.result:
+            lot.ended_at = now
+            del self.open[lot.auction.id]
+        else:
+            self._set_clock(lot, now + self.street)
+
+    def revealed_in_month(self) -> list[Lot]:
+        revealed = [lot for lot in self.lots if lot.ended_at and lot.ended_at < END]
+        return sorted(revealed, key=lambda lot: lot.ended_at)
+
+    def board(self) -> dict[int, int]:
+        """Each member's total for the month, as the ranked board counts it."""
+        totals, uncontested = Counter(), Counter()
+        for lot in self.revealed_in_month():
+            totals.update(dict.fromkeys(lot.members, 0))
+            if (result := lot.auction.result).winner is not None:
+                winner, contested = lot.members[result.winner], scores.is_contested(lot.auction)
+                day = winner, lot.ended_at.date()
+                counted = counting.count(
+                    result.profit,
+                    scores.floored_profit(lot.auction),
+                    contested=contested,
+                    uncontested_today=uncontested[day],
+                )
+                uncontested[day] += result.profit > 0 and not contested and not counted.is_excluded
+                totals[winner] += counted.amount
+        return totals
+
+
+def show_street(hours: int) -> None:
+    clubs = [Club(seed, timedelta(hours=hours)).play() for seed in range(CLUBS)]
+    lots = [lot for club in clubs for lot in club.lots if lot.dealt_at < END]
+    matched = [lot for lot in lots if len(lot.members) == anytime.SEATS]
+    days = [(lot.ended_at - lot.dealt_at) / DAY for lot in matched]
+    timed_out = sum(lot.timeouts for lot in matched) / sum(len(lot.auction.closed) for lot in matched)
+    print(
+        f"| {hours} h | {len(lots) / CLUBS:.0f} | {len(matched) / len(lots):.1%} "
+        f"| {median(days):.1f}, {quantiles(days, n=10)[-1]:.1f} | {timed_out:.1%} "
+        f"| {fmean(bool(lot.timeouts) for lot in matched):.0%} | {min(len(club.board()) for club in clubs)} |"
+    )
+
+
+def show_ring(name: str, accounts: tuple[int, ...], ring: Strategy | None) -> None:
+    clubs = [Club(seed, anytime.STREET_LASTS, ring).play(accounts) for seed in range(CLUBS)]
+    boards = [club.board() for club in clubs]
+    places = [sorted(board.values(), reverse=True).index(board[MAIN]) + 1 for board in boards]
+    together = [
+        [lot for lot in club.revealed_in_month() if {*lot.members} == {MAIN, SECOND}] for club in clubs
+    ]
+    print(
+        f"| {name} | {fmean(map(len, together)):.0f} | ${fmean(board[MAIN] for board in boards) / 100:,.0f} "
+        f"| ${fmean(max(board[member] for member in range(MEMBERS)) for board in boards) / 100:,.0f} "
+        f"| {', '.join(map(str, places))} | {', '.join(map(day_reported, together))} |"
+    )
+
+
+def day_reported(together: list[Lot]) -> str:
+    evidence = Evidence()
+    for lot in together:
+        evidence = evidence.after(conduct_of(lot.auction, seat) for seat in range(anytime.SEATS))
+        if evidence.sign:
+            return str(lot.ended_at.day)
+    return "never"
+
+
+if __name__ == "__main__":
+    print("| Street | Lots | Found a rival | Days to a reveal: median, 90% ", end="")
+    print("| Streets timed out | Lots with a timeout | On the board |")
+    for street_hours in (24, 48, 72, 96):
+        show_street(street_hours)
+    print("\n| A daily player | Lots with themselves | Board total | Best other | Place | Day reported |")
+    show_ring("One account", (MAIN,), None)
+    show_ring("Two: the second passes", (MAIN, SECOND), rings.bottom_then_a_cent)
+    show_ring("Two: the first pays 80% of par", (MAIN, SECOND), rings.paying_the_floor)
