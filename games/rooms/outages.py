@@ -14,10 +14,13 @@ from django.utils import timezone
 from games.rooms import deadlines
 from games.rooms.locking import RoomBusy, locked, without_waiting
 from games.rooms.models import Room, Seat, Stage, WebProcess
+from games.rooms.modes import anytime_keys, mode_of
 from games.rooms.phases import HELD_CLOCK, HELD_DEAL, move_clock
 
 PROCESS_ID = uuid.uuid4().hex
 OUTAGE = timedelta(seconds=5)
+# How long an anytime street stays open after an outage that covered its deadline.
+ANYTIME_GRACE = timedelta(hours=1)
 # Reports come each second, so a longer gap than this means that something held one up.
 STEADY_GAP = timedelta(seconds=1.5)
 
@@ -121,6 +124,7 @@ def _interrupted(since: datetime, now: datetime) -> QuerySet[Room]:
     rooms = rooms.filter(due_at__gte=F("closes_at"))
     # Nor did anyone whose deal is held for them.
     rooms = rooms.exclude(closes_at__gte=F("opened_at") + HELD_DEAL)
+    rooms = rooms.exclude(mode__in=anytime_keys(), due_at__gt=now)
     return rooms if now - since > OUTAGE else rooms.filter(due_at__lte=now)
 
 
@@ -130,4 +134,5 @@ def _restart_clocks(rooms: QuerySet[Room]) -> None:
             if room.phase == phase and room.due_at and room.closes_at and not room.paused_at:
                 room.opened_at = timezone.now()
                 clock = HELD_CLOCK if room.hinted else timedelta(seconds=room.clock_seconds)
+                clock = ANYTIME_GRACE if mode_of(room).is_anytime else clock
                 move_clock(room, room.opened_at + clock - room.closes_at)
