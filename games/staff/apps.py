@@ -21,3 +21,4 @@ class StaffConfig(AppConfig):
         telling.register(reporting.TO_READ, reporting.READ)
         if settings.DEMO:
             settings.PERIODIC_JOBS["games.staff.demo.live.keep_tables_running"] = DEMO_CHECK_SECONDS
+            settings.PERIODIC_JOBS["games.staff.demo.anytime.play_anytime_lots"] = DEMO_CHECK_SECONDS

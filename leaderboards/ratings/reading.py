@@ -88,6 +88,14 @@ def beside_names(player_ids: Collection[int], revealed: UUID | None = None) -> d
     return shown
 
 
+def after_lot(player_ids: Collection[int], lot_id: UUID) -> dict[int, RatingView]:
+    """As `beside_names`, for a reveal that is watched when later lots may have moved the ratings again."""
+    return beside_names(player_ids) | {
+        step.player_id: RatingView(round(step.value), step.as_of(step.at).is_provisional, step.change)
+        for step in RatingStep.objects.filter(game=lot_id)
+    }
+
+
 def history(rating: Rating) -> list[RatingStep]:
     """The steps that moved a rating, thinned evenly for a chart. The last one is always there."""
     steps = RatingStep.objects.filter(player=rating.player_id, change__isnull=False)

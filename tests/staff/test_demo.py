@@ -6,6 +6,8 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from accounts.models import Player, User
+from games.anytime.lots import deal
+from games.anytime.overview import waiting_for
 from games.archive.access import open_own_games
 from games.archive.files import as_file
 from games.auction.models import Lot
@@ -53,6 +55,11 @@ def test_the_demo_is_really_played_keeps_running_and_can_start_again(settings, c
     assert first != second
     assert User.objects.get(username="demo", is_staff=True).check_password(second)
     assert Lot.objects.count() == lots
+    visitor = Player.objects.get(user__username="demo")
+    waiting = waiting_for(visitor)
+    assert (len(waiting.challenges), waiting.lots_left) == (1, 5)
+    assert min(len(waiting.reveals), len(waiting.moves)) > 0
+    assert deal(visitor).seats.count() == 2
 
     for listing in public_listings():
         lifecycle.close(listing.room.code)
