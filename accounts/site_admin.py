@@ -5,9 +5,9 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.core.validators import validate_email
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 
 from accounts.models import Invitation, Site
 from accounts.moderation import FreshForm
@@ -37,6 +37,7 @@ class SiteForm(FreshForm, forms.ModelForm[Site]):
 @admin.register(Site)
 class SiteAdmin(admin.ModelAdmin[Site]):
     form = SiteForm
+    radio_fields = {"sign_up": admin.VERTICAL}
     fieldsets = [
         (None, {"fields": ["name", "contact", "announcement", "webhook_url", "last_log_line"]}),
         ("Who may come in", {"fields": ["sign_up", "domains", "members_only"]}),
@@ -44,7 +45,13 @@ class SiteAdmin(admin.ModelAdmin[Site]):
     ]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return redirect("admin:accounts_site_change", Site.objects.get_or_create(pk=1)[0].pk)
+        """There is only one row, so its list is its form."""
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        return self.change_view(request, str(Site.objects.get_or_create(pk=1)[0].pk))
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Site | None = None) -> list[str]:
+        return [] if request.user.is_superuser else ["sign_up", "domains", "members_only"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -16,7 +16,7 @@ SECRETS = [
         r"(://[^\s/:@]*:)[^\s/]+(?=@)",  # the password in a service's URL
         r"(\bBearer\s+)[^\s'\"]+",
         r"([?&](?:token|key|code|password|secret)=)[^\s&'\"]+",
-        r"(/(?:reset/key|confirm-email)/)[^\s/'\"]+",  # links that are mailed out
+        r"(/(?:reset/key|confirm-email|accounts/invitation)/)[^\s/'\"]+",  # links that are mailed out
         r"(/courses/(?:enter|join|teach)/)[^\s/'\"]+",  # links that admit someone to a course
         r"(/screen/)[a-z]{10}\b",  # a projector's link
         r"(['\"]eta['\"]: )['\"][^'\"]+['\"]",  # Celery dumps a message that it can't handle

@@ -15,6 +15,7 @@ _EVERYTHING = "view add change delete"
 _JOB = {
     "accounts.invitation": _EVERYTHING,
     "accounts.player": "view change",
+    "accounts.site": "view change",
     "admin.logentry": "view",
     "archive.finishedgame": "view",
     "archive.followup": "view change",

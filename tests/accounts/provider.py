@@ -6,6 +6,9 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+import httpx
+
+SIGN_UP = "/accounts/3rdparty/signup/"
 KEYS = {"client_id": "our-id", "secret": "our-secret"}
 
 
@@ -65,3 +68,19 @@ def running_provider():
         finally:
             server.released.set()
             server.shutdown()
+
+
+def oidc_settings(server):
+    app = KEYS | {"provider_id": "sso", "name": "Campus", "settings": {"server_url": server.url}}
+    return {"openid_connect": {"APPS": [app]}}
+
+
+def visit(client, name="oidc/sso", query=""):
+    """Go to the provider and back. Gives the page that this ends on."""
+    page = client.post(f"/accounts/{name}/login/?{query}")
+    if "address" not in page.context:
+        return page
+    address = page.context["address"]
+    while not address.startswith("http://testserver/"):
+        address = httpx.get(address, trust_env=False).headers["Location"]
+    return client.get(address, follow=True)

@@ -1,7 +1,6 @@
 import runpy
 import time
 
-import httpx
 import pytest
 from allauth.socialaccount.providers.discord.views import DiscordOAuth2Adapter
 from allauth.socialaccount.providers.google.views import GoogleOAuth2Adapter
@@ -12,12 +11,10 @@ from playwright.sync_api import expect
 from accounts.confirmation import confirmed_address
 from accounts.models import Invitation, User
 from config.settings import accounts as accounts_settings
-from tests.accounts.provider import KEYS, running_provider
+from tests.accounts.provider import KEYS, SIGN_UP, running_provider, visit
 from tests.accounts.visits import add_app, code_from, confirm, set_site, sign_up, who
 
 pytestmark = pytest.mark.django_db
-
-SIGN_UP = "/accounts/3rdparty/signup/"
 
 
 def providers_from_the_environment():
@@ -38,17 +35,6 @@ def provider(settings, monkeypatch):
             for attribute, path in ends.items():
                 monkeypatch.setattr(adapter, attribute, f"{server.url}/{path}")
         yield server
-
-
-def visit(client, name="oidc/sso", query=""):
-    """Go to the provider and back. Gives the page that this ends on."""
-    page = client.post(f"/accounts/{name}/login/?{query}")
-    if "address" not in page.context:
-        return page
-    address = page.context["address"]
-    while not address.startswith("http://testserver/"):
-        address = httpx.get(address, trust_env=False).headers["Location"]
-    return client.get(address, follow=True)
 
 
 def join(client, name="Bea", email="bea@example.com"):

@@ -11,6 +11,7 @@ from urllib.parse import urljoin
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.template.loader import render_to_string
+from django.test import override_settings
 from django.utils import timezone
 
 from accounts.models import Player, User
@@ -25,6 +26,8 @@ from games.rooms.game import all_games
 from games.staff.demo import cast, history
 from games.staff.demo.course import ensure_course
 from games.training import catalogue
+from tests.accounts.provider import SIGN_UP, oidc_settings, running_provider, visit
+from tests.accounts.visits import PASSWORD, add_app, code_from, link_in, set_site, who
 from tests.groups.test_groups import group_of
 from tests.markets.builders import row, sheet
 from tests.polyzoa.tables import buy, order, peek_until_void
@@ -172,6 +175,44 @@ def add_the_trainer(pages):
         pages.add(mine, f"/train/{mode}/", {})
 
 
+def add_the_doors(pages, mailoutbox):
+    with running_provider() as provider, override_settings(SOCIALACCOUNT_PROVIDERS=oidc_settings(provider)):
+        mine, login = visitor(), "/accounts/oidc/sso/login/"
+        for path in login, "/accounts/3rdparty/login/cancelled/", "/accounts/3rdparty/login/error/":
+            pages.add(mine, path)
+        # This page would take the browser to the provider.
+        pages.add_rendered(
+            "socialaccount/leaving.html", re.sub("<meta http-equiv[^>]*>", "", mine.post(login).text)
+        )
+        visit(mine)
+        pages.add(mine, SIGN_UP)
+        pages.add(mine, SIGN_UP, {"name": "W" * 23, "email": f"{'w' * 40}@example.com"})
+        for path in "/me/settings/", link_in(mailoutbox[-1]), "/privacy/", "/terms/":
+            pages.add(mine, path)
+        for path in "3rdparty", "again", "password/set", "2fa/totp/activate":
+            pages.add(mine, f"/accounts/{path}/")
+    user = who(mine).user
+    user.set_password(PASSWORD)
+    user.save()
+    secret, mine = add_app(user), visitor()
+    pages.add(mine, "/accounts/login/", {"login": user.player.name, "password": PASSWORD})
+    mine.post("/accounts/2fa/authenticate/", {"code": code_from(secret)})
+    pages.add(mine, "/accounts/2fa/recovery-codes/generate/", {})
+    for path in "", "recovery-codes/generate/", "totp/deactivate/", "reauthenticate/":
+        pages.add(mine, f"/accounts/2fa/{path}")
+    pages.add(mine, "/accounts/reauthenticate/")
+    set_site(
+        name="W" * 30,
+        announcement="The final is on Friday.",
+        contact="staff@example.com",
+        sign_up="invited",
+        members_only=True,
+    )
+    for path in "/", "/accounts/signup/":
+        pages.add(visitor(), path)
+    set_site(members_only=False, sign_up="anyone")
+
+
 def faults_of(tab, settings, page):
     for width, font_size in SCREENS:
         tab.set_viewport_size({"width": width, "height": 568})
@@ -181,12 +222,13 @@ def faults_of(tab, settings, page):
 
 
 @pytest.mark.slow
-def test_every_kind_of_page_fits_a_small_phone_and_large_text(db, browse, settings):
+def test_every_kind_of_page_fits_a_small_phone_and_large_text(db, browse, settings, mailoutbox):
     load_samples()
     pages = Pages()
     add_the_demo(pages, settings)
     add_tables_and_replays(pages)
     add_the_trainer(pages)
+    add_the_doors(pages, mailoutbox)
     for name in ERRORS:
         pages.add_rendered(f"{name}.html", render_to_string(f"{name}.html"))
     settings.EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"

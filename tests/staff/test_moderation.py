@@ -8,6 +8,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.models import Invitation
 from games.archive.models import FollowUp
 from games.auction.admin.boosting import open_tiles
 from games.auction.models import CuratedLot, Lot
@@ -120,6 +121,7 @@ def test_every_action_on_offer_writes_to_the_log(admin_client, rf, admin_user):
         competition := announce(agents=[agent().player]),
         competition.entries.get(),
         Course.objects.create(title="Decisions"),
+        Invitation.objects.create(note="The club"),
     ]
     strike_lot(Lot.objects.get(number=3).pk, "To be undone.")
     row_of = {type(row): row for row in [*rows, Strike.objects.get()]}
