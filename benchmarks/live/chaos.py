@@ -8,8 +8,11 @@ import asyncio
 import json
 import sys
 from collections.abc import Callable
+from functools import partial
 from random import Random
 from typing import Any
+
+import httpx
 
 from benchmarks.live import harness
 from config.stack.site import Stack
@@ -25,7 +28,6 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
     from benchmarks.live.homework import Students
     from benchmarks.live.puzzles import Solver
     from benchmarks.live.stalls import do_stalls
-    from games.rooms.health import clock_is_alive
     from games.rooms.models import Room, Stage
 
     drill = Drill([web.url for web in servers.webs], Random(options.seed))
@@ -36,6 +38,7 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
         asyncio.create_task(drill.keep_playing(game, last_moment=True))
         for game in crowd.GAMES[: options.tables]
     ]
+    tables += [asyncio.create_task(drill.keep_playing_across_servers(game)) for game in crowd.GAMES]
     contest = Contest(drill)
     await contest.enter()
     others = {"puzzles": Solver(drill), "homeworks": Students(drill), "competition_deals": contest}
@@ -65,6 +68,7 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
         lambda: list(Room.objects.filter(pk__in={player.code for player in drill.players}))
     )
     stuck = [room.code for room in rooms if room.stage != Stage.ENDED]
+    clock_is_alive = partial(_clock_is_alive, drill.urls[0])
     for name, has_recovered in (("the clock", clock_is_alive), ("the periodic jobs", upkeep.is_done)):
         if not await _comes_true(has_recovered):
             stuck.append(name)
@@ -84,11 +88,16 @@ async def run(stack: Stack, servers: harness.Servers, options: argparse.Namespac
         "bad_records": len(findings.bad),
         "timely_acked": drill.log.timely_acked,
         "timely_refused": drill.log.timely_refused,
+        "acked_on_two_servers": drill.log.acked_on_two_servers,
         "records": findings.records,
         **{name: await patiently(other.count) for name, other in others.items()},
         "reconnections": drill.log.reconnections,
         "refusals": drill.log.refusals,
     }
+
+
+def _clock_is_alive(url: str) -> bool:
+    return httpx.get(f"{url}/healthz", trust_env=False, timeout=RECOVERY_SECONDS).is_success
 
 
 async def _comes_true(condition: Callable[[], bool]) -> bool:

@@ -1,6 +1,7 @@
 """In the fault drill, agents that play one long competition through the real client."""
 
 import asyncio
+import multiprocessing
 from collections import Counter
 from collections.abc import Iterator
 
@@ -25,10 +26,12 @@ class Contest:
         self.competition, tokens = await patiently(
             transaction.atomic(lambda: announce("auction", AGENTS, DEALS))
         )
-        self.agents = asyncio.create_task(
-            asyncio.to_thread(run_agents, self.drill.urls, self.competition.key, "auction", tokens)
+        # A thread could not be stopped, and so would keep a drill that has crashed from ending.
+        self.agents = multiprocessing.get_context("spawn").Process(
+            target=run_agents, args=(self.drill.urls, self.competition.key, "auction", tokens), daemon=True
         )
-        while await patiently(Entry.objects.count) < AGENTS and not self.agents.done():
+        self.agents.start()
+        while await patiently(Entry.objects.count) < AGENTS and self.agents.is_alive():
             await asyncio.sleep(POLL_SECONDS)
         await patiently(lambda: holding.start_now(self.competition))
 
@@ -36,12 +39,15 @@ class Contest:
         while not self.drill.is_winding_down:
             await asyncio.sleep(POLL_SECONDS)
         await patiently(lambda: holding.stop(self.competition, "The drill is over."))
-        await self.agents
+        while self.agents.is_alive():
+            await asyncio.sleep(POLL_SECONDS)
 
     def count(self) -> int:
         return Competition.objects.get().deals_played
 
     def faults(self) -> Iterator[str]:
+        if self.agents.exitcode != 0:
+            yield "The agents didn't finish the competition cleanly."
         agents = list(Entry.objects.values_list("agent", flat=True))
         deals = list(Deal.objects.order_by("number"))
         # Stopping the competition abandons the deal in play.

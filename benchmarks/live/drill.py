@@ -57,22 +57,30 @@ class Drill:
             room = await self._new_room(game, SHORT_CLOCK_SECONDS if last_moment else 10)
             await self.play(room, last_moment=last_moment)
 
+    async def keep_playing_across_servers(self, game: str) -> None:
+        """Neighbours start on different servers, and the first seat plays in a tab on each."""
+        while not self.is_winding_down:
+            room = await self._new_room(game, 10)
+            first, *others = room.logins
+            tabs = [
+                self._open_tab(room, login, self.urls[:: (-1) ** index])
+                for index, login in enumerate([first, first, *others])
+            ]
+            tabs[0].other_tab, tabs[1].other_tab = tabs[1], tabs[0]
+            await asyncio.gather(*(self._play(tab, last_moment=False) for tab in tabs))
+
     async def play(self, room: crowd.Seated, *, last_moment: bool = False) -> None:
         """Everyone seated in the room plays until it ends."""
-        players = [
-            Player(
-                self.rng.sample(self.urls, len(self.urls)),
-                room.code,
-                room.game,
-                login.player.pk,
-                login.cookie,
-                self.log,
-                self.rng,
-            )
-            for login in room.logins
+        tabs = [
+            self._open_tab(room, login, self.rng.sample(self.urls, len(self.urls))) for login in room.logins
         ]
-        self.players += players
-        await asyncio.gather(*(self._play(player, last_moment) for player in players))
+        await asyncio.gather(*(self._play(tab, last_moment) for tab in tabs))
+
+    def _open_tab(self, room: crowd.Seated, login: crowd.Login, urls: list[str]) -> Player:
+        self.players.append(
+            Player(urls, room.code, room.game, login.player.pk, login.cookie, self.log, self.rng)
+        )
+        return self.players[-1]
 
     async def _new_room(self, game: str, clock: int) -> crowd.Seated:
         def seat() -> crowd.Seated:

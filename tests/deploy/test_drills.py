@@ -30,6 +30,7 @@ def test_nothing_is_lost_when_every_process_is_killed():
     assert (result["lost"], result["stuck"], result["bad_records"]) == (0, 0, 0)
     assert result["acked"] and result["reconnections"] and result["records"] >= 3
     assert result["timely_refused"] == 0 < result["timely_acked"]
+    assert result["acked_on_two_servers"]
     assert result["puzzles"] and result["homeworks"] and result["competition_deals"]
 
 
