@@ -11,11 +11,9 @@ import time
 from copy import copy
 from datetime import timedelta
 from functools import partial
-from importlib import import_module
 from typing import Any
 from uuid import uuid4
 
-from django.apps import apps
 from django.core.management import call_command
 from django.test import Client
 
@@ -33,6 +31,7 @@ def like(row: Any, **changes: Any) -> Any:
 
 
 def play_a_career() -> Client:
+    from games.archive.models import FinishedGame, FinishedSeat
     from games.auction.models import Lot
     from leaderboards import ledger
     from leaderboards.models import Entry
@@ -45,8 +44,20 @@ def play_a_career() -> Client:
         like(lot, id=uuid4(), number=back + 1, revealed_at=lot.revealed_at - timedelta(hours=back))
         for back in range(1, LOTS)
     )
-    for rows in (lot.positions.all(), lot.hands.all(), lot.bids.all()):
-        rows.model.objects.bulk_create(like(row, lot_id=each.pk) for each in copies for row in rows)
+    game = FinishedGame.objects.with_players().get(pk=lot.pk)
+    FinishedGame.objects.bulk_create(
+        like(
+            game,
+            id=each.pk,
+            number=each.number,
+            ended_at=each.revealed_at,
+            record_json=game.record_json.replace(str(lot.pk), str(each.pk)),
+        )
+        for each in copies
+    )
+    FinishedSeat.objects.bulk_create(
+        like(seat, game_id=each.pk) for each in copies for seat in game.seats.all()
+    )
     entries = Entry.objects.filter(lot_id=lot.pk)
     Entry.objects.bulk_create(
         like(entry, lot_id=each.pk, revealed_at=each.revealed_at) for each in copies for entry in entries
@@ -72,9 +83,6 @@ def run() -> dict[str, dict[str, float]]:
     call_command("collectstatic", interactive=False, verbosity=0)
     call_command("load_samples", stdout=sys.stderr)
     browser = play_a_career()
-    start = time.perf_counter()
-    import_module("games.auction.migrations.0004_archive_lots").archive_lots(apps, None)
-    archiving = {"ms": round((time.perf_counter() - start) * 1000)}
     review_every_lot()
     execute("ANALYZE")
 
@@ -88,7 +96,6 @@ def run() -> dict[str, dict[str, float]]:
         return {"ms": round((time.perf_counter() - start) * 1000)}
 
     return {
-        "the upgrade that archives the lots": archiving,
         "profile": measure(partial(get, "/me/")),
         "profile, oldest page": measure(partial(get, f"/me/?lots={LOTS}")),
         "all records": once("/me/records.zip"),

@@ -2,7 +2,7 @@
 
 python -m benchmarks.staff
 
-The games are spread over 180 days, among 5,000 players in fixed threes. The last line is JSON.
+The games are spread over 180 days, among 5,000 winners. The last line is JSON.
 """
 
 import json
@@ -46,10 +46,6 @@ FILL = [
         SELECT gen_random_uuid(), n % {TABLES} + 1, n, 'ranked', 'Tech', 100, 300, '', '', now(), 1, 3,
             {WHEN}, 200, n % {PLAYERS - 2} + 1, 190, 10, true
         FROM generate_series(1, {LOTS}) n""",
-    """INSERT INTO auction_hand (lot_id, seat, player_id)
-        SELECT id, seat, winner_id + seat FROM auction_lot, generate_series(0, 2) seat""",
-    """INSERT INTO auction_bid (lot_id, street, seat, amount, sequence, placed_at)
-        SELECT lot_id, 1, seat, 70 + random() * 120, seat, now() FROM auction_hand""",
     "SET session_replication_role = DEFAULT",
     "VACUUM ANALYZE",
 ]

@@ -33,7 +33,7 @@ def report(name: str, work: Callable[[], object], runs: int, before: Callable[[]
         with connection.execute_wrapper(count):
             work()
         seconds += time.process_time() - started
-    print(f"{name:<28}{1000 * seconds / runs:6.2f} ms {queries / runs:5.1f} queries")
+    print(f"{name:<30}{1000 * seconds / runs:6.2f} ms {queries / runs:5.1f} queries")
 
 
 def report_game(game: str, rng: Random) -> None:
@@ -41,9 +41,10 @@ def report_game(game: str, rng: Random) -> None:
 
     from benchmarks.live import crowd
     from benchmarks.live.player import choose_move
-    from games.rooms import snapshots
-    from games.rooms.actions import act
+    from games.rooms import actions, log, snapshots
     from games.rooms.clock import advance
+    from games.rooms.commands import parse_command
+    from games.rooms.game import game_named
     from games.rooms.models import Room
     from games.rooms.web import screens
     from games.rules.refusal import Refusal
@@ -53,7 +54,7 @@ def report_game(game: str, rng: Random) -> None:
 
     def move(player: int, phase: int) -> None:
         with suppress(Refusal):
-            act(code, player, phase, choose_move(game, rng)[0])
+            actions.act(code, player, phase, choose_move(game, rng)[0])
 
     def play_a_phase() -> None:
         phase = Room.objects.get(pk=code).phase
@@ -64,10 +65,20 @@ def report_game(game: str, rng: Random) -> None:
     advance(code)
     report(f"{game}: pass a deadline", lambda: advance(code), STEPS, before=play_a_phase)
     phase = Room.objects.get(pk=code).phase
-    report(f"{game}: take a move", lambda: move(rng.choice(players), phase), RUNS)
+
+    def sealed_move() -> None:
+        """As `live.moves` takes one, in a batch of its own."""
+        nonlocal current
+        with suppress(Refusal):
+            command = parse_command(game_named(game), choose_move(game, rng)[0])
+            row, current = actions.check_move(snapshot.room, current, rng.choice(players), command)
+            assert log.append([row]) == [True]
+
     report(f"{game}: load the room", lambda: snapshots.load(code), RUNS)
+    report(f"{game}: take a locked move", lambda: move(rng.choice(players), phase), STEPS)
     snapshot = snapshots.load(code)
-    report(f"{game}: reload its moves", lambda: snapshots.reload(snapshot), RUNS)
+    current = snapshot.current
+    report(f"{game}: take a sealed move", sealed_move, RUNS)
     report(
         f"{game}: render a view",
         lambda: screens.browser_frame(snapshots.view(snapshot, players[0], timezone.now())),

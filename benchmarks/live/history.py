@@ -10,11 +10,11 @@ from django.utils import timezone
 from benchmarks.live import crowd
 from benchmarks.live.player import choose_move
 from games.archive.models import FinishedGame, FinishedSeat, FollowUp
-from games.auction.models import Bid, Hand, Lot, Position
-from games.polyzoa.models import Clearing, Order, Participant, Table, Ticket, Window
+from games.auction.models import Lot
+from games.polyzoa.models import Clearing, Participant, Table
 from games.rooms.actions import act
 from games.rooms.clock import advance
-from games.rooms.models import Room, Seat, Stage
+from games.rooms.models import Move, Room, Seat, Stage
 from games.rules.refusal import Refusal
 
 # A lot takes about a fifth as long as a table, so a site's history is mostly lots.
@@ -24,13 +24,12 @@ LOTS_IN_A_ROOM = 8
 _ROOM = "left(md5({} || n), 12)"
 _WINDOW = "md5(left({0}, 32) || n) || substr({0}, 33)"
 _UUID = "md5(replace({}::text, '-', '') || n)::uuid"
-_KEYS = {"room_id": _ROOM, "lot_id": _UUID, "table_id": _UUID, "game_id": _UUID, "window_id": _WINDOW}
+_KEYS = {"room_id": _ROOM, "lot_id": _UUID, "table_id": _UUID, "game_id": _UUID}
 _OWN_KEYS: dict[type[Model], str] = {
     Room: _ROOM,
     FinishedGame: _UUID,
     Lot: _UUID,
     Table: _UUID,
-    Window: _WINDOW,
     Clearing: _WINDOW,
 }
 
@@ -54,17 +53,17 @@ def copy_finished_games(games: int) -> None:
     FollowUp.objects.all().delete()
     paths: dict[type[Model], str] = {
         Room: "pk",
-        **dict.fromkeys((Seat, Lot, Table, FinishedGame), "room"),
+        **dict.fromkeys((Seat, Move, Lot, Table, FinishedGame), "room"),
         FinishedSeat: "game__room",
-        **dict.fromkeys((Position, Hand, Bid), "lot__room"),
-        **dict.fromkeys((Participant, Window), "table__room"),
-        **dict.fromkeys((Order, Ticket, Clearing), "window__table__room"),
+        Participant: "table__room",
     }
     with connection.cursor() as cursor:
         # Skips the foreign keys' checks, which would take most of the time.
         cursor.execute("SET LOCAL session_replication_role = replica")
     for model, path in paths.items():
         _copy(model._default_manager.filter(**{f"{path}__in": rooms}), copies)
+    # So far, only the games that were really played have clearings.
+    _copy(Clearing.objects.all(), copies)
 
 
 def _copy(rows: QuerySet[Model], copies: int) -> None:
