@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import ProtectedError
 from django.utils import timezone
 
-from accounts.models import Player
+from accounts.models import GuestArrival, Player
 from accounts.removal import anonymise_guest
 
 CLEARED_PER_RUN = 1000
@@ -17,6 +17,7 @@ CLEARED_PER_RUN = 1000
 def clear_abandoned() -> None:
     """One who played is anonymised instead of deleted, which frees the name and keeps the records."""
     call_command("clearsessions")
+    GuestArrival.objects.filter(at__lt=timezone.now() - timedelta(hours=1)).delete()
     expired = timezone.now() - timedelta(seconds=settings.SESSION_COOKIE_AGE, days=1)
     guests = Player.objects.filter(
         kind=Player.Kind.PERSON, user=None, signed_up_at=None, anonymised_at=None, seen_at__lt=expired

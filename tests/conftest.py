@@ -7,7 +7,8 @@ from django.core.cache import cache
 from django.db import connection
 from hypothesis.internal.conjecture import providers
 
-from accounts import throttle
+from accounts import this_site, throttle
+from accounts.models import Site
 from config.postgres import limits as time_limits
 from games.api import limits
 from games.rooms import resource_errors, timers
@@ -34,6 +35,7 @@ def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
 @pytest.fixture(autouse=True)
 def _fresh_process_state():
     cache.clear()
+    this_site.remember(Site())
     throttle.limiters.cache_clear()
     timers.run_on(None)
     resource_errors.forget()

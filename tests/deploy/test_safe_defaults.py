@@ -40,7 +40,7 @@ def test_staff_pages_answer_this_machine_https_and_an_owner_who_chooses(owner, s
     assert owner.get("/admin/").status_code == 200
     own_address = {"REMOTE_ADDR": "192.0.2.1", "SERVER_NAME": "192.0.2.1", "HTTP_HOST": "localhost"}
     assert owner.get("/admin/", **own_address).status_code == 200
-    assert owner.get("/admin/", secure=True, **ELSEWHERE).status_code == 200
+    assert owner.get("/admin/", secure=True, **ELSEWHERE).url == "/accounts/2fa/"
     settings.STAFF_OVER_HTTP = True
     assert owner.get("/admin/", **ELSEWHERE).status_code == 200
 

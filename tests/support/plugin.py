@@ -41,13 +41,6 @@ def pytest_load_initial_conftests(early_config):
     return (yield)
 
 
-@pytest.fixture(autouse=True)
-def _default_site_settings():
-    from accounts import this_site
-
-    this_site.remember(this_site.Site())
-
-
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:

@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from accounts.doors import open_to_outsiders
 from accounts.throttle import Throttle
 from accounts.visitors import current_player
 from games.archive.access import open_game, open_own_games
@@ -30,6 +31,7 @@ def record(request: HttpRequest, game_id: UUID) -> HttpResponse:
 
 @require_safe
 @cache_control(private=True)
+@open_to_outsiders
 def all_records(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
     if player is None:
