@@ -55,6 +55,7 @@ def _anonymise_locked(player: Player) -> None:
     player.anonymised_at = timezone.now()
     player.user = player.owner = None
     player.time_zone, player.chose_time_zone, player.notice = "", False, ""
+    player.browsing_at, player.hides_presence, player.mutes_reactions = None, False, False
     player.save()
     player_anonymised.send(Player, player=player)
     _send_away(player)

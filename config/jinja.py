@@ -13,6 +13,7 @@ from jinja2.ext import Extension
 from jinja2.lexer import TOKEN_DATA, Token, TokenStream
 
 from config import formatting
+from games.rooms import rematch
 from games.rooms.web.jinja import game_filters
 from games.rooms.web.labels import initials, label
 
@@ -36,7 +37,7 @@ class FixedGlobals(Environment):
 def environment(**options: Any) -> Environment:
     options |= {"autoescape": True, "undefined": StrictUndefined}
     engine = FixedGlobals(**options, extensions=[SqueezeWhitespace], cache_size=-1)
-    engine.globals.update(static=cache(static), url=lru_cache(maxsize=256)(_url))
+    engine.globals.update(static=cache(static), url=lru_cache(maxsize=256)(_url), REMATCH_OFFER=rematch.OFFER)
     engine.filters.update(formatting.register.filters, initials=initials, label=label, ordinal=ordinal)
     for filters in game_filters.parts():
         engine.filters.update(filters)

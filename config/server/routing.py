@@ -17,6 +17,7 @@ from accounts.visitors import player_of
 from config.postgres import limits
 from games.api import routing as api_routing
 from games.groups import socket as group_socket
+from games.rivals import sockets as rival_sockets
 from games.rooms.live import routing as room_routing
 from games.rooms.live import runtime
 from games.rooms.live.socket import RECONNECT
@@ -34,6 +35,7 @@ def site(pages: Application) -> Application:
     browser_routes: list[Any] = [
         *room_routing.websocket_urlpatterns,
         *group_socket.websocket_urlpatterns,
+        *rival_sockets.websocket_urlpatterns,
         unknown,
     ]
     agent_routes: list[Any] = [*api_routing.websocket_urlpatterns, unknown]

@@ -21,6 +21,7 @@ INSTALLED_APPS = [
     "games.courses",
     "games.groups",
     "games.anytime",
+    "games.rivals",
     "games.study",
     "games.training",
     *GAME_APPS,

@@ -23,6 +23,7 @@ PERIODIC_JOBS = {
     "games.archive.follow_ups.work": 1,
     "leaderboards.ratings.updating.unlist_inactive_players": 600,
     "games.arena.director.direct": 1,
+    "games.rivals.waiting.tell": 10,
     "accounts.guests.clear_abandoned": 3600,
     "games.markets.feed.refresh_if_enabled": 1800,
     # A job for each channel, so that one which hangs holds up no other.

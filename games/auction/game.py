@@ -12,7 +12,7 @@ from games.auction.archiving import as_recorded
 from games.auction.state import LotInPlay, TypedBid, TypedEstimate, give_estimate, typed_amount, with_lesson
 from games.bots.auction import STRATEGIES
 from games.offline.built_in import AUCTION
-from games.rooms import phases, presence, states
+from games.rooms import phases, presence, rematch, states
 from games.rooms.game import Game
 from games.rooms.models import Room, Seat, Stage
 from games.rooms.modes import mode_of
@@ -23,7 +23,7 @@ from games.rules.auction.view import AuctionView
 from games.rules.refusal import Refusal
 from games.rules.room import RatingView, RoomView
 from leaderboards.models import PUBLIC_POOLS
-from leaderboards.ratings.reading import beside_names
+from leaderboards.ratings.reading import after_lot, beside_names
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +56,7 @@ class AuctionGame(Game[LotInPlay]):
 
     def seats_changed(self, room: Room, now: datetime) -> None:
         curated.note_latest_seen(room)
+        rematch.refresh_offer(room)
         if room.stage == Stage.WAITING:
             flow.deal_when_able(self, room, now)
         else:
@@ -120,7 +121,12 @@ class AuctionGame(Game[LotInPlay]):
             return None
         game = FinishedGame.objects.with_players().get(pk=lot.pk)
         lineup = tuple(player.pk for player in game.players)
-        return Play(LotInPlay(as_recorded(game.record)), lineup, lot.number, dealing.notices(lot))
+        return Play(
+            LotInPlay(as_recorded(game.record)),
+            lineup,
+            lot.number,
+            dealing.notices(lot) + rematch.notices(room),
+        )
 
     def watched(self, code: str, player_id: int) -> None:
         curated.note_watcher(code, player_id)
@@ -130,6 +136,8 @@ class AuctionGame(Game[LotInPlay]):
     ) -> Mapping[int, RatingView]:
         if mode_of(room).pool(room) not in PUBLIC_POOLS:
             return {}
+        if mode_of(room).is_anytime and play and play.state.auction.result:
+            return after_lot(player_ids, UUID(play.state.auction.id))
         revealed = UUID(play.state.auction.id) if play and room.stage == Stage.REVIEW else None
         return beside_names(player_ids, revealed)
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from games.auction.state import LessonView
 from games.charts.lines import Line, LineChart, line_chart
-from games.charts.scale import Scale
+from games.charts.scale import Mark, Scale, Span
+from games.rooms.modes import mode_of
 from games.rooms.web.jinja import macro
 from games.rooms.web.labels import initials, labelled
 from games.rules.auction.bidding import EARLY_WIN_GAP, LAST_STREET, STREET_NAMES, Bid
@@ -19,6 +20,8 @@ from games.rules.room import RoomView
 
 # Markers closer than this, in percent of the bar, would cover each other.
 MARKER_WIDTH = 5.5
+# Practice stops for a summary after this many lots.
+LOTS_IN_A_SET = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +67,22 @@ class Felt:
 
 
 @dataclass(frozen=True, slots=True)
+class Race:
+    """The bar along which the cards' running total moves toward the price to beat."""
+
+    across: Scale
+    lot_range: Span
+    price: Mark | None
+
+
+@dataclass(frozen=True, slots=True)
 class Verdict:
     """A lot once it is revealed."""
 
     cards: list[ShownCard]
     winner: str | None
     is_early: bool
+    race: Race
 
 
 @lru_cache(maxsize=2048)
@@ -82,7 +95,12 @@ def context(room: RoomView[AuctionView]) -> dict[str, Any]:
     if room.table is None:
         return {}
     shown = lot_context(room.table, [labelled(player) for player in room.players])
-    return {**shown, "bidders": list(zip(room.players, shown["bids"], strict=True))}
+    is_endless_practice = mode_of(room).is_solo and room.can_act and not room.last_round
+    return {
+        **shown,
+        "bidders": list(zip(room.players, shown["bids"], strict=True)),
+        "ends_five_lots": is_endless_practice and bool(room.table.result) and room.round % LOTS_IN_A_SET == 0,
+    }
 
 
 def lesson(lot: AuctionView) -> LessonView | None:
@@ -110,8 +128,18 @@ def lot_context(lot: AuctionView, names: Sequence[str]) -> dict[str, Any]:
     if lot.result is None:
         return {**shown, "felt": _felt(lot, cards, names, bids)}
     winner = None if lot.result.winner is None else names[lot.result.winner]
-    verdict = Verdict(cards, winner, is_early=lot.result.street < LAST_STREET)
+    verdict = Verdict(cards, winner, is_early=lot.result.street < LAST_STREET, race=_race(lot))
     return {**shown, "verdict": verdict, "chart": _bid_chart(lot, names, bids)}
+
+
+def _race(lot: AuctionView) -> Race:
+    """The scale ignores the true value, which it would give away. A wild price is marked at its end."""
+    assert lot.result
+    price, span = lot.result.price, max(lot.high - lot.low, 1)
+    across = Scale.over([0, lot.low - span / 10, lot.high + span / 10, min(price * 1.05, lot.high + span)])
+    # The label is long, so it always reaches toward the middle.
+    mark = Mark(across.percent(price), dollars(price), "start" if across.place(price) < 50 else "end")
+    return Race(across, across.span(lot.low, lot.high), None if lot.result.winner is None else mark)
 
 
 def _amount(street: Sequence[Bid], seat: int) -> int:

@@ -9,12 +9,12 @@ from games.archive.models import FinishedGame
 from games.bots import books as books_bots
 from games.bots import tickets as tickets_bots
 from games.offline.built_in import BOOKS, TICKETS
-from games.polyzoa import flow, rematch, waiting
+from games.polyzoa import flow, waiting
 from games.polyzoa.models import Table
 from games.polyzoa.screens import books as books_screen
 from games.polyzoa.screens import tickets as tickets_screen
 from games.polyzoa.variant import SAGE, SPARRING_BOTS, State, Variant
-from games.rooms import phases, states
+from games.rooms import phases, rematch, states
 from games.rooms.models import Audience, Room, Seat, Stage
 from games.rooms.modes import mode_of
 from games.rooms.play import Play
@@ -64,7 +64,6 @@ class TableGame(Variant[State]):
         if not room.seated():
             raise Refusal("not_enough_players", "Nobody is seated.")
         flow.start(self, room, now)
-        rematch.refresh_offer(room)
 
     def handle(self, room: Room, seat: Seat, request: SendEntropy, now: datetime) -> None:
         waiting.take_entropy(room, seat, request.entropy, now)
@@ -89,7 +88,6 @@ class TableGame(Variant[State]):
     def close(self, room: Room, now: datetime) -> None:
         if room.stage == Stage.WAITING:
             waiting.discard_table(room)
-            rematch.refresh_offer(room)
         else:
             flow.close(self, room, now)
 
@@ -109,6 +107,7 @@ class TableGame(Variant[State]):
 
 class BooksGame(TableGame[Books]):
     key = "books"
+    is_poor_alone = True
     title = "Polyzoa Books"
     tagline = "Nineteen cards, one at a time. Trade the next one with the table, or with the house."
     position = 2

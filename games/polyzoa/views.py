@@ -1,4 +1,4 @@
-"""The start, the rematch, and the parts of a table's screen that are fetched only when wanted."""
+"""The start, and the parts of a table's screen that are fetched only when wanted."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.visitors import current_player
 from games.polyzoa.models import Table
 from games.polyzoa.records import cleared_windows, ended_tables
-from games.polyzoa.rematch import rematch
 from games.polyzoa.screens.books import fills_so_far
 from games.polyzoa.screens.ladder import draw
 from games.rooms import snapshots
@@ -20,7 +19,6 @@ from games.rooms.actions import act
 from games.rooms.snapshots import current_view
 from games.rooms.watching import check_may_watch
 from games.rooms.web import views as room_views
-from games.rooms.web.views import explains_refusals, send_to_seat, wait_for_page
 from games.rules.books import analysis as books
 from games.rules.books.record import restore_clearing
 from games.rules.books.view import BooksView
@@ -38,15 +36,6 @@ def start(request: HttpRequest, code: str) -> HttpResponse:
         with suppress(Refusal):
             act(code, player.pk, room.phase, SendEntropy(request.POST.get("entropy", "")))
     return room_views.start(request, code=code)
-
-
-@require_POST
-@explains_refusals
-def play_again(request: HttpRequest, code: str) -> HttpResponse:
-    get_object_or_404(Table, room=code)
-    if player := current_player(request):
-        return send_to_seat(wait_for_page(request, rematch(code, player)), player)
-    raise Refusal("not_seated", "A rematch is for those who played at this table.")
 
 
 @require_safe

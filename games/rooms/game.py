@@ -42,6 +42,8 @@ class Game(ABC, Generic[State]):
     has_rounds: ClassVar[bool] = False
     # Its public rooms move their players' ratings. See `ratings`.
     is_rated: ClassVar[bool] = False
+    # Whether a first practice table comes after the page `<key>/alone.html`, which offers better ways.
+    is_poor_alone: ClassVar[bool] = False
     # Strategies that a private room's host may seat, with the name that each plays under.
     guest_bots: ClassVar[Mapping[str, str]] = {}
     # The strongest of those, as (strategy, name), if the lobby should offer practice against it alone.

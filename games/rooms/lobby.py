@@ -41,9 +41,9 @@ def my_listings(player: Player) -> list[Listing]:
     return listings(rooms_of(player).order_by("-created_at"))
 
 
-def listings(rooms: QuerySet[Room]) -> list[Listing]:
+def listings(rooms: QuerySet[Room], most: int | None = ROOMS_LISTED) -> list[Listing]:
     seated = Prefetch("seats", Seat.objects.filter(seated=True).select_related("player").order_by("number"))
     return [
         Listing(room, game_named(room.game), [seat.player for seat in room.seats.all()])
-        for room in rooms.prefetch_related(seated)[:ROOMS_LISTED]
+        for room in rooms.prefetch_related(seated)[:most]
     ]

@@ -7,11 +7,12 @@ from accounts.access import access_changed, guest_logged_in, player_removed, pla
 from accounts.locking import tie_finder
 from accounts.models import Player
 from games.notices.telling import count_changed
-from games.rooms import seating
+from games.rooms import rematch, seating
 from games.rooms.handover import hand_over
 from games.rooms.lobby_news import announce_listing
 from games.rooms.locking import locked
 from games.rooms.models import Room, Stage
+from games.rooms.modes import keys_that_hide_rivals
 from games.rooms.news import Push, access_topic, announce, notices_topic, stage_changed
 
 
@@ -43,7 +44,7 @@ def move_seats(guest: Player, player: Player, **_: Any) -> None:
 @receiver(player_renamed)
 def show_new_name(player: Player, **_: Any) -> None:
     seats = player.seats.filter(Q(seated=True) | Q(dealt_in=True)).exclude(room__stage=Stage.ENDED)
-    for code in seats.values_list("room_id", flat=True):
+    for code in seats.exclude(room__mode__in=keys_that_hide_rivals()).values_list("room_id", flat=True):
         with locked(code) as room:
             room.mark_changed()
             _list_again(room)
@@ -53,6 +54,7 @@ def show_new_name(player: Player, **_: Any) -> None:
 def list_start_or_end(room: Room, earlier: str, **_: Any) -> None:
     if {room.stage, earlier} & {Stage.WAITING, Stage.ENDED}:
         _list_again(room)
+        rematch.refresh_offer(room)
 
 
 def _list_again(room: Room) -> None:

@@ -1,11 +1,12 @@
-// The Auction's bid form, and the true value counting up as the cards turn.
+// The Auction's bid form, and the true value racing toward the price as the cards turn.
 
 import { isConnectionError } from "./room/connection.js";
 import { elapsedMs } from "./room/countdown.js";
+import "./room/reactions.js";
 import { room } from "./room/room.js";
 
 // In step with the flips in auction.css.
-const FIRST_FLIP_MS = 500;
+const FIRST_FLIP_MS = 1300;
 const FLIP_EVERY_MS = 500;
 const COUNT_MS = 450;
 const HOLD_WAIT_MS = 2000;
@@ -67,6 +68,7 @@ function showButtons() {
   const plain = lot().myBid ? "Lock in" : "Pass and lock in";
   lockIn.textContent = isUnsent() ? "Bid and lock in" : room.state.ready ? "Locked in ✓" : plain;
   lockIn.classList.toggle("primary", isUnsent() || (!room.state.ready && Boolean(lot().myBid)));
+  if (byId("go-on")) byId("go-on").hidden = !room.state.ready || isUnsent();
   lockIn.title = room.state.ready ? "Press again to unlock" : "";
 }
 
@@ -131,6 +133,7 @@ room.onView((state, isNewPhase) => {
     if (matchMedia("(pointer: fine)").matches) (asksEstimate() ? estimate : field).focus({ preventScroll: true });
   }
   if (isNewPhase) countUp();
+  if (isNewPhase) showSummary();
   showButtons();
 });
 
@@ -145,7 +148,24 @@ function countUp() {
   const cents = Math.round(cards.reduce((sum, card, index) => sum + card.dataset.value * turned(card, index), 0));
   const isDone = room.state.paused || cards.every((card, index) => turned(card, index) === 1);
   total.textContent = isDone ? total.dataset.final : `${cents < 0 ? "−" : ""}$${Math.abs(Math.round(cents / 100)).toLocaleString("en")}`;
+  moveRace(isDone ? cards.reduce((sum, card) => sum + Number(card.dataset.value), 0) : cents);
   if (!isDone) requestAnimationFrame(countUp);
+}
+
+function moveRace(cents) {
+  const race = document.querySelector(".race");
+  const { from, to, price } = race.dataset;
+  race.querySelector(".total").setAttribute("width", `${Math.min(Math.max((cents - from) / (to - from), 0), 1) * 100}%`);
+  race.classList.toggle("short", cents < Number(price));
+}
+
+// Each five lots of practice end on a summary, and the table waits there for its player.
+async function showSummary() {
+  const summary = document.querySelector(".five-lots");
+  if (!summary) return;
+  room.send({ type: "hold_reveal" }).catch(() => {});
+  const reply = await fetch(summary.dataset.url).catch(() => null);
+  if (reply?.ok) summary.innerHTML = await reply.text();
 }
 
 // A practice table waits while its player reads their review. If it can't be asked to, the review opens anyway.

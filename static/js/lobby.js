@@ -8,6 +8,5 @@ new Connection(null, {
   onView(view) {
     morph(document.getElementById("my-seats"), view.mine.trim());
     morph(document.getElementById("public-rooms"), view.public);
-    for (const count of document.querySelectorAll(".unread")) count.textContent = view.unread || "";
   },
 });

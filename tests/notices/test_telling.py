@@ -104,9 +104,9 @@ def test_an_idle_channel_makes_one_query(ana, channel, django_assert_num_queries
 
 
 @pytest.mark.django_db(transaction=True)
-async def test_the_home_page_counts_live():
+async def test_a_members_page_counts_live():
     ana = await sync(member)("Ana Lopez")
-    async with Socket(None, ana, path="/ws/lobby/") as page:
+    async with Socket(None, ana, path="/ws/member/") as page:
         assert (await page.next("view"))["unread"] == 0
         await sync(notify)(ana, NEWS, "News", "/")
         assert (await page.next("view"))["unread"] == 1

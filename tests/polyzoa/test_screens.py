@@ -26,7 +26,7 @@ def screen(room, player=None):
 
 
 def ask_for_rematch(room, player):
-    return client_of(player).post(f"/polyzoa/{room.code}/rematch/").url
+    return client_of(player).post(f"/rooms/{room.code}/rematch/").url
 
 
 @both_games

@@ -163,7 +163,9 @@ def test_the_controls_around_a_game_and_from_one_page_to_the_next(me, browse):
 
     page.goto("/")
     practise = button(page, "Practise Polyzoa Books")
-    finger.double_tap(practise, after_loading(page, appears(page, "#listing")))
+    finger.double_tap(practise, after_loading(page, shows(page, "h1", "Alone")))
+    warm_up = button(page, "Warm up against the house")
+    finger.double_tap(warm_up, after_loading(page, appears(page, "#listing")))
     finger.double_tap(button(page, "Hide hints"), goes(page, ".hint"))
     assert Room.objects.count() == 2
 

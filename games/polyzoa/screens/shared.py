@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from games.charts.lines import Line, LineChart, line_chart
-from games.polyzoa.rematch import OFFER
+from games.rooms.rematch import OFFER
 from games.rooms.web.labels import initials, labelled
 from games.rules.polyzoa.deck import DECK_SIZE
 from games.rules.polyzoa.table import ENDINGS, STARTING_STACK, WINDOWS
@@ -52,7 +52,6 @@ def context(room: RoomView[Any], cashed_out: Mapping[int, int]) -> dict[str, Any
     return {
         **shown,
         "explanations": [notice for notice in room.notices if notice != OFFER],
-        "rematch_offers": [notice for notice in room.notices if notice == OFFER],
         "ranking": sorted(standings, key=lambda standing: -standing.stack),
         "winners": [labelled(standing.player) for standing in standings if standing.place == 1],
         "chart": _stacks_chart(table, standings),

@@ -4,32 +4,26 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from accounts.models import Player
 from games.rooms.live.topic_socket import TopicSocket
 from games.rooms.live.topics import Topic
 from games.rooms.lobby_news import LOBBY_TOPIC, seats_topic
-from games.rooms.news import notices_topic
 from games.rooms.web import lobby
 
 
-def unread_notices_of(player: Player) -> Topic:
-    return Topic(notices_topic(player.pk), lambda: player.notices.unread().count(), longest_gap=60)
-
-
 class LobbySocket(TopicSocket):
-    """Keeps the home page's public rooms, and the visitor's own seats and count of notices, up to date."""
+    """Keeps the home page's public rooms, and the visitor's own seats, up to date."""
 
     def topics(self) -> list[Topic]:
         topics = [Topic(LOBBY_TOPIC, lobby.public_rows, shortest_gap=2)]
         if self.player:
-            seats = Topic(seats_topic(self.player.pk), partial(lobby.rows_of, self.player), longest_gap=60)
-            topics += [seats, unread_notices_of(self.player)]
+            topics.append(
+                Topic(seats_topic(self.player.pk), partial(lobby.rows_of, self.player), longest_gap=60)
+            )
         return topics
 
-    def draw(self, values: Sequence[Any]) -> dict[str, Any]:
+    def draw(self, values: Sequence[list[lobby.Row]]) -> dict[str, Any]:
         context = {**lobby.context(values[0], values[1] if self.player else []), "user": self.scope["user"]}
         return {
             "mine": render_to_string("rooms/home.html#my-seats", context),
             "public": render_to_string("rooms/home.html#public-rooms", context),
-            "unread": values[2] if self.player else 0,
         }

@@ -86,7 +86,7 @@ class TopicSocket(AsyncWebsocketConsumer):
             return REFUSED
         _open[visitor] += 1
         try:
-            await self._follow(topics)
+            await self.follow(topics)
         finally:
             _open[visitor] -= 1
             if not _open[visitor]:
@@ -97,7 +97,7 @@ class TopicSocket(AsyncWebsocketConsumer):
         self.player = player_of(self.scope["user"], self.scope["session"])  # type: ignore[arg-type]
         return self.topics()
 
-    async def _follow(self, topics: Sequence[Topic]) -> None:
+    async def follow(self, topics: Sequence[Topic]) -> None:
         """Returns when the visitor must be checked again, as after a logout or a ban."""
         sent = None
         with listen(*topics, *([_access_of(self.player.pk)] if self.player else [])) as listener:

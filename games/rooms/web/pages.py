@@ -44,6 +44,13 @@ def rules(request: HttpRequest, game: str | None = None) -> HttpResponse:
 
 
 @require_safe
+def alone(request: HttpRequest, game: str) -> HttpResponse:
+    if not (shown := game_or_404(game)).is_poor_alone:
+        raise Http404
+    return render(request, f"{shown.key}/alone.html", {"game": shown})
+
+
+@require_safe
 @never_cache
 def room(request: HttpRequest, code: str) -> HttpResponse:
     player = current_player(request)

@@ -16,8 +16,9 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import Player
 from accounts.visitors import current_player, ensure_player
-from games.rooms import lifecycle, lobby, presence, seating
-from games.rooms.models import Room
+from games.rooms import lifecycle, lobby, presence, rematch, seating
+from games.rooms.game import Game
+from games.rooms.models import Kind, Room
 from games.rooms.modes import Mode, mode_named, mode_of
 from games.rooms.web.forms import RoomForm
 from games.rooms.web.pages import game_or_404
@@ -86,9 +87,19 @@ def _player_for(request: HttpRequest, mode: Mode) -> Player:
     return ensure_player(request, request.POST.get("name", "").strip() or None)
 
 
+def _needs_advice(request: HttpRequest, game: Game[Any]) -> bool:
+    """Before someone's first table of a game that is poor alone."""
+    if not game.is_poor_alone:
+        return False
+    player = current_player(request)
+    return not (player and player.seats.filter(room__game=game.key, room__kind=Kind.PRACTICE).exists())
+
+
 @require_POST
 @explains_refusals
 def practise(request: HttpRequest, game: str) -> HttpResponse:
+    if "may_advise" in request.POST and _needs_advice(request, game_or_404(game)):
+        return redirect("rooms:alone", game)
     key, player = game_or_404(game).key, ensure_player(request)
     if bot := request.POST.get("bot"):
         return send_to_seat(lifecycle.challenge(key, player, bot), player)
@@ -148,6 +159,13 @@ def leave(request: HttpRequest, code: str) -> HttpResponse:
 def start(request: HttpRequest, code: str) -> HttpResponse:
     lifecycle.start(code, _known_player(request))
     return redirect("rooms:room", code)
+
+
+@require_POST
+@explains_refusals
+def play_again(request: HttpRequest, code: str) -> HttpResponse:
+    player = _known_player(request)
+    return send_to_seat(wait_for_page(request, rematch.rematch(code, player)), player)
 
 
 @require_POST

@@ -90,6 +90,12 @@ document.addEventListener("click", (event) => {
   if (command && !event.defaultPrevented) room.send(JSON.parse(command)).catch((refusal) => room.toast(refusal.message));
 });
 
+// A member's notice leads here with "#join", so that one tap seats them. Fetching the link changes nothing.
+if (location.hash === "#join") {
+  history.replaceState(null, "", location.pathname);
+  if (room.state.can_sit && "member" in root.dataset) root.querySelector(".sit-form").submit();
+}
+
 trackPresence(room);
 if (root.dataset.awaited) watchAwaitedTable(root.dataset.awaited);
 if (root.dataset.group) followGroup(room, root.dataset.group);
