@@ -110,12 +110,12 @@ def _recent_meetings(player_id: int) -> list[tuple[int, int, int]]:
     )
     steps = RatingStep.objects.filter(game__in=mine.order_by("-at").values("game")[: feeding.LOTS_WEIGHED])
     lots: defaultdict[UUID, dict[int, tuple[int, int]]] = defaultdict(dict)
-    for game_id, seated, margin, number in steps.values_list("game", "player", "margin", "number"):
-        lots[game_id][seated] = margin, number
+    for game_id, seated, margin, count in steps.values_list("game", "player", "margin", "lots"):
+        lots[game_id][seated] = margin, count
     return [
-        (rival, seats[player_id][0] - margin, number)
+        (rival, seats[player_id][0] - margin, count)
         for seats in lots.values()
-        for rival, (margin, number) in seats.items()
+        for rival, (margin, count) in seats.items()
         if rival != player_id
     ]
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import partial
 from itertools import combinations_with_replacement, pairwise, product
 from math import sqrt
 from random import Random
@@ -13,13 +14,15 @@ import django
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup()
 
-from benchmarks.fair_play import boards, players, ratings, report  # noqa: E402
+from benchmarks.fair_play import boards, months, players, ratings, report  # noqa: E402
 from games.bots.auction import STRATEGIES  # noqa: E402
 from games.bots.rings import RINGS  # noqa: E402
 
 STANDARD = {name: STRATEGIES[name] for name in ("novice", "steady", "sharp")}
 SEASONS = 12
 LOTS_A_SEASON = 1000
+# The limits in `games.rules.feeding` were chosen on seeds below this one.
+FIRST_FRESH_SEED = 1000
 
 
 def dollars(cents: float) -> str:
@@ -54,6 +57,28 @@ def show_report() -> None:
         for pair, share in shares.items():
             if share:
                 print(f"  {' and '.join(pair)}: {share:.1%}")
+
+
+def show_months() -> None:
+    print("The farmer of a ring with five new accounts: flagged before being listed, and at all, of 200")
+    rings = {
+        "live, 60 lots with each": partial(months.live_ring, lots_in_a_row=60),
+        "live, taking turns": partial(months.live_ring, lots_in_a_row=1),
+        "anytime": months.anytime_ring,
+        "anytime, a third of the lots going to strangers": partial(months.anytime_ring, strangers=1 / 3),
+        "anytime, helpers playing a stranger every fourth day": partial(months.anytime_ring, disguise=1 / 4),
+        "anytime, helpers playing a stranger every day": partial(months.anytime_ring, disguise=1),
+    }
+    for name, ring in rings.items():
+        hunts = [ring(FIRST_FRESH_SEED + trial) for trial in range(200)]
+        print(f"  {name}:", *(f"{fmean(column):.1%}" for column in zip(*hunts, strict=True)))
+    print("Honest players flagged in a month")
+    for (size, clubs), most_seats in product(((6, 150), (60, 10)), (2, 4)):
+        counts = [months.honest_month(FIRST_FRESH_SEED + club, size, most_seats) for club in range(clubs)]
+        flagged, played = map(sum, zip(*counts, strict=True))
+        print(
+            f"  clubs of {size}, tables of up to {most_seats}: {flagged} of {played}, {flagged / played:.2%}"
+        )
 
 
 def show_ratings() -> None:
@@ -110,7 +135,13 @@ def show_seasons() -> None:
     print(f"Points gained by a $200 coin toss on every lot, mean of {len(gains)}: {with_interval(gains)}")
 
 
-PARTS = {"boards": show_boards, "report": show_report, "ratings": show_ratings, "rings": show_rings}
+PARTS = {
+    "boards": show_boards,
+    "report": show_report,
+    "ratings": show_ratings,
+    "rings": show_rings,
+    "months": show_months,
+}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

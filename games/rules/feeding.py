@@ -30,7 +30,7 @@ class Rivalry:
     rival: int
     lots: int
     lead: Cents
-    # All that the rival had played by the last of these.
+    # All the rated lots that the rival had by the last of these.
     rivals_lots: int
 
     @property
@@ -56,7 +56,7 @@ def feeders(meetings: Iterable[tuple[int, Cents, int]]) -> list[Rivalry]:
     sums: dict[int, tuple[int, Cents, int]] = {}
     for rival, lead, count in meetings:
         lots, total, most = sums.get(rival, (0, 0, 0))
-        sums[rival] = lots + 1, total + lead, max(most, count)
+        sums[rival] = lots + 1, total + lead, max(most, count, lots + 1)
     rivalries = sorted((Rivalry(rival, *row) for rival, row in sums.items()), key=lambda each: -each.excess)
     few = [rivalry for rivalry in rivalries[:MOST_RIVALS] if rivalry.excess > 0]
     lots = sum(rivalry.lots for rivalry in few)

@@ -59,7 +59,7 @@ def test_a_fed_player_is_neither_listed_nor_crowned_until_one_action_clears_them
     assert "Not listed until staff" in client.get("/ratings/").text
     clear = f"{DESK}{Suspicion.objects.get().pk}/clear/"
     assert all(
-        each in admin_client.get(DESK).text for each in (clear, helpers[1].name, "11 of their 11 lots")
+        each in admin_client.get(DESK).text for each in (clear, helpers[1].name, "10 of their 10 lots")
     )
 
     farmer.user.is_staff = True
