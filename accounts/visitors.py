@@ -72,7 +72,8 @@ def admit_guest(request: HttpRequest, name: str | None = None, *, scope: str | N
 
 def player_context(request: HttpRequest) -> dict[str, object]:
     return {
-        "visitor": SimpleLazyObject(lambda: current_player(request)),
+        # A request can be refused before anything has found out who sent it.
+        "visitor": SimpleLazyObject(lambda: current_player(request) if hasattr(request, "user") else None),
         "this_site": this_site,
         "mail_works": mail_works,
     }

@@ -15,7 +15,7 @@ from games.rooms import deadlines
 from games.rooms.locking import RoomBusy, locked, without_waiting
 from games.rooms.models import Room, Seat, Stage, WebProcess
 from games.rooms.modes import anytime_keys, mode_of
-from games.rooms.phases import HELD_CLOCK, HELD_DEAL, move_clock
+from games.rooms.phases import HELD_CLOCK, move_clock
 
 PROCESS_ID = uuid.uuid4().hex
 OUTAGE = timedelta(seconds=5)
@@ -122,8 +122,8 @@ def _interrupted(since: datetime, now: datetime) -> QuerySet[Room]:
     rooms = Room.objects.filter(stage=Stage.OPEN, due_at__gt=since, paused_at=None)
     # A deadline before the countdown's end means that everyone was ready, so nobody lost any time.
     rooms = rooms.filter(due_at__gte=F("closes_at"))
-    # Nor did anyone whose deal is held for them.
-    rooms = rooms.exclude(closes_at__gte=F("opened_at") + HELD_DEAL)
+    # Nor did anyone whose deadline is hours or days away.
+    rooms = rooms.filter(due_at__lte=now + HELD_CLOCK + deadlines.NEAR)
     rooms = rooms.exclude(mode__in=anytime_keys(), due_at__gt=now)
     return rooms if now - since > OUTAGE else rooms.filter(due_at__lte=now)
 

@@ -5,8 +5,8 @@ import time_machine
 
 from accounts.guests import clear_abandoned
 from accounts.models import Player
-from games.auction.lots import record_of
 from games.rules.auction.record import check
+from tests.support.lots import record_of
 from tests.support.play import guest, member, private_room, run_out
 
 

@@ -1,9 +1,10 @@
 from functools import partial
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.test import Client
 
 from accounts.forms import ChangeEmailForm
@@ -38,16 +39,14 @@ def test_twins_from_before_the_constraint_keep_their_address_and_their_login(tra
     users = [
         User.objects.create_user(name, f"{name.lower()}@x.test", name + PASSWORD) for name in ("Ana", "Bea")
     ]
-    executor = MigrationExecutor(connection)
-    before = executor.loader.project_state(("accounts", "0003_guest_arrivals"))
-    # SQLite rebuilds the table, and would drop a later column.
-    before.add_field("accounts", "user", "must_confirm", User.must_confirm.field.clone(), True)
-    migration = executor.loader.get_migration("accounts", "0004_unique_email_and_barred_names")
+    [unique_email] = User._meta.constraints
     with connection.schema_editor() as editor:
-        migration.unapply(before.clone(), editor)
-    before.apps.get_model("accounts", "User").objects.filter(username="Bea").update(email="ana@x.test")
+        editor.remove_constraint(User, unique_email)
+    User.objects.filter(username="Bea").update(email="ana@x.test")
     with connection.schema_editor() as editor:
-        migration.apply(before, editor)
+        import_module("accounts.migrations.0004_unique_email_and_barred_names").mark_twins(apps, editor)
+    with connection.schema_editor() as editor:
+        editor.add_constraint(User, unique_email)
 
     assert list(User.objects.order_by("pk").values_list("shares_email", flat=True)) == [False, True]
     for user in users:

@@ -82,7 +82,8 @@ def test_a_client_that_stops_reading_is_dropped(site):
     ):
         for _ in range(20_000):
             socket.send(message)
-        time.sleep(1)
+        # The server may still be working through them.
+        eventually(lambda: socket.send(message))
         for _ in range(20_000):
             socket.recv(PATIENCE)
 

@@ -3,13 +3,13 @@ import json
 import pytest
 
 from games.auction.curating.store import is_in_play, save_lot
-from games.auction.lots import cards_of, record_of
 from games.auction.models import CuratedLot, Lot
 from games.markets.models import Market
 from games.markets.samples import load_samples
 from games.rooms import lifecycle, seating
 from games.rules.verify import verify
 from tests.staff.scenes import CURATED, curators_lot, logged, run_action, upload
+from tests.support.lots import auction_of, record_of
 from tests.support.play import bid, guest, private_room, run_out
 
 
@@ -57,7 +57,7 @@ def test_the_editor_refuses_a_copy_in_any_order_and_under_any_range(desk, admin_
 
 def test_a_copy_that_is_already_stored_is_not_dealt_to_someone_who_saw_the_first(stored, clerk):
     cards = curated_room(ana := guest(), guest()).lots.get()
-    save_lot(copy := CuratedLot(), cards_of(cards), clerk)
+    save_lot(copy := CuratedLot(), auction_of(cards).lot, clerk)
     assert is_in_play(copy)
     assert curated_room(ana, guest()).lots.get().curated is None
 
