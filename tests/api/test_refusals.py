@@ -21,6 +21,10 @@ NOT_FOR_AGENTS = {
     "bad_verdict",
     "no_rematch",
     "not_held",
+    "daily_lots",
+    "open_lots",
+    "not_a_member",
+    "too_many_blocks",
 }
 REACHED_BY_AGENTS = [
     "accounts",
