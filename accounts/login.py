@@ -18,6 +18,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
+from django.db import IntegrityError
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -27,7 +28,7 @@ from accounts.doors import is_invited
 from accounts.enrolment import CLAIM_FIELD
 from accounts.locking import locked
 from accounts.lookalikes import skeleton
-from accounts.models import LONGEST_NAME, BarredName, Player, Site, User
+from accounts.models import EMAIL_TAKEN, LONGEST_NAME, BarredName, Player, Site, User
 from accounts.this_site import this_site
 from games.files.text import JOINERS
 
@@ -129,8 +130,8 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
             with locked(user):
                 if is_confirmed := super().confirm_email(request, email_address):
                     User.objects.filter(pk=user.pk).update(must_confirm=False)
-        except ValidationError as taken:
-            messages.error(request, taken.messages[0])
+        except (ValidationError, IntegrityError):
+            messages.error(request, EMAIL_TAKEN)
             return False
         return bool(is_confirmed)
 
