@@ -92,8 +92,10 @@ def _report(request: HttpRequest, player: Player | None, game: FinishedGame | No
     form = ReportForm(request.POST if request.method == "POST" else None, seated)
     back = cast(Player | FinishedGame, player or game).get_absolute_url()
     if form.is_valid():
+        typed = form.cleaned_data
         try:
-            reporting.report(_member(request), game=game, **{"player": player} | form.cleaned_data)
+            about = player or typed["player"]
+            reporting.report(_member(request), about, game, typed["reason"], typed["details"])
         except Refusal as refusal:
             form.add_error(None, refusal.message)
         else:
