@@ -16,7 +16,6 @@ def test_a_waiting_member_shows_on_every_page_until_they_leave(site, browse):
     enter(desk, lifecycle.quick_join("tickets", ben).get_absolute_url())
     expect(phone.locator(".call")).to_contain_text("Ben is waiting to play")
     assert_accessible(phone)
-    # SHOT waiting phone
     phone.get_by_role("button", name="Not now").click()
     expect(phone.locator(".call")).to_have_count(0)
     room = lifecycle.quick_join("auction", ben)
@@ -38,12 +37,10 @@ def test_a_live_challenge_from_a_search_to_reactions_and_a_rematch(site, browse)
     desk.keyboard.press("Enter")
     expect(desk).to_have_url(f"{site.url}/players/?q=be")
     assert_accessible(desk)
-    # SHOT players desk
     desk.get_by_role("link", name="Ben").click()
     desk.get_by_role("button", name="Play live now").click()
     expect(phone.locator(".call")).to_contain_text("Ana challenges you")
     expect(phone.locator(".menu-button .unread")).to_have_text("1")
-    # SHOT challenged desk phone
     phone.goto("/me/notifications/")
     phone.get_by_role("link", name="Ana challenges you").click()
     expect(phone.locator("#waiting")).to_contain_text("Starting in a moment")
@@ -59,19 +56,15 @@ def test_a_live_challenge_from_a_search_to_reactions_and_a_rematch(site, browse)
     expect(desk.locator(".reactions li")).to_have_text("Ben Well played")
     expect(phone.get_by_role("button", name="Ouch")).to_have_count(0)
     assert_accessible(desk)
-    # SHOT reactions desk phone
     for press, shown in ("Mute", 0), ("Unmute", 1), ("Mute", 0):
         desk.get_by_role("button", name=f"{press} reactions", exact=True).click()
         expect(desk.locator(".reactions li")).to_have_count(shown)
 
     lifecycle.close(room.code)
-    # SHOT ended desk
     desk.get_by_role("button", name="Rematch").click()
     expect(phone.locator("#rematch-offer")).to_be_visible()
-    # SHOT offer phone
     phone.get_by_role("button", name="Join the rematch").click()
     expect(desk.locator("#waiting")).to_contain_text("Starting in a moment")
-    # MORE
 
 
 def test_the_fifth_lot_of_practice_races_to_its_price_and_ends_on_a_summary(site, browse):
@@ -87,12 +80,8 @@ def test_the_fifth_lot_of_practice_races_to_its_price_and_ends_on_a_summary(site
     bid(room, me, 9_000_00)
     make_due(room)
     expect(phone.locator(".race.short")).to_contain_text("Price to beat $9,000")
-    # SHOT race phone
     expect(phone.locator(".five-lots")).to_contain_text("5 of 5")
     expect(phone.get_by_text("Clock held")).to_be_visible()
     assert_accessible(phone)
-    # SHOT five phone
-    # WIDE
     phone.get_by_role("link", name="Review lot").click()
     expect(phone.locator(".report")).to_be_visible()
-    # LAST

@@ -66,9 +66,10 @@ def test_a_profile_shows_our_score_in_the_same_number_of_queries(ana, ben):
 
     few = queries()
     run_out(room)
-    assert win(room, ben, 9_000_00).seats.get(player=ben).score < 0
-    run_out(room)
+    bid(room, ben, 0)
     win(room, room.seated()[2].player)
+    run_out(room)
+    assert win(room, ben, 9_000_00).seats.get(player=ben).score < 0
     [score] = directory.head_to_head(ana, ben)
     assert (score.ahead, score.level, score.behind, score.mine) == (2, 1, 0, profits[0])
     [theirs] = directory.head_to_head(ben, ana)
@@ -82,6 +83,7 @@ def test_an_anytime_lot_names_no_rival_before_its_reveal_and_takes_reactions_aft
     room = lots.deal(ana)
     assert lots.deal(ben) == room
     assert not (directory.head_to_head(ana, ben) or directory.recent_rivals(ana) or waiting.calls())
+    bid(room, ben, 0)
     lot = win(room, ana)
     assert directory.head_to_head(ana, ben)[0].ahead == 1 and list(directory.recent_rivals(ana)) == [ben]
     run_out(room)

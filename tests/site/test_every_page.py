@@ -42,7 +42,7 @@ SCREENS = [(320, 16), (360, 16), (320, 24), (1280, 24)]
 ERRORS = ["400", "403", "403_csrf", "429", "500", "503", "accounts/too_busy", "errors/staff_need_https"]
 UNLINKED = [
     *("/nowhere/", "/rooms/nowhere/", "/competitions/nowhere/", "/courses/nowhere/", "/screen/nowhere/"),
-    *("/games/00000000-0000-0000-0000-00000000ffff/", "/me/", "/name/", "/accounts/inactive/"),
+    *("/games/00000000-0000-0000-0000-00000000ffff/", "/me/", "/name/", "/play/books/alone/", "/accounts/inactive/"),
     *("/accounts/password/reset/done/", "/accounts/password/reset/key/1-expired/"),
 ]
 # Text and controls that stick out of the screen, or out of a box that has a border. A box may scroll instead.
