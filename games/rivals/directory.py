@@ -41,7 +41,7 @@ def named(text: str, viewer: Player) -> QuerySet[Player]:
     key = skeleton(text)
     matches = Q(name__icontains=text) | (Q(name_key__contains=key) if key else Q())
     found = seen_by(viewer).filter(matches).alias(is_exact=Q(name_key=key))
-    return found.order_by("-is_exact", "-is_here", "name")[:MOST_LISTED]
+    return found.order_by("-is_exact", "-is_here", "name")[:MOST_LISTED]  # type: ignore[misc]
 
 
 def here_now(viewer: Player) -> QuerySet[Player]:

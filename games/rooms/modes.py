@@ -143,7 +143,7 @@ class Public(Mode):
 
 
 class Private(Mode):
-    key = Kind.PRIVATE
+    key: ClassVar[str] = Kind.PRIVATE
     title = "Private"
     has_invite_link = True
     host_sets_up = True

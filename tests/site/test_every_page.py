@@ -42,8 +42,8 @@ SCREENS = [(320, 16), (360, 16), (320, 24), (1280, 24)]
 ERRORS = ["400", "403", "403_csrf", "429", "500", "503", "accounts/too_busy", "errors/staff_need_https"]
 UNLINKED = [
     *("/nowhere/", "/rooms/nowhere/", "/competitions/nowhere/", "/courses/nowhere/", "/screen/nowhere/"),
-    *("/games/00000000-0000-0000-0000-00000000ffff/", "/me/", "/name/", "/play/books/alone/", "/accounts/inactive/"),
-    *("/accounts/password/reset/done/", "/accounts/password/reset/key/1-expired/"),
+    *("/games/00000000-0000-0000-0000-00000000ffff/", "/me/", "/name/", "/accounts/inactive/"),
+    *("/accounts/password/reset/done/", "/accounts/password/reset/key/1-expired/", "/play/books/alone/"),
 ]
 # Text and controls that stick out of the screen, or out of a box that has a border. A box may scroll instead.
 FAULTS = """(fontSize) => {
@@ -151,6 +151,8 @@ def add_tables_and_replays(pages):
         for each in room, first:
             lifecycle.close(each.code)
         pages.add(mine, room.get_absolute_url())
+        if game.has_rounds:
+            pages.add(mine, f"{room.get_absolute_url()}reviews/")
         replay = FinishedGame.objects.get(room=room).get_absolute_url()
         for step in dict.fromkeys(STEP.findall(pages.add(mine, replay).html)):
             pages.add(mine, urljoin(replay, unescape(step)))
