@@ -51,6 +51,7 @@ def test_a_lot_from_the_first_bid_to_the_summary(ana, ben, clock):
     assert not told(ben)
 
     clock.shift(DAY)
+    assert "1 move to make." in hers.get("/").text
     assert hers.get("/anytime/next/").url == room.get_absolute_url()
     lock_in(room, ana)
     price = seen_by(room, ana).table.low + 1
