@@ -23,7 +23,7 @@ from games.markets.samples import load_samples
 from games.notices.mail import unsubscribe_signer
 from games.rooms import lifecycle
 from games.rooms.game import all_games
-from games.staff.demo import cast, history
+from games.staff.demo import anytime, cast, history
 from games.staff.demo.course import ensure_course
 from games.training import catalogue
 from tests.accounts.provider import SIGN_UP, oidc_settings, running_provider, visit
@@ -104,6 +104,7 @@ def add_the_demo(pages, settings):
     User.objects.filter(username=cast.LOGIN).update(is_superuser=True)
     teacher = Player.objects.get(user__username=cast.LOGIN)
     course, staff = ensure_course(teacher), visitor(teacher.user)
+    anytime.leave_lots_for(teacher)
     Player.objects.create(kind=Player.Kind.AGENT, name="Staff Agent", name_key="agent", owner=teacher.user)
     pages.crawl(visitor(), "/", "/rules/", *(f"/rules/{game.key}/" for game in all_games()), *UNLINKED)
     pages.crawl(staff, "/", "/admin/", "/accounts/logout/", f"/players/{cast.player(cast.PEOPLE[0]).pk}/")
