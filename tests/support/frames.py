@@ -4,6 +4,7 @@ from channels.routing import URLRouter
 from channels.testing import WebsocketCommunicator
 from django.contrib.auth.models import AnonymousUser
 
+from games.rivals import sockets
 from games.rooms.live.routing import websocket_urlpatterns
 
 PATIENCE = 30
@@ -11,7 +12,8 @@ PATIENCE = 30
 
 class Socket(WebsocketCommunicator):
     def __init__(self, code, player=None, path=None):
-        super().__init__(URLRouter(websocket_urlpatterns), path or f"/ws/rooms/{code}/")
+        routes = URLRouter(websocket_urlpatterns + sockets.websocket_urlpatterns)
+        super().__init__(routes, path or f"/ws/rooms/{code}/")
         self.scope.update(user=player.user if player else AnonymousUser(), session={})
 
     async def __aenter__(self):
