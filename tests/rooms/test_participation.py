@@ -6,6 +6,7 @@ from games.archive.models import FinishedSeat
 from games.rooms import lifecycle
 from games.rooms.models import Stage
 from games.rooms.participation import TOOK_PART
+from games.rooms.web.screens import live_html
 from leaderboards.models import Entry, Meeting, Rating
 from tests.polyzoa.tables import agent, order, play_out
 from tests.rooms.test_presence import dealt, public_table
@@ -39,6 +40,9 @@ def test_a_room_that_lacks_a_page_deals_soon_after_it_is_back(web):
     web.close(room, ben)
     web.wait(11)
     assert not room.lots.exists()
+    html = live_html(seen_by(room, ana))
+    assert "No lot is dealt until two players are here" in html
+    assert "Starting in a moment" not in html
     web.open(room, ben)
     web.wait(3)
     assert dealt(room) == [ana.pk, ben.pk]
