@@ -63,8 +63,10 @@ class AuctionGame(Game[LotInPlay]):
             flow.stop_departed_bots(room)
 
     def start(self, room: Room, now: datetime) -> None:
-        if not flow.can_deal(presence.with_pages(room, now)):
+        if not flow.can_deal(room.seated()):
             raise Refusal("not_enough_players", "An auction needs two. Invite a friend, or add a bot.")
+        if not flow.can_deal(presence.with_pages(room, now)):
+            raise Refusal("not_enough_players", "Nobody else has this room open. Wait, or add a bot.")
         flow.deal_next(self, room, now)
 
     def apply(self, state: LotInPlay, seat: int, move: PlaceBid | TypedBid | TypedEstimate) -> LotInPlay:

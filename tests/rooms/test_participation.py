@@ -7,6 +7,7 @@ from games.rooms import lifecycle
 from games.rooms.models import Stage
 from games.rooms.participation import TOOK_PART
 from games.rooms.web.screens import live_html
+from games.rules.refusal import Refusal
 from leaderboards.models import Entry, Meeting, Rating
 from tests.polyzoa.tables import agent, order, play_out
 from tests.rooms.test_presence import dealt, public_table
@@ -32,6 +33,17 @@ def test_a_person_is_dealt_in_only_if_they_had_a_page_in_the_last_3_seconds(web,
     web.wait(seconds)
     lifecycle.start(room.code, ana)
     assert (cho.pk in dealt(room)) == is_dealt_in
+
+
+def test_a_host_whose_only_rival_has_no_page_is_told_so(web):
+    ana, ben = guest(), guest()
+    room = private_room(ana, ben, start=False)
+    web.open(room, ana, ben)
+    web.wait(5)
+    web.close(room, ben)
+    web.wait(4)
+    with pytest.raises(Refusal, match="Nobody else has this room open"):
+        lifecycle.start(room.code, ana)
 
 
 def test_a_room_that_lacks_a_page_deals_soon_after_it_is_back(web):
