@@ -117,6 +117,14 @@ def test_staff_disqualify_an_agent_after_the_end_and_can_undo_it():
     assert ranked(competition) == before
 
 
+def test_a_replay_and_a_profile_call_a_competitions_game_by_that_name():
+    competition, [entrant] = begin(count=1)
+    play_deal(competition, [entrant])
+    game = FinishedGame.objects.get(seats__player=entrant)
+    assert "· Competition" in text_of(game.get_absolute_url())
+    assert "Competition ·" in text_of(f"/players/{entrant.pk}/")
+
+
 def test_a_stopped_competition_says_how_many_deals_it_played():
     competition, agents = begin(count=1, deals=200)
     play_deal(competition, agents)

@@ -17,6 +17,7 @@ from games.archive.access import visible_to, with_private_reviews
 from games.archive.models import FinishedGameQuerySet, FinishedSeat
 from games.charts.lines import Line
 from games.rooms.game import all_games
+from games.rooms.modes import mode_of
 from games.study.grading import graders
 from games.study.profile import CHART_POINTS, History, Visit, histories, money_chart, summaries
 from games.study.progress import progress_of
@@ -93,6 +94,7 @@ def _lists(request: HttpRequest, player: Player, games: FinishedGameQuerySet) ->
         entries = [
             {
                 "game": game,
+                "mode": mode_of(game.room),
                 "mine": game.seats.all()[game.players.index(player)],
                 "heading": history.heading(game, details.get(game.pk)),
                 "details": details.get(game.pk),

@@ -16,6 +16,7 @@ from games.archive.models import FinishedGame
 from games.charts.bars import bar_chart
 from games.coach.grades import Assessment
 from games.rooms.game import game_named
+from games.rooms.modes import mode_of
 from games.rooms.web.labels import initials
 from games.rules.records import Discrepancy
 from games.study.grading import graders
@@ -57,6 +58,7 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
     context = {
         "game": game,
         "game_title": game_named(game.game).title,
+        "mode": mode_of(game.room),
         "stylesheets": shown.stylesheets,
         "seat": seat,
         "i_played": viewpoint.own_seat is not None,
