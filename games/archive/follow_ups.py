@@ -25,6 +25,8 @@ logger = logging.getLogger(__name__)
 # The wait doubles with each attempt.
 FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=10), timedelta(hours=1)
 SECONDS_A_RUN = 5
+# Asking which kinds have work takes a query for each.
+SECONDS_BETWEEN_LOOKS = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,13 +67,17 @@ def work(seconds: float = SECONDS_A_RUN, keys: Iterable[str] | None = None) -> N
     """The periodic job. The kinds share the time equally, so a backlog of one can't hold up another."""
     stop_at = monotonic() + seconds
     seconds_used = dict.fromkeys(keys or _kinds, 0.0)
-    while (now := monotonic()) < stop_at and (waiting := _kinds_due(seconds_used)):
-        key = min(waiting, key=seconds_used.__getitem__)
-        if follow_up := _claim(key):
-            _attempt(follow_up)
-            seconds_used[key] += monotonic() - now
-        else:
-            del seconds_used[key]  # Other workers have all that is left.
+    while monotonic() < stop_at and (waiting := _kinds_due(seconds_used)):
+        look_again_at = min(monotonic() + SECONDS_BETWEEN_LOOKS, stop_at)
+        while waiting and (now := monotonic()) < look_again_at:
+            key = min(waiting, key=seconds_used.__getitem__)
+            if follow_up := _claim(key):
+                _attempt(follow_up)
+                seconds_used[key] += monotonic() - now
+            else:
+                waiting.remove(key)
+                if _due(key).exists():
+                    del seconds_used[key]  # Other workers have all that is left.
 
 
 def _due(key: str) -> QuerySet[FollowUp]:

@@ -26,7 +26,7 @@ def note_sweep(deadlines: Sequence[datetime], now: datetime) -> None:
 
 
 def is_full() -> bool:
-    return cache.get(_RAN_LATE, False) or in_active_play(timezone.now()).count() >= settings.MOST_ROOMS
+    return bool(cache.get(_RAN_LATE)) or in_active_play(timezone.now()).count() >= settings.MOST_ROOMS
 
 
 def refuse_if_full() -> None:

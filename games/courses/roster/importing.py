@@ -60,8 +60,8 @@ def likely_twins(students: Iterable[Student]) -> list[tuple[Student, Student]]:
         words = name_words(student.name)
         # People type their ids without the zeros. 007 and 7 can be two people, so a word must agree too.
         bare_ids = [(field, _bare(value), word) for field, value in _ids(student) for word in words]
-        for key in bare_ids:
-            first = firsts.setdefault(key, student)
+        for bare_id in bare_ids:
+            first = firsts.setdefault(bare_id, student)
             if first != student and not student.is_listed:
                 pairs[first.pk, student.pk] = first, student
         for key in [*_ids(student), words]:
