@@ -57,7 +57,7 @@ def waiting_for(player: Player) -> Waiting:
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    # These three cover the reveals that the member has just watched.
+    # These three cover the ranked reveals that the member has just watched. A challenge has its own score.
     lots: int
     profit: int
     rating_change: int
@@ -68,7 +68,7 @@ class Summary:
 
 def summary_of(player: Player) -> Summary:
     seen = Hand.objects.filter(player=player).exclude(seen_at=None)
-    just_now = list(seen.filter(seen_at__gt=timezone.now() - VISIT_LASTS).described())
+    just_now = list(seen.filter(challenge=None, seen_at__gt=timezone.now() - VISIT_LASTS).described())
     steps = player.rating_steps.filter(game__in=[hand.game_id for hand in just_now])
     return Summary(
         lots=len(just_now),

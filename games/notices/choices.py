@@ -17,7 +17,7 @@ def choices_of(player: Player) -> dict[Kind, Choice]:
     stored = {choice.kind: choice for choice in player.notice_choices.all()}
     is_staff = bool(player.user and player.user.is_staff)
     offered = [kind for kind in kinds.values() if is_staff or not kind.is_for_staff]
-    offered.sort(key=lambda kind: kind.is_for_staff)
+    offered.sort(key=lambda kind: (kind.is_for_staff, kind.label))
     return {kind: stored.get(kind.key) or kind.default_choice() for kind in offered}
 
 

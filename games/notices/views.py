@@ -1,5 +1,6 @@
 from contextlib import suppress
 from http import HTTPStatus
+from itertools import groupby
 from typing import cast
 
 from django import forms
@@ -41,8 +42,10 @@ def notices(request: HttpRequest) -> HttpResponse:
     listed = player.notices.still_true().filter(is_listed=True).select_related("about")
     if latest := list(listed.order_by("-pk")[:MOST_LISTED]):
         mark_read(player, up_to=latest[0].pk)
+    # A challenge brings five moves at once, so a run of notices that read alike takes one line.
+    runs = groupby(latest, key=lambda notice: (str(notice), notice.read_at is None))
     context = {
-        "notices": latest,
+        "runs": [list(run) for _, run in runs],
         "channels": channels,
         "kinds": [
             (kind, [(channel, getattr(choice, channel)) for channel in channels])

@@ -25,9 +25,13 @@ def test_five_lots_are_dealt_on_acceptance_and_count_only_between_the_pair(ana, 
     assert str(Notice.objects.unread().get(player=ben)) == "Ana challenges you to 5 anytime lots."
     assert browser_of(member()).get(url).status_code == 404
     assert not Room.objects.exists()
+    for page in "/", "/anytime/":
+        assert "1 challenge waits for your answer." in his.get(page).text
 
     his.post(f"{url}accept/"), his.post(f"{url}accept/")
     assert (Room.objects.count(), waiting_for(ben).lots_left) == (5, 5)
+    notices = hers.get("/me/notifications/").text
+    assert (notices.count("Your move on the Peek"), notices.count("And 4 more like it.")) == (1, 1)
     assert lots.deal(member()).mode == "anytime"
     rooms = list(Room.objects.filter(mode="challenge_lot"))
     for room in rooms:
@@ -47,6 +51,7 @@ def test_five_lots_are_dealt_on_acceptance_and_count_only_between_the_pair(ana, 
     assert b"You lost" not in hers.get(url).content
     assert [hers.post("/anytime/next/", {"seen": room.code}).url for room in rooms][-1] == url
     assert b"You lost" in hers.get(url).content
+    assert "Just now" not in hers.get("/anytime/").text
     assert challenges.challenge(ana, ben).get_absolute_url() != url
 
 
