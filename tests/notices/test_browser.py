@@ -26,7 +26,8 @@ def test_a_member_turns_push_on_and_the_service_worker_shows_one(transactional_d
     Device.objects.all().delete()
     notify(ana, NEWS, "There is news.", "/rules/")
     address = live_server.url.replace("localhost", "127.0.0.1")
-    page = browse(375, user=ana.user, base_url=address)
+    # This server has no sockets, and every page of a member opens one.
+    page = browse(375, user=ana.user, base_url=address, allow=["/ws/member/"])
     page.add_init_script(MADE_UP_SERVICE % json.dumps(fields))
     page.goto("/rules/")
     devtools = page.context.new_cdp_session(page)
