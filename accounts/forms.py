@@ -190,4 +190,7 @@ class CodeAgainForm(CodeField, mfa.ReauthenticateForm):  # type: ignore[misc]
 
 
 class FirstCodeForm(CodeField, totp.ActivateTOTPForm):  # type: ignore[misc]
-    pass
+    def __init__(self, data: Any = None, **kwargs: Any) -> None:
+        # allauth makes a new key for an unbound form, and a phone may reload the page on return from the app.
+        super().__init__(data or {}, **kwargs)
+        self.is_bound = data is not None

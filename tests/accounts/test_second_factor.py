@@ -35,6 +35,9 @@ def test_staff_add_an_app_and_a_session_from_before_gains_nothing(transactional_
         log_in(client, "Boss")
     assert mine.get("/admin/").url == "/accounts/2fa/"
     secret = mine.get(ACTIVATE).context["form"].secret
+    reloaded = mine.get(ACTIVATE).context["form"]
+    assert (reloaded.secret, reloaded.errors) == (secret, {})
+    assert thiefs.get(ACTIVATE).context["form"].secret != secret
     assert "That code is wrong" in mine.post(ACTIVATE, {"code": "12345"}).text
     mine.post(ACTIVATE, {"code": code_from(secret)})
     assert is_in(mine)
