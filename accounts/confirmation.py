@@ -46,7 +46,8 @@ def check_may_compete(player: Player) -> None:
     if must_confirm(player):
         raise Refusal(
             "confirm_first",
-            "Ranked games and competitions need a confirmed email address. Open the link that we sent you.",
+            "Ranked games and competitions need a confirmed email address. "
+            "Open the link that we sent you, or get another in Settings.",
         )
 
 

@@ -11,7 +11,7 @@ from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from accounts.confirmation import ask_to_confirm, waiting_address
+from accounts.confirmation import ask_to_confirm, confirmed_address, waiting_address
 from accounts.forms import ChangeEmailForm
 from accounts.login import owner_only
 from accounts.models import User
@@ -50,6 +50,11 @@ class ConfirmView(allauth.ConfirmEmailView):  # type: ignore[misc]
         if confirmation.email_address.user != self.request.user:
             raise Http404
         return confirmation
+
+    def get_context_data(self, **kwargs: Any) -> Any:
+        user = self.request.user
+        is_done = confirmed_address(user) and not waiting_address(user)
+        return super().get_context_data(is_done=is_done, **kwargs)
 
     def post(self, *args: Any, **kwargs: Any) -> Any:
         try:

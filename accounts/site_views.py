@@ -31,6 +31,8 @@ def _blocks(text: str) -> list[tuple[str, list[str]]]:
 @never_cache
 def invitation(request: HttpRequest, code: str) -> HttpResponse:
     """Opening the link uses nothing up, since mail and chat programs open links to preview them."""
+    if request.user.is_authenticated:
+        return redirect("/")
     if not invitations_with(code).exists():
         return render(request, "account/signup_closed.html", {"is_spent": True}, status=404)
     request.session[INVITATION_KEY] = code

@@ -42,7 +42,7 @@ def test_a_newcomer_practises_at_once_and_plays_ranked_once_confirmed(client, ma
     assert confirmed_address(who(client).user) == "bea@example.com"
     check_may_compete(agent)
     assert "/rooms/" in client.post("/play/auction/public/").url
-    assert "This link doesn" in client.post(link, follow=True).text
+    assert "already confirmed" in client.post(link, follow=True).text
 
 
 def test_a_taken_address_looks_like_a_free_one_to_all_but_its_owner(ana, mailoutbox):
@@ -67,7 +67,7 @@ def test_a_link_works_only_for_the_account_that_asked_and_a_squatter_blocks_nobo
     sign_up(bea := Client())
     theirs, hers = map(link_in, mailoutbox)
     assert Client().post(theirs).url.startswith("/accounts/login/")
-    bea.post(theirs)
+    assert "This link doesn" in bea.post(theirs, follow=True).text
     bea.post(hers)
     squatter.post(theirs)
     assert list(User.objects.filter(must_confirm=False, email="bea@example.com")) == [who(bea).user]

@@ -35,6 +35,7 @@ def test_an_invitation_admits_as_many_as_it_says_until_it_expires(admin_client):
     for client, name in zip(clients, ("Bea", "Cal", "Dee"), strict=True):
         sign_up(client, name, f"{name}@example.com")
     assert [bool(who(client)) for client in clients] == [True, True, False]
+    assert [clients[n].get(invitation.get_absolute_url()).status_code for n in (0, 2)] == [302, 404]
     old = Invitation.objects.create(expires_at=timezone.now() - timedelta(seconds=1))
     assert "has expired" in Client().get(old.get_absolute_url()).text
 
@@ -70,7 +71,7 @@ def test_a_personal_code_works_under_every_choice(client, choice):
     page = client.post("/courses/enter/", {"code": classroom.students[0].spaced_code})
     assert "Game Theory" in client.post(page.url, {"nickname": "Pupil"}, follow=True).text
     assert client.post("/play/auction/practice/", follow=True).status_code == 200
-    assert "personal code" in client.post("/courses/sign-out/", follow=True).text
+    assert "student's code" in client.post("/courses/sign-out/", follow=True).text
     assert client.get("/").status_code == 403
 
 
