@@ -104,7 +104,7 @@ def _praise(choice: Comparison) -> str:
         return f"{span} gives the best balance of winning often and paying little."
     if choice.made.win > 0.5:
         return f"{span} is likely to take the lot now, for less than it is worth."
-    return f"{span} keeps you in the lot without overpaying."
+    return f"{span} keeps you in the lot, and does about as well as any other bid."
 
 
 def _before_the_river(choice: Comparison) -> tuple[str, str]:
