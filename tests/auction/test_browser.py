@@ -133,7 +133,7 @@ def test_someone_practising_is_called_to_their_public_table(site, browse):
     first.get_by_role("button", name="Practise while you wait").click()
     expect(first.locator("#bid-form")).to_be_visible()
 
-    expect(second.locator(".listing")).to_contain_text("Early Bird")
+    expect(second.locator("li.listing")).to_contain_text("Early Bird")
     second.get_by_role("button", name="Join", exact=True).click()
     first.get_by_role("link", name="Take your seat").click()
     expect(first.locator(".room-title")).to_contain_text("Public")

@@ -161,7 +161,7 @@ def test_a_guest_sees_the_place_that_signing_up_would_give(client):
 
 def test_an_empty_board_says_how_to_get_on_it_and_points_to_a_full_one(client):
     page = client.get("/leaderboards/").text
-    assert "play one lot in a public Auction room" in page and "See the" not in page
+    assert "or one in a public Auction room" in page and "See the" not in page
     field(5, pool="practice", at=NOVEMBER)
     assert '<a href="/leaderboards/career/?pool=practice">See the' in client.get("/leaderboards/").text
 

@@ -8,10 +8,10 @@ ROOT = Path(__file__).parents[2]
 MOST_FILES = 8
 GAME = re.compile(r"(?<![a-z])(auction|polyzoa|books|tickets)(?![a-z])")
 TEMPLATE_CODE = re.compile(r"\{%.*?%\}|\{\{.*?\}\}", re.DOTALL)
-# The dealer is Polyzoa's, and the catalogue of markets is the Auction's.
-GAMES_OWN = ("games/auction/", "games/polyzoa/", "games/dealer/", "games/markets/")
+# The dealer is Polyzoa's. Anytime lots and the catalogue of markets are the Auction's.
+GAMES_OWN = ("games/auction/", "games/polyzoa/", "games/dealer/", "games/anytime/", "games/markets/")
 # These libraries have no registry. They offer each game's rules, bots and types to programs, by name.
-LIBRARIES = ("games/bots/", "games/client/", "games/coach/", "games/envs/")
+LIBRARIES = ("games/bots/", "games/client/", "games/coach/", "games/envs/", "games/offline/built_in.py")
 
 
 def code_words(source):

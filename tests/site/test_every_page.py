@@ -238,7 +238,7 @@ def test_every_kind_of_page_fits_a_small_phone_and_large_text(db, browse, settin
     pages.add(visitor(), "/accounts/password/reset/")
     assert page_templates() - pages.templates() == set(), "these pages were not visited"
 
-    tab, faults = browse(reduced_motion="reduce"), []
+    tab, faults = browse(reduced_motion="reduce", service_workers="block"), []
     tab.add_init_script(NO_SOCKETS)
     browser_settings = tab.context.new_cdp_session(tab)
     with replaying() as server:
