@@ -69,7 +69,7 @@ def test_the_site_is_healthy_and_plain_http_is_redirected(hosted, http):
         eventually(lambda: https.get("/healthz").json() == HEALTHY)
         page = https.get("/accounts/login/")
     assert "Secure" in page.headers["Set-Cookie"]
-    assert "includeSubDomains" in page.headers["Strict-Transport-Security"]
+    assert page.headers["Strict-Transport-Security"] == "max-age=31536000"
 
 
 def test_nothing_runs_as_root(hosted):

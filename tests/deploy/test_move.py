@@ -19,7 +19,7 @@ def test_every_row_survives_the_move_and_a_restore(stack):
     stack.env["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     stack.manage("prepare")
     before = json.loads(shell(stack, "play_every_game(); print_every_row()"))
-    assert before["auction.Bid"]
+    assert before["archive.FinishedGame"]
     assert before["polyzoa.Clearing"]
 
     url = stack.postgres(durable=False).start().url

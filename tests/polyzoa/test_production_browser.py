@@ -31,5 +31,5 @@ def test_celery_locks_a_window_after_its_hidden_delay(production_site, browse):
     with locked(room.code) as running:
         phases.move_clock(running, zero - running.closes_at)
     expect(page.locator(".trades")).to_contain_text("10 traded, 10 with the house")
-    late = Clearing.objects.get(window__number=window).cleared_at - zero
+    late = Clearing.objects.get(key__endswith=f":{window}").cleared_at - zero
     assert late >= timedelta(milliseconds=lock_delay_ms(seed, window))
