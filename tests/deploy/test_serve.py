@@ -79,14 +79,12 @@ def test_a_busy_port_is_named(served):
         call_command("serve", f"--port={served.port}")
 
 
-def test_no_prepare_still_prepares_a_new_data_folder(settings, tmp_path, monkeypatch):
-    """After a restore, a supervisor starts its usual command on a folder with no static files."""
-    settings.STATIC_ROOT, settings.DATA_DIR, ran = tmp_path / "static", tmp_path, []
-    monkeypatch.setattr(serve, "call_command", ran.append)
-    monkeypatch.setattr(serve.Command, "serve", lambda *_: settings.STATIC_ROOT.mkdir(exist_ok=True))
-    for _ in range(2):
-        call_command("serve", "--no-prepare", f"--port={free_port()}")
-        assert ran == ["prepare"]
+def test_no_prepare_builds_missing_static_files_but_leaves_the_database(settings, tmp_path, monkeypatch):
+    """After a restore, a supervisor starts its usual command on a new folder. This test may make no query."""
+    settings.STATIC_ROOT, settings.DATA_DIR = tmp_path / "static", tmp_path
+    monkeypatch.setattr(serve.Command, "serve", lambda *_: None)
+    call_command("serve", "--no-prepare", f"--port={free_port()}")
+    assert (settings.STATIC_ROOT / "css/base.css").exists()
 
 
 @pytest.mark.parametrize("port", ["0", "65536", "http", "80.5"])
@@ -123,7 +121,7 @@ def test_a_restored_backup_serves_the_same_visitors(served, http, tmp_path):
             restored.manage("restore", __file__)
         restored.manage("restore", backup)
         web = restored.web()
-        restored.start()
+        restored.start(prepare=False)
         assert "Keeper" in http.get(web.url).text
 
 

@@ -31,8 +31,13 @@ class Command(BaseCommand):
                 self.stdout.write(f"Saved the database in {backup} before upgrading it.")
             call_command("migrate", interactive=False, verbosity=max(options["verbosity"] - 1, 0))
             load_samples()
-            remove_outdated_static_files()
-            call_command("collectstatic", interactive=False, verbosity=0)
+        build_static_files()
+
+
+def build_static_files() -> None:
+    with FileLock(settings.DATA_DIR / "prepare.lock"):
+        remove_outdated_static_files()
+        call_command("collectstatic", interactive=False, verbosity=0)
 
 
 def remove_outdated_static_files() -> None:

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import connections
 
+from config.management.commands.prepare import build_static_files
 from config.server.addresses import reach
 from config.server.lock import only_server
 from games.rooms.live import runtime
@@ -38,9 +39,11 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, no_prepare: bool, **options: Any) -> None:
         host = listening_address(host, port)
         with suppress(KeyboardInterrupt), nullcontext() if settings.REDIS_URL else only_server():
-            # A new data folder, as after a restore, has no static files, and every page would fail.
-            if not no_prepare or not settings.STATIC_ROOT.exists():
+            if not no_prepare:
                 call_command("prepare")
+            elif not settings.STATIC_ROOT.exists():
+                # A new data folder, as after a restore, has none, and every page would fail.
+                build_static_files()
             if settings.DEMO:
                 call_command("seed_demo")
             connections.close_all()
