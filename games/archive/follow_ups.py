@@ -10,7 +10,6 @@ import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cache
 from time import monotonic, sleep
 from typing import Any
 from uuid import UUID
@@ -29,9 +28,9 @@ FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=10), timedelta(hours=1)
 SECONDS_A_RUN = 5
 # Asking which kinds have work takes a query for each.
 SECONDS_BETWEEN_LOOKS = 0.5
-# Games end in bursts, just when the clock has most to do. So on a busy site the queue rests after each piece,
-# for this many times as long as the piece took, until its work has waited too long.
-REST_WHEN_BUSY, LONGEST_REST = 3, timedelta(minutes=2)
+# The clock has most to do just when games end. So while more pieces than this have been queued in the last
+# `RUSH`, a busy site leaves them for later, though for no longer than `LONGEST_WAIT`.
+RUSH_PIECES, RUSH, LONGEST_WAIT = 75, timedelta(seconds=3), timedelta(minutes=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,20 +71,30 @@ def work(seconds: float = SECONDS_A_RUN, keys: Iterable[str] | None = None) -> N
     """The periodic job. The kinds share the time equally, so a backlog of one can't hold up another."""
     stop_at = monotonic() + seconds
     seconds_used = dict.fromkeys(keys or _kinds, 0.0)
-    is_busy = cache(capacity.is_busy)
     while monotonic() < stop_at and (waiting := _kinds_due(seconds_used)):
+        if _is_rush():
+            sleep(SECONDS_BETWEEN_LOOKS)
+            continue
         look_again_at = min(monotonic() + SECONDS_BETWEEN_LOOKS, stop_at)
         while waiting and (now := monotonic()) < look_again_at:
             key = min(waiting, key=seconds_used.__getitem__)
             if follow_up := _claim(key):
                 _attempt(follow_up)
-                seconds_used[key] += (took := monotonic() - now)
-                if timezone.now() - follow_up.queued_at < LONGEST_REST and is_busy():
-                    sleep(min(REST_WHEN_BUSY * took, SECONDS_BETWEEN_LOOKS))
+                seconds_used[key] += monotonic() - now
             else:
                 waiting.remove(key)
                 if _due(key).exists():
                     del seconds_used[key]  # Other workers have all that is left.
+
+
+def _is_rush() -> bool:
+    now = timezone.now()
+    fresh = FollowUp.objects.filter(kind__in=_kinds, attempts=0, due_at__lte=now)
+    return (
+        fresh.filter(due_at__gt=now - RUSH).count() > RUSH_PIECES
+        and not fresh.filter(due_at__lt=now - LONGEST_WAIT).exists()
+        and capacity.is_busy()
+    )
 
 
 def _due(key: str) -> QuerySet[FollowUp]:

@@ -8,7 +8,7 @@ The shortest examples are `games/polyzoa/training/worth.py` for a `PuzzleKind`, 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -25,15 +25,16 @@ class Stored(Generic[Shape]):
 
     shape: type[Shape]
 
-    @cached_property
-    def _adapter(self) -> TypeAdapter[Shape]:
-        return TypeAdapter(self.shape)
-
     def dump(self, value: Shape) -> Any:
-        return self._adapter.dump_python(value, mode="json")
+        return _adapter(self.shape).dump_python(value, mode="json")
 
     def load(self, stored: Any) -> Shape:
-        return self._adapter.validate_python(stored)
+        value: Shape = _adapter(self.shape).validate_python(stored)
+        return value
+
+
+# An adapter takes a few milliseconds to build.
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 @dataclass(frozen=True, slots=True)

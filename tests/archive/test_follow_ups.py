@@ -58,18 +58,27 @@ def test_wanted_work_is_queued_with_the_game_and_done_once_oldest_first():
     assert not FollowUp.objects.exists()
 
 
-@pytest.mark.parametrize(("spare", "waited", "rests"), [(0, 0, 2), (1, 0, 0), (0, 3, 0)])
-def test_a_half_full_site_rests_between_pieces_until_they_have_waited_too_long(
-    settings, monkeypatch, spare, waited, rests
+@pytest.mark.parametrize(
+    ("spare_rooms", "lots", "waited", "pauses"), [(0, 3, 0, 1), (1, 3, 0, 0), (0, 2, 0, 0), (0, 4, 2, 0)]
+)
+def test_a_half_full_site_leaves_its_work_until_a_rush_is_over_or_it_has_waited_too_long(
+    settings, monkeypatch, spare_rooms, lots, waited, pauses
 ):
+    def pause(seconds):
+        assert FollowUp.objects.count() == lots
+        slept.append(seconds)
+        FollowUp.objects.update(due_at=timezone.now() - follow_ups.RUSH)
+
     register("count", count_up)
-    play(2)
+    first, *_ = play(lots)
     private_room(member(), member())
-    settings.MOST_ROOMS = 2 * in_active_play(timezone.now()).count() + spare
-    FollowUp.objects.update(queued_at=timezone.now() - timedelta(minutes=waited))
-    monkeypatch.setattr(follow_ups, "sleep", (slept := []).append)
+    settings.MOST_ROOMS, slept = 2 * in_active_play(timezone.now()).count() + spare_rooms, []
+    monkeypatch.setattr(follow_ups, "RUSH", timedelta(seconds=30))
+    monkeypatch.setattr(follow_ups, "RUSH_PIECES", 2)
+    monkeypatch.setattr(follow_ups, "sleep", pause)
+    FollowUp.objects.filter(game=first).update(due_at=timezone.now() - timedelta(minutes=waited))
     follow_ups.work(inf)
-    assert len(slept) == rests
+    assert len(slept) == pauses
     assert not FollowUp.objects.exists()
 
 
