@@ -12,6 +12,7 @@ from accounts import this_site, throttle
 from accounts.models import Site
 from config.postgres import limits as time_limits
 from games.api import limits
+from games.markets import catalogue
 from games.rooms import resource_errors, timers
 from games.rooms.live.hub import hub
 from games.rooms.threads import _database_threads, _reports_thread
@@ -39,6 +40,7 @@ def django_db_setup(django_test_environment, django_db_blocker):
 @pytest.fixture(autouse=True)
 def _fresh_process_state():
     cache.clear()
+    catalogue._listing.cache_clear()
     this_site.remember(Site())
     throttle.limiters.cache_clear()
     timers.run_on(None)

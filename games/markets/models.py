@@ -36,6 +36,11 @@ class MarketQuerySet(models.QuerySet["Market"]):
     def playable(self) -> "MarketQuerySet":
         return self.filter(status=Status.OPEN, usable=True)
 
+    def quotes(self) -> dict[int, Quote]:
+        """By id, each market's `quote()`, without making a model of each."""
+        rows = self.values_list("pk", "question", "event", "earlier", "current", "source", "as_of")
+        return {row[0]: Quote(*row[1:6], as_of=row[6].date().isoformat()) for row in rows}
+
 
 class Market(models.Model):
     """A Yes/No question with two YES prices, in cents. Lots copy what they need, so it may change freely."""
