@@ -19,6 +19,6 @@ def tune(switch_seconds: float) -> None:
     """For a web server or a worker, which must answer within milliseconds, once it has loaded its code."""
     # A move or a step waits for the GIL after each of its queries, by default 5 ms if another thread is busy.
     sys.setswitchinterval(switch_seconds)
-    # A full collection walks every object with all rooms stopped, so make them rare and shorter.
+    # A collection stops every room. The young are few if they are collected often, and the old can wait.
     gc.freeze()
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS, 50, 20)
+    gc.set_threshold(2000, 2000, 10)

@@ -23,7 +23,6 @@ from leaderboards.periods import Period
 _PLAYERS_PER_REBUILD_STEP = 200
 
 
-@transaction.atomic
 def enter_lot(
     *,
     lot_id: UUID,
@@ -45,23 +44,24 @@ def enter_lot(
     pool = Pool(pool)
     if winner_id is not None and winner_id not in player_ids:
         raise ValueError(f"The winner, player {winner_id}, did not play lot {lot_id}.")
-    players = lock_players(player_ids)
-    entries = list(Entry.objects.results().filter(lot_id=lot_id))
-    if not entries:
-        entries = [
-            Entry(lot_id=lot_id, player_id=pk, pool=pool, revealed_at=revealed_at, profit=0)
-            for pk in player_ids
-        ]
-        siblings = counting.seats_sharing_an_owner([players[pk].owner_id for pk in player_ids])
-        for seat, entry in enumerate(entries):
-            if entry.player_id == winner_id:
-                entry.won, entry.profit = 1, profit
-            if pool in PUBLIC_POOLS:
-                floored = floored_profit if entry.won and floored_profit is not None else entry.profit
-                _apply_rules(
-                    entry, floored, pairs_lots, contested=contested, shares_an_owner=seat in siblings
-                )
-        append(entries, players)
+    with transaction.atomic(savepoint=False):
+        players = lock_players(player_ids)
+        entries = list(Entry.objects.results().filter(lot_id=lot_id))
+        if not entries:
+            entries = [
+                Entry(lot_id=lot_id, player_id=pk, pool=pool, revealed_at=revealed_at, profit=0)
+                for pk in player_ids
+            ]
+            siblings = counting.seats_sharing_an_owner([players[pk].owner_id for pk in player_ids])
+            for seat, entry in enumerate(entries):
+                if entry.player_id == winner_id:
+                    entry.won, entry.profit = 1, profit
+                if pool in PUBLIC_POOLS:
+                    floored = floored_profit if entry.won and floored_profit is not None else entry.profit
+                    _apply_rules(
+                        entry, floored, pairs_lots, contested=contested, shares_an_owner=seat in siblings
+                    )
+            append(entries, players)
     return {entry.player_id: entry.counted for entry in entries}
 
 

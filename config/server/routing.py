@@ -41,9 +41,7 @@ def site(pages: Application) -> Application:
         unknown,
     ]
     agent_routes: list[Any] = [*api_routing.websocket_urlpatterns, unknown]
-    browsers = cast(
-        Application, AuthMiddlewareStack(cast(Any, unless_kept_out(URLRouter(browser_routes), deny)))
-    )
+    browsers = with_user(unless_kept_out(URLRouter(browser_routes), deny))
     agents: Application = URLRouter(agent_routes)
     agent_requests: Application = api_routing.AgentRequests()
 
@@ -59,6 +57,16 @@ def site(pages: Application) -> Application:
         runtime.start()
         scope = from_behind_proxies(scope)
         await choose(scope)(scope, receive, send)
+
+    return application
+
+
+def with_user(sockets: Application) -> Application:
+    """No socket changes its session, so what it sends skips the middleware that would look for a change."""
+
+    async def application(scope: Scope, receive: Any, send: Any) -> None:
+        stack: Any = AuthMiddlewareStack(cast(Any, lambda scope, receive, _: sockets(scope, receive, send)))
+        await stack(scope, receive, send)
 
     return application
 

@@ -3,8 +3,6 @@
 import secrets
 from datetime import datetime
 
-from django.db.models import Q
-
 from games.archive.models import FinishedGame
 from games.auction import curated
 from games.auction.archiving import as_recorded
@@ -37,7 +35,6 @@ def deal(room: Room, seats: list[Seat], number: int, now: datetime) -> Play[LotI
     lot.category, lot.low, lot.high = cards.category, cards.low, cards.high
     lot.fingerprint = rules.fingerprint(str(lot.pk), lot.salt, cards)
     lot.save(force_insert=True)
-    room.seats.filter(seated=True).update(dealt_in=Q(pk__in=[seat.pk for seat in seats]))
     hands = room.capacity if mode_of(room).is_anytime else len(seats)
     auction = Auction(str(lot.pk), lot.salt, lot.fingerprint, cards, hands)
     return Play(

@@ -6,6 +6,8 @@ A private room's `options` may hold `curated`, `lots` (end after that many) and 
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from django.db.models import Q
+
 from accounts.models import Player
 from accounts.players import bot_player
 from games.auction import dealing, scoring, series
@@ -53,10 +55,10 @@ def deal_when_able(game: Game[LotInPlay], room: Room, now: datetime) -> None:
 
 
 def deal_next(game: Game[LotInPlay], room: Room, now: datetime) -> None:
-    previous = room.lots.order_by("number").last()
+    previous, seated = room.lots.order_by("number").last(), room.seated()
     if previous and room.stage == Stage.REVIEW:
         room.hinted = False
-        _unseat_idlers(room, previous, now)
+        seated = _without_idlers(room, seated, previous, now)
     if room.state:
         states.put(room, None)
     number = previous.number + 1 if previous else 1
@@ -69,9 +71,12 @@ def deal_next(game: Game[LotInPlay], room: Room, now: datetime) -> None:
     mode = mode_of(room)
     if mode.has_stand_in:
         _arrange_stand_in(room, now)
-    seats = presence.with_pages(room, now)
+        seated = room.seated()
+    seats = presence.with_pages(room, now, seated)
     reason = room.interruption or TOO_FEW_HERE
     if can_deal(seats) or mode.is_duplicate or mode.is_anytime:
+        if seats != [seat for seat in seated if seat.dealt_in]:
+            room.seats.filter(seated=True).update(dealt_in=Q(pk__in=[seat.pk for seat in seats]))
         _open_street(game, room, dealing.deal(room, seats, number, now), now)
     elif _may_be_reloading(room, seats) or mode.may_sit_out(room):
         phases.interrupt(room, now, reason, DESERTED_CHECK_SECONDS)
@@ -98,13 +103,15 @@ def _arrange_stand_in(room: Room, now: datetime) -> None:
             unseat(room, bot, now)
 
 
-def _unseat_idlers(room: Room, lot: Lot, now: datetime) -> None:
-    for seat in room.seats.filter(seated=True, dealt_in=True, strategy=""):
+def _without_idlers(room: Room, seated: list[Seat], lot: Lot, now: datetime) -> list[Seat]:
+    """Unseat whoever has let too many lots pass, and say who is left."""
+    for seat in (seat for seat in seated if seat.dealt_in and not seat.strategy):
         idle_rounds = 0 if seat.acted_phase >= lot.first_phase else seat.idle_rounds + 1
         if idle_rounds != seat.idle_rounds:
             Seat.objects.filter(pk=seat.pk).update(idle_rounds=idle_rounds)
         if idle_rounds >= bidding.IDLE_LOTS_ALLOWED:
             unseat(room, seat, now)
+    return [seat for seat in seated if seat.seated]
 
 
 def stop_departed_bots(room: Room) -> None:

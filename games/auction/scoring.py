@@ -1,9 +1,7 @@
 """Writes a lot's result, its record, the room's totals and the ledger, in the step's one transaction."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from datetime import datetime
-
-from django.db.models import BigIntegerField, F, Value
 
 from accounts.models import Player
 from games.archive.models import FinishedGame, FinishedGameQuerySet
@@ -18,6 +16,9 @@ from games.rules.auction import scores
 from games.rules.auction.bidding import Auction
 from leaderboards.ledger import enter_lot
 
+_SET_AT_REVEAL = ["closed_at", "revealed_at", "street", "true_value", "winner", "price", "profit"]
+_SET_AT_REVEAL += ["counted", "score_note"]
+
 
 def reveal(room: Room, lot: Lot, play: Play[LotInPlay], now: datetime) -> None:
     finished, lineup = play.state.auction, play.lineup
@@ -27,25 +28,24 @@ def reveal(room: Room, lot: Lot, play: Play[LotInPlay], now: datetime) -> None:
     lot.true_value, lot.price, lot.profit = result.true_value, result.price, result.profit
     lot.winner_id = None if result.winner is None else lineup[result.winner]
     counts_for = participation.players_of_round(room, lineup, lot.first_phase)
-    Estimate.objects.bulk_create(Estimate(lot=lot, **each._asdict()) for each in play.state.estimates or ())
+    if estimates := play.state.estimates:
+        Estimate.objects.bulk_create(Estimate(lot=lot, **each._asdict()) for each in estimates)
     archiving.archive_lot(room, lot, finished, lineup, counts_for)
-    room.seats.filter(player_id__in=counts_for).update(rounds=F("rounds") + 1)
-    if lot.winner_id:
-        # A plain number would be bound as 32 bits, which a wild bid overflows.
-        profit = Value(lot.profit, BigIntegerField())
-        room.seats.filter(player_id=lot.winner_id).update(total=F("total") + profit, wins=F("wins") + 1)
+    participation.add_round(room, counts_for, lot.winner_id, lot.profit)
     # Last, because every reveal waits for the boards' bands, which stay locked until the commit.
     lot.counted = enter_in_ledger(lot, finished, counts_for)
-    lot.save()
+    lot.save(update_fields=_SET_AT_REVEAL)
 
 
-def enter_in_ledger(lot: Lot, finished: Auction, counts_for: Collection[int]) -> bool:
-    """Harmless to repeat. False if the winner's result did not count. Sets `lot.score_note`, unsaved."""
+def enter_in_ledger(lot: Lot, finished: Auction, counts_for: Mapping[int, str]) -> bool:
+    """Harmless to repeat. False if the winner's result did not count. Sets `lot.score_note`, unsaved.
+
+    `counts_for` has each player's kind, by id.
+    """
     if not lot.pool:
         return True
     assert lot.revealed_at
-    scored = Player.objects.filter(pk__in=counts_for).exclude(kind=Player.Kind.BOT)
-    player_ids = list(scored.values_list("pk", flat=True))
+    player_ids = [pk for pk, kind in counts_for.items() if kind != Player.Kind.BOT]
     winner_id = lot.winner_id if lot.winner_id in player_ids else None
     counted = enter_lot(
         lot_id=lot.pk,

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from games.auction.state import LessonView
-from games.charts.lines import Line, LineChart, line_chart
+from games.charts.lines import Line, line_chart
 from games.charts.scale import Mark, Scale, Span
 from games.rooms.modes import mode_of
 from games.rooms.web.jinja import macro
@@ -22,6 +22,9 @@ from games.rules.room import RoomView
 MARKER_WIDTH = 5.5
 # Practice stops for a summary after this many lots.
 LOTS_IN_A_SET = 5
+
+# By seat, its bid on each street that has closed.
+Amounts = tuple[tuple[int, ...], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +66,7 @@ class Felt:
     out_of_sight: list[ShownCard]
     seen_count: int
     seen_value: int
-    initials: list[str]
+    initials: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,12 +86,6 @@ class Verdict:
     winner: str | None
     is_early: bool
     race: Race
-
-
-@lru_cache(maxsize=2048)
-def lot_card(card: ShownCard) -> str:
-    """A card looks the same street after street, and mostly to the whole table."""
-    return macro("auction/lot.jinja#lot_card")(card)
 
 
 def context(room: RoomView[AuctionView]) -> dict[str, Any]:
@@ -123,13 +120,13 @@ def my_place(lot: AuctionView) -> str | None:
 
 def lot_context(lot: AuctionView, names: Sequence[str]) -> dict[str, Any]:
     cards = [_shown(lot, index, card, names) for index, card in enumerate(lot.cards)]
-    bids = [[_amount(street, seat) for street in lot.streets] for seat in range(lot.seats)]
+    bids = tuple(tuple(_amount(street, seat) for street in lot.streets) for seat in range(lot.seats))
     shown = {**street_context(lot), "street_names": STREET_NAMES.items(), "bids": bids}
     if lot.result is None:
         return {**shown, "felt": _felt(lot, cards, names, bids)}
     winner = None if lot.result.winner is None else names[lot.result.winner]
     verdict = Verdict(cards, winner, is_early=lot.result.street < LAST_STREET, race=_race(lot))
-    return {**shown, "verdict": verdict, "chart": _bid_chart(lot, names, bids)}
+    return {**shown, "verdict": verdict, "chart": _bid_chart(lot.result.true_value, tuple(names), bids)}
 
 
 def _race(lot: AuctionView) -> Race:
@@ -146,7 +143,7 @@ def _amount(street: Sequence[Bid], seat: int) -> int:
     return next((bid.amount for bid in street if bid.seat == seat), 0)
 
 
-def _felt(lot: AuctionView, cards: list[ShownCard], names: Sequence[str], bids: list[list[int]]) -> Felt:
+def _felt(lot: AuctionView, cards: list[ShownCard], names: Sequence[str], bids: Amounts) -> Felt:
     up_front: list[ShownCard] = []
     out_of_sight: list[ShownCard] = []
     for card in cards:
@@ -178,7 +175,7 @@ def _across(lot: AuctionView) -> Scale:
     return Scale.over([lot.low - span * 0.4, lot.high + span * 0.2], inset=2)
 
 
-def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) -> RangeBar:
+def _range_bar(lot: AuctionView, names: Sequence[str], bids: Amounts) -> RangeBar:
     across = _across(lot)
     marks = initials(names)
     markers: list[Marker] = []
@@ -199,10 +196,10 @@ def _range_bar(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) ->
     )
 
 
-def _bid_chart(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) -> LineChart:
-    assert lot.result
-    value = lot.result.true_value
-    return line_chart(
+@lru_cache(maxsize=256)
+def _bid_chart(value: int, names: tuple[str, ...], bids: Amounts) -> str:
+    """It is the same for the whole table."""
+    chart = line_chart(
         "Each player's bids, street by street, against the true value",
         labels=list(STREET_NAMES.values()),
         lines=[
@@ -211,3 +208,4 @@ def _bid_chart(lot: AuctionView, names: Sequence[str], bids: list[list[int]]) ->
         say=lambda cents: brief(round(cents)),
         reference=(f"True value {dollars(value)}", value),
     )
+    return macro("charts/lines.jinja#line_chart")(chart)

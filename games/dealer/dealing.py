@@ -6,13 +6,13 @@
 import secrets
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Protocol
 from uuid import UUID
 
 from django.db import connection
 from django.views.decorators.debug import sensitive_variables
 
-from games.dealer.models import Deal, Release
+from games.dealer.models import Deal
+from games.rooms import sql
 from games.rules.polyzoa import proof
 from games.rules.polyzoa.deck import Card
 
@@ -20,18 +20,16 @@ _IN_PLAY = """
     SELECT seed, (SELECT count(*) FROM dealer_release WHERE deal_id = deal.id)
     FROM dealer_deal deal WHERE id = %s AND seed <> '' AND revealed_at IS NULL
 """
+# The table's constraints refuse this row, and so the card, unless the clearing is this window's.
+_RELEASE = """
+    INSERT INTO dealer_release (clearing_id, deal_id, "window", card, released_at)
+    SELECT key, %s, %s, %s, %s FROM polyzoa_clearing WHERE key = %s AND room_version < %s
+    RETURNING 1
+"""
 
 
 class Withheld(Exception):
     """The dealer was asked for something that the rules don't allow yet, or any more."""
-
-
-class ClearingRecord(Protocol):
-    @property
-    def pk(self) -> str: ...
-
-    @property
-    def room_version(self) -> int: ...
 
 
 @sensitive_variables()
@@ -60,19 +58,16 @@ def lock_delay(table_id: UUID, window: int) -> timedelta:
 
 
 @sensitive_variables()
-def release(table_id: UUID, clearing: ClearingRecord, room_version: int, now: datetime) -> Card:
+def release(table_id: UUID, clearing_key: str, room_version: int, now: datetime) -> Card:
     """The next card, in return for its window's clearing record.
 
     A room's version rises as the last act of a step's transaction, so a higher one shows a commit.
     """
-    if room_version <= clearing.room_version:
-        raise Withheld("A card is released only once its window's clearing has been committed.")
     seed, released = _in_play(table_id)
     card, window = proof.shuffle(seed)[released], released + 1
-    # The database refuses this row, and so the card, unless the clearing is this window's.
-    Release.objects.create(
-        clearing_id=clearing.pk, deal_id=table_id, window=window, card=card, released_at=now
-    )
+    released_at = connection.ops.adapt_datetimefield_value(now)
+    if not sql.run(_RELEASE, [table_id.hex, window, card, released_at, clearing_key, room_version]):
+        raise Withheld("A card is released only once its window's clearing has been committed.")
     return card
 
 
@@ -90,9 +85,6 @@ def discard(table_id: UUID) -> None:
 
 def _in_play(table_id: UUID) -> tuple[str, int]:
     """A table's seed, and how many of its cards have been released."""
-    with connection.cursor() as cursor:
-        cursor.execute(_IN_PLAY, [table_id.hex])
-        found: tuple[str, int] | None = cursor.fetchone()
-    if found is None:
-        raise Withheld("This deck isn't in play.")
-    return found
+    for seed, released in sql.run(_IN_PLAY, [table_id.hex]):
+        return seed, released
+    raise Withheld("This deck isn't in play.")

@@ -67,8 +67,7 @@ def lock_window(game: Variant[Any], room: Room, play: Play[Any], now: datetime) 
 
 def turn_card(game: Variant[Any], room: Room, play: Play[Any], now: datetime) -> None:
     table = play.state.table
-    clearing = Clearing.objects.only("room_version").get(pk=_key(table))
-    card = dealing.release(UUID(table.id), clearing, room.version, now)
+    card = dealing.release(UUID(table.id), _key(table), room.version, now)
     turned = replace(play, state=game.rules.turn_card(play.state, card))
     if game.rules.is_over(turned.state):
         _end(game, room, turned.lineup, turned.state.table, now)

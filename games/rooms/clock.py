@@ -48,13 +48,14 @@ def advance(code: str) -> datetime | None:
         return None
 
 
-def advance_together(codes: Sequence[str]) -> tuple[dict[str, datetime | None], list[str]]:
+def advance_together(codes: Sequence[str]) -> tuple[dict[str, datetime | None], dict[str, bool]]:
     """Take these rooms' quick steps in one transaction, and then any that follow at once in another.
 
     It says when each room that it could lock is next due, and which rooms to pass to `advance` instead.
+    Each of those comes with whether its players are waiting for a result.
     """
     next_due: dict[str, datetime | None] = {}
-    alone: list[str] = []
+    alone: dict[str, bool] = {}
     while codes:
         try:
             with locked_if_free(codes) as rooms:
@@ -64,9 +65,9 @@ def advance_together(codes: Sequence[str]) -> tuple[dict[str, datetime | None], 
                 _step(quick, now)
         except Exception:
             # Nothing was saved. Taken one by one, the fault costs only its own room, and is logged.
-            return next_due, [*alone, *codes]
+            return next_due, alone | dict.fromkeys(codes, True)
         next_due |= {room.code: _next_due(room) for room in rooms}
-        alone += [room.code for room in due if room not in quick]
+        alone |= {room.code: room.stage in (Stage.OPEN, Stage.LOCKED) for room in due if room not in quick}
         codes = [room.code for room in quick if _is_due(room, timezone.now())]
     return next_due, alone
 

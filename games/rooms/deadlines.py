@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 
 from django.db.models import QuerySet
 
+from games.rooms import sql
 from games.rooms.models import Room, Stage, WebProcess
 from games.rules.room import MAX_CLOCK_SECONDS
 
@@ -18,10 +19,13 @@ SILENCE = timedelta(seconds=2.5)
 # How long the players of a silent process are waited for.
 LONGEST_WAIT = timedelta(seconds=30)
 # Reports and steps both wait for the next tick, so that each covers all the deadlines since the last.
-TICK = timedelta(milliseconds=40)
+# If it divided a second, a street that opened just after one tick would wait longest for another.
+TICK = timedelta(milliseconds=47)
 _FIRST_TICK = datetime(2000, 1, 1, tzinfo=UTC)
 # A room whose deadline is further off than any live clock is parked, and costs nothing until it comes near.
 NEAR = timedelta(seconds=MAX_CLOCK_SECONDS + 5)
+# Who is connected is long, and seldom needed, so each report reads that only if it is asked.
+_REPORTS = sql.Table(WebProcess, defer=("players", "closed_pages"))
 
 
 def in_active_play(now: datetime) -> QuerySet[Room]:
@@ -33,11 +37,13 @@ def tick_after(moment: datetime) -> datetime:
     return moment + (_FIRST_TICK - moment) % TICK
 
 
+def latest_reports() -> list[WebProcess]:
+    return _REPORTS.select()
+
+
 def free_to_close(rooms: Sequence[Room], now: datetime) -> list[Room]:
     """Those of these due rooms whose steps may be taken now."""
-    processes = (
-        list(WebProcess.objects.defer("players", "closed_pages")) if any(map(ran_its_clock, rooms)) else []
-    )
+    processes = latest_reports() if any(map(ran_its_clock, rooms)) else []
     return [room for room in rooms if not ran_its_clock(room) or _is_reported(room, processes, now)]
 
 

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 
-from django.db import OperationalError, connection, transaction
-from django.db.models import QuerySet
+from django.db import DEFAULT_DB_ALIAS, OperationalError, connections, transaction
 from django.utils import timezone
 
 from games.rooms.models import Room, Stage
@@ -16,6 +15,8 @@ from games.rules.refusal import Refusal
 
 _FIELDS = {field.attname: field for field in Room._meta.concrete_fields}
 _UNSEEN_FIELDS = {"due_at", "retry_at", "state", "checkpoint"}
+# NO KEY lets other transactions go on inserting rows that point to the room.
+_LOCK, _LOCK_IF_FREE = "FOR NO KEY UPDATE", "FOR NO KEY UPDATE SKIP LOCKED"
 
 _may_wait = ContextVar("may_wait", default=True)
 
@@ -46,7 +47,7 @@ def locked(code: str, *, durable: bool = False) -> Iterator[Room]:
     version, and every viewer is refreshed after the commit. Give `options` a new dict to change it.
     """
     with transaction.atomic(durable=durable):
-        if rooms := list(_locking(skip_locked=not _may_wait.get()).filter(pk=code)):
+        if rooms := Room.objects.whole([code], _LOCK if _may_wait.get() else _LOCK_IF_FREE):
             with _saving(rooms):
                 yield rooms[0]
             return
@@ -58,14 +59,9 @@ def locked(code: str, *, durable: bool = False) -> Iterator[Room]:
 def locked_if_free(codes: Collection[str]) -> Iterator[list[Room]]:
     """As `locked`, for all of these rooms that nobody else has locked."""
     with transaction.atomic(durable=True):
-        rooms = list(_locking(skip_locked=True).filter(pk__in=codes))
+        rooms = Room.objects.whole(codes, _LOCK_IF_FREE)
         with _saving(rooms):
             yield rooms
-
-
-def _locking(*, skip_locked: bool) -> QuerySet[Room]:
-    # SQLite has no row locks: there the transaction holds the whole database.
-    return Room.objects.with_state().select_for_update(no_key=True, skip_locked=skip_locked)
 
 
 @contextmanager
@@ -98,6 +94,7 @@ def _saving(rooms: Sequence[Room]) -> Iterator[None]:
 def _update(rooms: Sequence[Room], names: Sequence[str]) -> None:
     """`bulk_update` would build a CASE for each field, which costs more than the steps themselves."""
     columns = ", ".join(f"{name} = %s" for name in names)
+    connection = connections[DEFAULT_DB_ALIAS]
     rows = [
         [_FIELDS[name].get_db_prep_save(getattr(room, name), connection) for name in (*names, "code")]
         for room in rooms

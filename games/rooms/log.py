@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import connection
 from django.utils import timezone
 
+from games.rooms import sql
 from games.rooms.models import Room, Stage
 
 # FOR SHARE makes a step wait for the move, or the move miss the room: without it, a move could get in after
 # the step had read the log. SKIP LOCKED keeps one locked room from holding up the rest of the batch.
 _APPEND = """
-    WITH new (room, version, checkpoint, seat, sequence, command, arrival) AS (VALUES {rows})
+    WITH new (room, version, checkpoint, seat, sequence, command, arrival) AS (VALUES {{rows}})
     INSERT INTO rooms_move (room_id, phase, checkpoint, seat, sequence, command, at)
     SELECT room.code, room.phase, room.checkpoint, new.seat, new.sequence, new.command, %s
     FROM new JOIN rooms_room room ON room.code = new.room
@@ -49,11 +49,9 @@ def append(moves: Sequence[CheckedMove]) -> list[bool]:
     has moved meanwhile. So two tabs can't spend the same tokens twice.
     """
     locking = "FOR SHARE OF room SKIP LOCKED" if connection.vendor == "postgresql" else ""
-    rows: list[tuple[Any, ...]] = [(*move, arrival) for arrival, move in enumerate(moves)]
+    rows = [(*move, arrival) for arrival, move in enumerate(moves)]
     now = connection.ops.adapt_datetimefield_value(timezone.now())
-    with connection.cursor() as cursor:
-        cursor.execute(_APPEND.format(rows=_placeholders(rows), locking=locking), [*chain(*rows), now])
-        added = set(cursor.fetchall())
+    added = set(sql.run_with_rows(_APPEND.format(locking=locking), rows, now))
     return [(move.room, *move[2:]) in added for move in moves]
 
 
@@ -61,16 +59,7 @@ def since_checkpoint(rooms: Sequence[Room]) -> defaultdict[str, list[tuple[int, 
     """By room, each move's seat and command, in the order in which they were committed."""
     found = defaultdict(list)
     # A locked street or window has had its moves folded in.
-    wanted: list[tuple[Any, ...]] = [
-        (room.code, room.phase, room.checkpoint) for room in rooms if room.stage != Stage.LOCKED
-    ]
-    if wanted:
-        with connection.cursor() as cursor:
-            cursor.execute(_SINCE_CHECKPOINT.format(rows=_placeholders(wanted)), [*chain(*wanted)])
-            for code, seat, command in cursor.fetchall():
-                found[code].append((seat, command))
+    wanted = [(room.code, room.phase, room.checkpoint) for room in rooms if room.stage != Stage.LOCKED]
+    for code, seat, command in sql.run_with_rows(_SINCE_CHECKPOINT, wanted):
+        found[code].append((seat, command))
     return found
-
-
-def _placeholders(rows: Sequence[Sequence[object]]) -> str:
-    return ", ".join([f"({', '.join(['%s'] * len(rows[0]))})"] * len(rows))

@@ -1,10 +1,13 @@
-from django.db import models
+from collections.abc import Collection
+
+from django.db import connection, models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from accounts.models import Player
+from games.rooms import sql
 from games.rooms.play import Current
 
 CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -48,6 +51,12 @@ class RoomManager(models.Manager["Room"]):
 
     def with_state(self) -> models.QuerySet["Room"]:
         return super().get_queryset()
+
+    def whole(self, codes: Collection[str], locking: str = "") -> list["Room"]:
+        """These rooms with their states. SQLite has no row locks: there a transaction holds the database."""
+        locking = locking if connection.features.has_select_for_update else ""
+        among, parameters = sql.among(codes)
+        return _ROOMS.select(f"WHERE code {among} {locking}", parameters)
 
 
 class Room(models.Model):
@@ -119,6 +128,7 @@ class Room(models.Model):
         return [seat for seat in self.seated() if seat.gone_at is None]
 
 
+_ROOMS = sql.Table(Room)
 # A filter for the seats that the table waits for, unless their people have gone. See `Seat.is_present`.
 NOT_MISSING = Q(missed_phase=None) | Q(acted_phase__gt=F("missed_phase"))
 

@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from games.rooms import deadlines
+from games.rooms import deadlines, sql
 from games.rooms.locking import RoomBusy, locked, without_waiting
 from games.rooms.models import Room, Seat, Stage, WebProcess
 from games.rooms.modes import anytime_keys, mode_of
@@ -53,10 +53,7 @@ def note_progress(report: Report, process_id: str = PROCESS_ID) -> None:
     """A short report, for just after a deadline."""
     heard_through = connection.ops.adapt_datetimefield_value(report.heard_through)
     statement = _NOTE_PROGRESS + _WITHOUT_FLUSH.get(connection.vendor, "")
-    with connection.cursor() as cursor:
-        cursor.execute(
-            statement, [heard_through, json.dumps(_as_json(report.pending)), process_id, heard_through]
-        )
+    sql.run(statement, [heard_through, json.dumps(_as_json(report.pending)), process_id, heard_through])
 
 
 def note_web_is_up(now: datetime, report: Report | None = None, process_id: str = PROCESS_ID) -> None:
@@ -65,7 +62,7 @@ def note_web_is_up(now: datetime, report: Report | None = None, process_id: str 
     Each process writes a row of its own, with one statement, so a frozen process holds up no other.
     """
     report = report or Report(heard_through=now)
-    others = {process.pk: process for process in WebProcess.objects.all()}
+    others = {process.pk: process for process in deadlines.latest_reports()}
     if report.idle_until and (own := others.get(process_id)):
         own.at = own.steady_since = report.idle_until
     last_up = max([process.at for process in others.values()], default=now)

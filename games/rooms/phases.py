@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from django.db import connection
-
+from games.rooms import sql
 from games.rooms.models import Pace, Room, Seat, Stage
 from games.rooms.modes import mode_of
 
@@ -15,12 +14,13 @@ HELD_DEAL = timedelta(days=365)
 
 # A seat was present for a turn if it acted, or if its person touched the page and has not gone.
 _NOTE_ABSENCES = """
+    WITH closing (room, phase) AS (VALUES {rows})
     UPDATE rooms_seat SET
         never_moved = (acted_phase = 0),
-        missed_phase = CASE WHEN acted_phase < %s AND touched_phase < %s THEN %s END,
+        missed_phase = CASE WHEN acted_phase < phase AND touched_phase < phase THEN phase END,
         turns_present = turns_present
-            + CASE WHEN acted_phase >= %s OR (touched_phase >= %s AND gone_at IS NULL) THEN 1 ELSE 0 END
-    WHERE room_id = %s AND dealt_in AND strategy = ''
+            + CASE WHEN acted_phase >= phase OR (touched_phase >= phase AND gone_at IS NULL) THEN 1 ELSE 0 END
+    FROM closing WHERE room_id = closing.room AND dealt_in AND strategy = ''
 """
 
 
@@ -91,9 +91,7 @@ def note_absences(rooms: Sequence[Room]) -> None:
     """Call as these rooms' streets or windows close."""
     for room in rooms:
         room.turns += 1
-    if rooms:
-        with connection.cursor() as cursor:
-            cursor.executemany(_NOTE_ABSENCES, [[*[room.phase] * 5, room.code] for room in rooms])
+    sql.run_with_rows(_NOTE_ABSENCES, [(room.code, room.phase) for room in rooms])
 
 
 def end_if_all_ready(room: Room, now: datetime) -> None:

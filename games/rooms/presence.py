@@ -15,7 +15,7 @@ from django.db.models.fields.json import KeyTransform
 from django.utils import timezone
 
 from accounts.models import Player
-from games.rooms import outages, phases
+from games.rooms import outages, phases, sql
 from games.rooms.game import game_named
 from games.rooms.locking import locked
 from games.rooms.models import Room, Seat, Stage, WebProcess
@@ -35,6 +35,12 @@ REPORT_INTERVAL = timedelta(seconds=1)
 # The room option that `wait_for_page` sets.
 PAGE_STARTS_GAME = "page_starts_game"
 
+_NOTE_SHOWN = """
+    WITH shown (room, player, phase) AS (VALUES {rows})
+    UPDATE rooms_seat SET shown_phase = phase
+    FROM shown WHERE room_id = shown.room AND player_id = shown.player AND shown_phase < phase
+"""
+
 
 def expect_pages(seats: QuerySet[Seat], within: timedelta | None = None) -> None:
     """From now on these seats' people are gone if they have no page open.
@@ -49,9 +55,13 @@ def expect_pages(seats: QuerySet[Seat], within: timedelta | None = None) -> None
     )
 
 
-def with_pages(room: Room, now: datetime) -> list[Seat]:
-    """The seats that are here, less those whose people have had no page open for `HAD_PAGE_WITHIN`."""
-    seats, since = room.here(), now - HAD_PAGE_WITHIN
+def with_pages(room: Room, now: datetime, seated: list[Seat] | None = None) -> list[Seat]:
+    """The seats that are here, less those whose people have had no page open for `HAD_PAGE_WITHIN`.
+
+    A caller that has read `room.seated()` already can pass it.
+    """
+    seats = [seat for seat in seated or room.seated() if seat.gone_at is None]
+    since = now - HAD_PAGE_WITHIN
     unsure = {
         seat.player_id for seat in seats if seat.expected_until and (seat.page_opened_at or since) <= since
     }
@@ -86,8 +96,8 @@ def _reports_of(code: str) -> list[tuple[datetime, list[int] | None, dict[str, s
 
 def round_shown(code: str, player_ids: Collection[int], phase: int) -> None:
     """These players' pages have been sent the round that is in play in this phase."""
-    with locked(code) as room:
-        room.seats.filter(player__in=player_ids, shown_phase__lt=phase).update(shown_phase=phase)
+    with locked(code):
+        sql.run_with_rows(_NOTE_SHOWN, [(code, player_id, phase) for player_id in player_ids])
 
 
 def wait_for_page(code: str) -> None:
@@ -183,7 +193,7 @@ class PresenceMonitor:
         earlier, self._reports = self._reports, {pk: (at, players) for pk, at, players in rows}
         for pk, (at, players) in earlier.items():
             listed_now = self._reports[pk][1] if pk in self._reports else {}
-            for code in (code for code in players if players[code] != listed_now.get(code)):
+            for code in [code for code, ids in players.items() if ids != listed_now.get(code)]:
                 for player_id in players[code]:
                     self._last_seen[code, player_id] = max(at, self._last_seen.get((code, player_id), at))
         for code, player_id in [key for key, at in self._last_seen.items() if at <= lately]:

@@ -7,10 +7,9 @@ from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from django.db import connection
 from django.utils import timezone
 
-from games.rooms import states
+from games.rooms import sql, states
 from games.rooms.game import game_named
 from games.rooms.locking import no_such_room
 from games.rooms.models import Room, Stage
@@ -27,7 +26,7 @@ _SEATS = """
     FROM rooms_seat seat
         JOIN rooms_room room ON room.code = seat.room_id
         JOIN accounts_player player ON player.id = seat.player_id
-    WHERE seat.room_id IN ({codes})
+    WHERE seat.room_id {among}
     ORDER BY seated DESC, total DESC, seat.id
 """
 
@@ -57,12 +56,13 @@ class ShownSeat(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """A room at one moment, secrets included. Seats and ratings are keyed by player id."""
+    """A room at one moment, secrets included. Seats and players are keyed by player id."""
 
     room: Room
     seats: dict[int, ShownSeat]
     current: Current | None
-    ratings: Mapping[int, RatingView]
+    # As everyone but themselves sees them.
+    players: Mapping[int, PlayerView]
 
 
 def load(code: str) -> Snapshot:
@@ -75,7 +75,7 @@ def load_many(codes: Collection[str]) -> dict[str, Snapshot]:
     """Read without locks, in three queries, and read again any room that changed in the meantime."""
     found: dict[str, Snapshot] = {}
     while codes:
-        rooms = list(Room.objects.with_state().filter(pk__in=codes))
+        rooms = Room.objects.whole(codes)
         games = states.read(rooms)
         for room in rooms:
             if not room.state and (play := game_named(room.game).at_rest(room)):
@@ -90,12 +90,16 @@ def load_many(codes: Collection[str]) -> dict[str, Snapshot]:
     return found
 
 
+def versions(codes: Collection[str]) -> dict[str, int]:
+    among, parameters = sql.among(codes)
+    return dict(sql.run(f"SELECT code, version FROM rooms_room WHERE code {among}", parameters))
+
+
 def _seats_by_room(codes: Collection[str]) -> defaultdict[str, list[ShownSeat]]:
     found = defaultdict(list)
-    with connection.cursor() as cursor:
-        cursor.execute(_SEATS.format(codes=", ".join(["%s"] * len(codes))), list(codes))
-        for seat in map(ShownSeat._make, cursor.fetchall()):
-            found[seat.room_code].append(seat)
+    among, parameters = sql.among(codes)
+    for seat in map(ShownSeat._make, sql.run(_SEATS.format(among=among), parameters)):
+        found[seat.room_code].append(seat)
     return found
 
 
@@ -105,15 +109,17 @@ def _snapshot(room: Room, best_first: list[ShownSeat], current: Current | None) 
     shown = best_first[:SEATS_SHOWN]
     shown += [seat for seat in best_first[SEATS_SHOWN:] if play and seat.player_id in play.lineup]
     seats = {seat.player_id: seat for seat in sorted(shown, key=attrgetter("number"))}
-    return Snapshot(room, seats, current, game_named(room.game).ratings(room, play, seats))
+    ratings = game_named(room.game).ratings(room, play, seats)
+    players = {pk: _player(room, seat, ratings.get(pk)) for pk, seat in seats.items()}
+    return Snapshot(room, seats, current, players)
 
 
 def view(snapshot: Snapshot, viewer: int | None, now: datetime) -> RoomView[Any]:
     """What the player with id `viewer` may know. Anyone without a seat sees what the whole table sees."""
     room, play = snapshot.room, snapshot.current.play if snapshot.current else None
-    players = {
-        pk: _player(room, seat, viewer, snapshot.ratings.get(pk)) for pk, seat in snapshot.seats.items()
-    }
+    players = dict(snapshot.players)
+    if viewer in players:
+        players[viewer] = _player(room, snapshot.seats[viewer], players[viewer].rating, is_me=True)
     lineup = list(play.lineup) if play else []
     table_seat = lineup.index(viewer) if viewer in lineup else None
     clock = room.paused_at or now
@@ -153,12 +159,12 @@ def current_view(code: str, viewer: int | None) -> RoomView[Any]:
     return view(load(code), viewer, timezone.now())
 
 
-def _player(room: Room, seat: ShownSeat, viewer: int | None, rating: RatingView | None) -> PlayerView:
+def _player(room: Room, seat: ShownSeat, rating: RatingView | None, *, is_me: bool = False) -> PlayerView:
     return PlayerView(
         id=seat.player_id,
         name=seat.name,
         kind=seat.kind,
-        is_me=seat.player_id == viewer,
+        is_me=is_me,
         is_host=seat.player_id == room.host_id,
         seated=bool(seat.seated),
         dealt_in=bool(seat.dealt_in),

@@ -10,17 +10,20 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from django.db import connection
 from pydantic import TypeAdapter
 
-from games.rooms import log
+from games.rooms import log, sql
 from games.rooms.commands import read_command
 from games.rooms.game import Game, game_named
 from games.rooms.models import Room
 from games.rooms.play import Current, Play
 from games.rules.refusal import Refusal
 
-_NOTE_ACTED = "UPDATE rooms_seat SET acted_phase = %s WHERE room_id = %s AND player_id = %s"
+_NOTE_ACTED = """
+    WITH mover (room, player, phase) AS (VALUES {rows})
+    UPDATE rooms_seat SET acted_phase = mover.phase
+    FROM mover WHERE room_id = mover.room AND player_id = mover.player AND acted_phase <> mover.phase
+"""
 
 
 def after(current: Current, game: Game[Any], seat: int, move: Any) -> Current:
@@ -53,10 +56,8 @@ def take_in(rooms: Sequence[Room]) -> None:
     for room in rooms:
         if current := found.get(room.code):
             room.current = current
-            movers += [(room.phase, room.code, current.play.lineup[seat]) for seat in current.logged]
-    if movers:
-        with connection.cursor() as cursor:
-            cursor.executemany(_NOTE_ACTED, movers)
+            movers += [(room.code, current.play.lineup[seat], room.phase) for seat in current.logged]
+    sql.run_with_rows(_NOTE_ACTED, movers)
 
 
 def current_in(room: Room) -> Current | None:

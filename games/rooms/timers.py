@@ -6,6 +6,7 @@ timer at once, in the process that set it. A lost timer does no harm, since the 
 
 import asyncio
 from collections.abc import Callable
+from contextlib import nullcontext
 from contextvars import Context
 from datetime import datetime
 from functools import partial
@@ -56,8 +57,12 @@ class _Timers:
         # Each room whose timer has fired, with its tick.
         self._fired: dict[str, datetime] = {}
         self._batches: asyncio.Task[None] | None = None
+        # The loop keeps only weak references to its tasks.
+        self._under_way: set[asyncio.Task[None]] = set()
         self._slow_steps: dict[str, asyncio.Task[None]] = {}
         self._threads_for_slow_steps = asyncio.Semaphore(max(settings.DATABASE_THREADS - 1, 1))
+        # Starts and deals go one at a time, so that a result never queues behind a crowd of them.
+        self._turn_to_start = asyncio.Lock()
 
     def set(self, code: str, due_at: datetime | None) -> None:
         now = timezone.now()
@@ -81,7 +86,9 @@ class _Timers:
         # The other timers of this tick fire within a moment of the first.
         await asyncio.sleep(GATHER_SECONDS)
         while batch := {code: self._fired.pop(code) for code in list(self._fired)[:ROOMS_AT_ONCE]}:
-            await asyncio.wait([self.loop.create_task(self._take_batch(batch))], timeout=BATCH_SECONDS)
+            self._under_way.add(task := self.loop.create_task(self._take_batch(batch)))
+            task.add_done_callback(self._under_way.discard)
+            await asyncio.wait([task], timeout=BATCH_SECONDS)
 
     async def _take_batch(self, ticks: dict[str, datetime]) -> None:
         next_due, alone = await _in_database(partial(clock.advance_together, list(ticks)))
@@ -89,11 +96,11 @@ class _Timers:
             if code not in alone:
                 self._carry_on(code, tick, next_due.get(code, tick))
             elif code not in self._slow_steps:
-                self._slow_steps[code] = self.loop.create_task(self._take_slow_step(code, tick))
+                self._slow_steps[code] = self.loop.create_task(self._take_slow_step(code, tick, alone[code]))
 
-    async def _take_slow_step(self, code: str, tick: datetime) -> None:
+    async def _take_slow_step(self, code: str, tick: datetime, has_result: bool) -> None:
         try:
-            async with self._threads_for_slow_steps:
+            async with nullcontext() if has_result else self._turn_to_start, self._threads_for_slow_steps:
                 self._carry_on(code, tick, await _in_database(partial(clock.advance, code)))
         finally:
             del self._slow_steps[code]

@@ -12,6 +12,7 @@ from django.db.models.functions import Mod
 from django.utils import timezone
 
 from accounts.models import Player
+from games.rooms import sql
 from games.rules.rating import FIRST_RATING
 from games.rules.room import RatingView
 from leaderboards.histogram import RATINGS
@@ -20,6 +21,7 @@ from leaderboards.models import Rating, RatingStep, held_back
 from leaderboards.pages import PAGE_SIZE, ListPage, read_page
 
 UNRATED = RatingView(round(FIRST_RATING), provisional=True)
+_RATINGS = sql.Table(Rating)
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,8 @@ def line_of(row: Rating, now: datetime, rank: int | None = None) -> RatingLine:
 def beside_names(player_ids: Collection[int], revealed: UUID | None = None) -> dict[int, RatingView]:
     """Each player's rating as a room shows it, with its change if the lot `revealed` has moved it."""
     now, shown = timezone.now(), dict.fromkeys(player_ids, UNRATED)
-    for row in Rating.objects.filter(player__in=shown):
+    among, parameters = sql.among(shown)
+    for row in _RATINGS.select(f"WHERE player_id {among}", parameters):
         change = row.last_change if row.last_game_id == revealed else None
         shown[row.player_id] = RatingView(row.points, row.as_of(now).is_provisional, change)
     return shown

@@ -60,7 +60,7 @@ def test_no_card_is_released_in_the_transaction_that_clears(db):
 def test_a_used_clearing_buys_no_second_card(db):
     table = table_of(run_out(private_room(guest(), game="books")))
     with pytest.raises(IntegrityError), transaction.atomic():
-        dealing.release(table.pk, Clearing.objects.get(), fresh(table.room).version, timezone.now())
+        dealing.release(table.pk, Clearing.objects.get().pk, fresh(table.room).version, timezone.now())
 
 
 def test_a_deck_is_shuffled_once_and_deals_nothing_after_its_secret_is_out(db, monkeypatch):
@@ -69,7 +69,7 @@ def test_a_deck_is_shuffled_once_and_deals_nothing_after_its_secret_is_out(db, m
         dealing.shuffle(table.pk, ["f" * 32])
     dealing.reveal(table.pk, timezone.now())
     with pytest.raises(dealing.Withheld):
-        dealing.release(table.pk, Clearing.objects.get(), fresh(table.room).version, timezone.now())
+        dealing.release(table.pk, Clearing.objects.get().pk, fresh(table.room).version, timezone.now())
 
 
 def test_a_running_tables_row_cannot_hold_the_secret(db):

@@ -117,7 +117,7 @@ def test_a_batch_of_steps_leaves_a_reveal_to_a_transaction_of_its_own():
     for room in won, passed, table:
         make_due(room)
     next_due, alone = clock.advance_together([won.code, passed.code, table.code])
-    assert alone == [won.code] and next_due[table.code] > timezone.now()
+    assert alone == {won.code: True} and next_due[table.code] > timezone.now()
     assert [fresh(room).stage for room in (won, passed, table)] == ["open", "open", "review"]
     assert [fresh(room).phase for room in (won, passed, table)] == [1, 2, 2]
 
@@ -156,7 +156,7 @@ def test_a_step_cannot_read_the_log_while_a_move_is_going_in():
     make_due(room)
     with transaction.atomic():
         assert log.append([move]) == [True]
-        assert race(partial(clock.advance_together, [room.code])) == [({}, [])]
+        assert race(partial(clock.advance_together, [room.code])) == [({}, {})]
     assert seen_by(run_out(room)).table.result.price == 100
 
 

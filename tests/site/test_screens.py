@@ -66,7 +66,7 @@ def test_the_lobby_shows_my_seats_above_the_games(me, client):
     ],
 )
 def test_no_two_players_at_a_table_share_their_initials(names, marks):
-    assert initials(names) == marks
+    assert list(initials(names)) == marks
 
 
 def test_a_player_who_leaves_a_lot_is_told_that_their_bid_stands(me):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from games.rooms.web.jinja import macro
+from games.rooms.web.jinja import macro, remembered
 from games.rules.polyzoa import deck
 from games.rules.polyzoa.deck import Card, Cards
 
@@ -11,6 +11,7 @@ _GRID_ORDER = (
     *(f"{color}-{character}" for character in deck.CHARACTERS for color in deck.COLORS),
     *deck.WILDS,
 )
+_turned_cards = remembered("polyzoa/cards.jinja#turned_cards")
 
 
 @cache
@@ -19,7 +20,7 @@ def card(name: Card, large: bool = False) -> str:
 
 
 def turned_cards(turned: Iterable[Card]) -> str:
-    return macro("polyzoa/cards.jinja#turned_cards")(turned)
+    return _turned_cards(tuple(turned))
 
 
 def deck_grid(turned: Iterable[Card]) -> str:

@@ -30,15 +30,13 @@ def context(room: RoomView[Any], cashed_out: Mapping[int, int]) -> dict[str, Any
     table: TableView | None = room.table
     if table is None:
         return {}
-    my_entropy = "" if table.seat is None else table.proof.entropy[table.seat]
     if table.phase == "waiting":
-        return {"my_entropy": my_entropy}
+        return {"my_entropy": "" if table.seat is None else table.proof.entropy[table.seat]}
     standings = [
         _standing(table, seat, player, cashed_out.get(seat, 0)) for seat, player in enumerate(room.players)
     ]
     in_review = table.phase == "review"
     shown = {
-        "my_entropy": my_entropy,
         "standings": standings,
         "initials": initials(player.name for player in room.players),
         "mine": None if table.seat is None else standings[table.seat],

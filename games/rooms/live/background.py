@@ -91,10 +91,18 @@ def spawn(work: Coroutine[Any, Any, None]) -> None:
 
 
 class Batches(Generic[Item, Result]):
-    """Hands items to `work` a list at a time. Those that come while it is busy make up its next list."""
+    """Hands items to `work` a list at a time. Those that come while it is busy make up its next list.
 
-    def __init__(self, work: Callable[[Sequence[Item]], Awaitable[Sequence[Result]]], most: int) -> None:
-        self._work, self._most = work, most
+    An item that finds it idle waits `gather_seconds()` for others.
+    """
+
+    def __init__(
+        self,
+        work: Callable[[Sequence[Item]], Awaitable[Sequence[Result]]],
+        most: int,
+        gather_seconds: Callable[[], float] = lambda: 0,
+    ) -> None:
+        self._work, self._most, self._gather_seconds = work, most, gather_seconds
         self._waiting: WeakKeyDictionary[
             asyncio.AbstractEventLoop, list[tuple[Item, asyncio.Future[Result]]]
         ] = WeakKeyDictionary()
@@ -109,6 +117,8 @@ class Batches(Generic[Item, Result]):
 
     async def _work_through(self, loop: asyncio.AbstractEventLoop) -> None:
         waiting = self._waiting[loop]
+        if seconds := self._gather_seconds():
+            await asyncio.sleep(seconds)
         while batch := waiting[: self._most]:
             del waiting[: self._most]
             try:

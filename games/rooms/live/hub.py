@@ -19,7 +19,7 @@ from games.rooms.live.background import in_database, spawn
 from games.rooms.live.copies import Copies
 from games.rooms.live.open_pages import OpenPages
 from games.rooms.log import CheckedMove
-from games.rooms.models import Room, Stage
+from games.rooms.models import Stage
 from games.rooms.news import Push
 from games.rooms.snapshots import Snapshot
 from games.rules.room import RoomView
@@ -61,6 +61,7 @@ class Hub:
         self.rooms: defaultdict[str, set[Viewer]] = defaultdict(set)
         self.players: defaultdict[int, set[Viewer]] = defaultdict(set)
         self.pages = OpenPages()
+        self._player_ids: dict[str, list[int]] = {}
         self._copies = Copies()
         # Per room with a refresh under way, the viewers who need another.
         self._stale: dict[str, set[Viewer]] = {}
@@ -76,11 +77,14 @@ class Hub:
         self._copies.forget(viewer.code)
         if viewer.player_id:
             self.players[viewer.player_id].add(viewer)
+            self._list_players(viewer.code)
         self.refresh(viewer)
 
     def remove(self, viewer: Viewer) -> None:
         _discard(self.rooms, viewer.code, viewer)
         _discard(self.players, viewer.player_id, viewer)
+        if viewer.player_id:
+            self._list_players(viewer.code)
         if viewer.code not in self.rooms:
             self._copies.forget(viewer.code)
         self._echoes.pop(viewer, None)
@@ -92,12 +96,15 @@ class Hub:
     def is_stalled(self) -> bool:
         return self._checked_at is not None and time.monotonic() - self._checked_at > STALLED_SECONDS
 
-    def players_by_room(self) -> dict[str, set[int]]:
-        return {
-            code: players
-            for code, viewers in self.rooms.items()
-            if (players := {viewer.player_id for viewer in viewers if viewer.player_id})
-        }
+    def players_by_room(self) -> dict[str, list[int]]:
+        return dict(self._player_ids)
+
+    def _list_players(self, code: str) -> None:
+        """Every report lists them, so it is quicker to keep the lists than to make them again."""
+        if ids := {viewer.player_id for viewer in self.rooms.get(code, ()) if viewer.player_id}:
+            self._player_ids[code] = list(ids)
+        else:
+            self._player_ids.pop(code, None)
 
     def receive(self, push: Push) -> None:
         if push.topic:
@@ -180,8 +187,7 @@ class Hub:
     async def catch_up(self) -> None:
         """Refresh every viewer who is behind the database, in case a push was lost."""
         codes = list(self.rooms)
-        rooms = Room.objects.filter(pk__in=codes).values_list("code", "version")
-        versions = await in_database(lambda: dict(rooms))
+        versions = await in_database(partial(snapshots.versions, codes))
         self._checked_at = time.monotonic()
         for viewer in list(self._owed):
             self.refresh(viewer)

@@ -20,6 +20,8 @@ from games.rooms.snapshots import Snapshot
 from games.rules.refusal import Refusal
 
 MOVES_AT_ONCE = 100
+# With this many rooms open, another move is likely within a moment, and the two can share a commit.
+ROOMS_TO_GATHER, GATHER_SECONDS = 200, 0.01
 
 
 async def submit(
@@ -53,4 +55,8 @@ async def _append(rows: Sequence[CheckedMove]) -> list[bool]:
     return await in_database(partial(log.append, rows))
 
 
-_batches = Batches(_append, MOVES_AT_ONCE)
+def _gather_seconds() -> float:
+    return GATHER_SECONDS if len(hub.rooms) >= ROOMS_TO_GATHER else 0
+
+
+_batches = Batches(_append, MOVES_AT_ONCE, _gather_seconds)

@@ -5,6 +5,7 @@ import json
 import logging
 from collections import Counter
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from channels.consumer import get_handler_name
@@ -59,14 +60,22 @@ class RoomSocket(AsyncWebsocketConsumer):
         try:
             # A move that arrived before the socket closed is still taken.
             async with asyncio.TaskGroup() as self._tasks:
-                await super().__call__(scope, receive, send)
+                await super().__call__(scope, partial(self._until_an_event, receive), send)
         finally:
             self._leave_hub()
             for *_, arrival in self._inbox:
                 arrivals.settle(arrival)
 
+    async def _until_an_event(self, receive: Any) -> Any:
+        """Channels starts a task to wait for each message, so it is left only the opening and the closing."""
+        while (message := await receive())["type"] == "websocket.receive":
+            await self.receive(message.get("text"))
+            if len(self._inbox) > 1:
+                await asyncio.sleep(0)  # Or a flood on this socket would shut out the others.
+        return message
+
     async def dispatch(self, message: Message) -> None:
-        """Channels' own would go to a thread for each message, to check a connection that we don't use."""
+        """Channels' own would first wait for a thread, to check a connection that we don't use."""
         await getattr(self, get_handler_name(message))(message)
 
     @property

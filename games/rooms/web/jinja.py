@@ -1,7 +1,7 @@
 """The `.jinja` templates, which draw what is pushed. `config/jinja.py` sets up their engine."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, cast
 
 from django.template import engines
@@ -39,3 +39,11 @@ def macro(name: str) -> Callable[..., Markup]:
     """`name` is a file and one of its macros: "rooms/label.jinja#label"."""
     file, _, inside = name.partition("#")
     return cast(Callable[..., Markup], getattr(template(file).module, inside))
+
+
+def remembered(name: str, most: int = 512) -> Callable[..., Markup]:
+    """As `macro`, but it draws again only for new arguments. Most of a page is the same for a whole table.
+
+    A macro sees nothing but its arguments, so no viewer can be sent what was drawn from another's secrets.
+    """
+    return lru_cache(most)(lambda *arguments, **named: macro(name)(*arguments, **named))

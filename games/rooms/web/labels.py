@@ -17,7 +17,7 @@ def label(player: PlayerView) -> str:
     return "" if player.kind == "person" else macro("rooms/label.jinja#label")(player)
 
 
-def initials(names: Iterable[str]) -> list[str]:
+def initials(names: Iterable[str]) -> tuple[str, ...]:
     """A short mark for each player at a table, no two alike: Ada, Steady and Sharp are A, St and Sh."""
     starts = [name[:2].strip().capitalize() for name in names]
     letters = [start[:1] for start in starts]
@@ -27,4 +27,4 @@ def initials(names: Iterable[str]) -> list[str]:
             marks.append(letter)
         else:
             marks.append(start if starts.count(start) == 1 else f"{letter}{seat}")
-    return marks
+    return tuple(marks)

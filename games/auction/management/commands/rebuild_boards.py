@@ -42,6 +42,6 @@ class Command(BaseCommand):
 @transaction.atomic
 def _enter(lot: Lot) -> None:
     game = FinishedGame.objects.with_players().get(pk=lot.pk)
-    counts_for = {seat.player_id for seat in game.seats.all() if seat.took_part}
+    counts_for = {seat.player_id: seat.player.kind for seat in game.seats.all() if seat.took_part}
     counted = scoring.enter_in_ledger(lot, as_recorded(game.record), counts_for)
     Lot.objects.filter(pk=lot.pk).update(counted=counted, score_note=lot.score_note)
