@@ -1,8 +1,11 @@
 """A few fixed words at a reveal. They travel apart from the room, so its version and the API don't change."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.access import refuse_if_banned
@@ -16,7 +19,7 @@ from games.rooms import locking
 from games.rooms.game import game_named
 from games.rooms.models import Stage
 from games.rooms.modes import mode_of
-from games.rooms.news import announce_topics
+from games.rooms.news import Push, announce
 from games.rules.refusal import Refusal
 
 REACTED = telling.Kind("reaction", "A rival reacts to an anytime lot")
@@ -28,10 +31,6 @@ class Said(NamedTuple):
     name: str
     words: str
     hidden_from: frozenset[int]
-
-
-def topic_of(code: str) -> str:
-    return f"reactions:{code}"
 
 
 def _latest_lot(code: str) -> QuerySet[FinishedGame]:
@@ -48,7 +47,7 @@ def react(code: str, lot: UUID, player: Player, words: Reaction.Words) -> None:
             raise Refusal("no_reveal", "You can react only at the reveal of a lot that you played.")
         if not Reaction.objects.get_or_create(seat=seat, defaults={"words": words})[1]:
             return
-        announce_topics(topic_of(code))
+        transaction.on_commit(partial(announce, Push(room=code, topic="reactions")))
         if mode_of(room).is_anytime:
             rivals = Player.objects.filter(pk__in=seats.exclude(pk=seat.pk).values("player"))
             rivals = rivals.filter(mutes_reactions=False).exclude(pk__in=blocked_with(player))
@@ -70,6 +69,19 @@ def said_in(code: str) -> list[Said]:
         )
         for each in reactions.order_by("pk")
     ]
+
+
+def bar_for(player: Player | None, code: str, said: Sequence[Said] = ()) -> dict[str, Any]:
+    """The context of `rivals/reactions.html`."""
+    me, is_muted = (player.pk, player.mutes_reactions) if player else (None, False)
+    return {
+        "me": me,
+        "is_muted": is_muted,
+        "choices": Reaction.Words.choices,
+        "code": code,
+        "said": [each for each in said if me not in each.hidden_from],
+        "has_reacted": any(each.player_id == me for each in said),
+    }
 
 
 def mute(player: Player, is_muted: bool) -> None:

@@ -1,13 +1,11 @@
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 from django.template.loader import render_to_string
 from django.urls import path
 
-from games.rivals import online, reactions, waiting
-from games.rivals.models import Reaction
+from games.rivals import online, waiting
 from games.rooms.live.topic_socket import TopicSocket
 from games.rooms.live.topics import Topic
 from games.rooms.lobby_news import WAITING_TOPIC
@@ -49,31 +47,4 @@ class MemberSocket(TopicSocket):
         return {"calls": render_to_string("rivals/calls.html", {"calls": calls}), "unread": values[1]}
 
 
-class ReactionSocket(TopicSocket):
-    """Opened at a room's first reveal with other people. `blank` is for a lot that has no reactions yet."""
-
-    def topics(self) -> list[Topic]:
-        self.code = self.scope["url_route"]["kwargs"]["code"]
-        if not self.player or not self.player.seats.filter(room=self.code, barred=False).exists():
-            return []
-        return [Topic(reactions.topic_of(self.code), partial(reactions.said_in, self.code), 0.2, 60)]
-
-    def draw(self, values: Sequence[list[reactions.Said]]) -> dict[str, Any]:
-        assert self.player
-        me, is_muted = self.player.pk, self.player.mutes_reactions
-        said = [each for each in values[0] if not is_muted and me not in each.hidden_from]
-        context = {"me": me, "is_muted": is_muted, "choices": Reaction.Words.choices, "code": self.code}
-        has_reacted = any(each.player_id == me for each in said)
-        return {
-            "lot": str(said[0].lot) if said else "",
-            "html": render_to_string(
-                "rivals/reactions.html", {**context, "said": said, "has_reacted": has_reacted}
-            ),
-            "blank": render_to_string("rivals/reactions.html", context),
-        }
-
-
-websocket_urlpatterns = [
-    path("ws/member/", MemberSocket.as_asgi()),  # type: ignore[arg-type]
-    path("ws/rooms/<slug:code>/reactions/", ReactionSocket.as_asgi()),  # type: ignore[arg-type]
-]
+websocket_urlpatterns = [path("ws/member/", MemberSocket.as_asgi())]  # type: ignore[arg-type]

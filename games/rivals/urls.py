@@ -12,4 +12,5 @@ urlpatterns = [
     path("rooms/<slug:code>/answer/", views.answer, name="answer"),
     path("rooms/<slug:code>/decline/", views.decline, name="decline"),
     path("rooms/<slug:code>/react/", views.react, name="react"),
+    path("rooms/<slug:code>/reactions/", views.reactions_so_far, name="reactions"),
 ]

@@ -4,8 +4,9 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -79,6 +80,22 @@ def decline(request: HttpRequest, code: str) -> HttpResponse:
     if player := current_player(request):
         live_challenges.decline(code, player)
     return HttpResponse(status=HTTPStatus.NO_CONTENT)
+
+
+@require_safe
+@never_cache
+def reactions_so_far(request: HttpRequest, code: str) -> HttpResponse:
+    """The bar for the room's latest `lot`, and a `blank` one for the lots to come."""
+    player = current_player(request)
+    if not player or not player.seats.filter(room=code, barred=False).exists():
+        raise Http404
+    said = reactions.said_in(code)
+    html, blank = (
+        render_to_string("rivals/reactions.html", reactions.bar_for(player, code, each))
+        for each in (said, ())
+    )
+    is_visible = any(player.pk not in each.hidden_from for each in said)
+    return JsonResponse({"lot": said[0].lot if is_visible else "", "html": html, "blank": blank})
 
 
 @require_POST

@@ -18,7 +18,8 @@ class Push(NamedTuple):
 
     With only `room`, the room changed for everyone. With both, it changed for that player's seat alone.
     With only `player`, that player's access changed, and their sockets must close.
-    With only `topic`, what the topic of that name shows may have changed.
+    With only `topic`, what the topic of that name shows may have changed. With a `room` too, that room's
+    pages are sent the topic's name, and fetch what is new themselves.
     """
 
     room: str | None

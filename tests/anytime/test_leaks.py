@@ -101,7 +101,7 @@ async def test_no_socket_of_a_member_tells_who_the_rival_is(transactional_db, ti
     ana, ben, other = [await sync(member)() for _ in range(3)]
     room = [await sync(lots.deal)(player) for player in (ana, ben)][-1]
     await sync(lock_in)(room, ben)
-    paths = [f"/ws/rooms/{room.code}/", f"/ws/rooms/{room.code}/reactions/", "/ws/member/", "/ws/lobby/"]
+    paths = [f"/ws/rooms/{room.code}/", "/ws/member/", "/ws/lobby/"]
 
     async def first_frames():
         frames = []

@@ -7,6 +7,7 @@ import pytest
 from django.core.management import call_command
 
 from games.bots.samples import sample_quotes
+from games.markets import catalogue
 from games.markets.catalogue import ENOUGH, Catalogue, deal_lot, shelves
 from games.markets.models import CATEGORIES, Market, Status
 from games.markets.samples import load_samples
@@ -89,6 +90,22 @@ def test_markets_retired_in_the_middle_of_a_deal_do_not_stop_it():
     counted = Catalogue()
     Market.objects.update(status=Status.RETIRED)
     assert len(counted.deal(Random(1)).positions) == 7
+
+
+def test_a_retirement_counts_at_the_next_deal_and_an_import_within_seconds(monkeypatch):
+    def dealt():
+        return {card.market for seed in range(40) for card in deal_lot(Random(seed)).positions}
+
+    monkeypatch.setattr(catalogue, "monotonic", lambda: 0)
+    load_samples()
+    retired = min(dealt())
+    Market.objects.filter(question=retired).update(status=Status.RETIRED)
+    assert retired not in dealt()
+    stock(ENOUGH, "Weather")
+    monkeypatch.setattr(catalogue, "monotonic", lambda: catalogue.LISTING_SECONDS)
+    assert dealt() & set(Market.objects.filter(category="Weather").values_list("question", flat=True))
+    Market.objects.exclude(category="Weather").update(status=Status.RETIRED)
+    assert {deal_lot(Random(seed)).category for seed in range(10)} == {"Weather"}
 
 
 def test_one_huge_event_does_not_crowd_out_the_others():

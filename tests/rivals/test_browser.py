@@ -55,6 +55,8 @@ def test_a_live_challenge_from_a_search_to_reactions_and_a_rematch(site, browse)
     phone.get_by_role("button", name="Well played").click()
     expect(desk.locator(".reactions li")).to_have_text("Ben Well played")
     expect(phone.get_by_role("button", name="Ouch")).to_have_count(0)
+    desk.reload()
+    expect(desk.locator(".reactions li")).to_have_text("Ben Well played")
     assert_accessible(desk)
     for press, shown in ("Mute", 0), ("Unmute", 1), ("Mute", 0):
         desk.get_by_role("button", name=f"{press} reactions", exact=True).click()

@@ -103,6 +103,12 @@ def test_a_reaction_is_one_for_each_player_at_a_reveal_and_leaves_the_room_as_it
     block(ben, ana)
     assert reactions.said_in(room.code) == [(lot.pk, ana.pk, "Ana", "Ouch", {ben.pk})]
     assert fresh(room).version == version
+    hers, his, strangers = (
+        client_of(each).get(f"/rooms/{room.code}/reactions/") for each in (ana, ben, member())
+    )
+    assert hers.json()["lot"] == str(lot.pk) and "<b>Ouch</b>" in hers.json()["html"]
+    assert his.json() == {"lot": "", "html": his.json()["blank"], "blank": his.json()["blank"]}
+    assert strangers.status_code == 404
 
     run_out(room)
     with refused("no_reveal"):

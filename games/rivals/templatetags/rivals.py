@@ -5,7 +5,7 @@ from django import template
 from accounts.blocks import blocked_between
 from accounts.models import Player
 from games.anytime.challenges import record_between
-from games.rivals import directory
+from games.rivals import directory, reactions
 
 register = template.Library()
 
@@ -23,3 +23,8 @@ def head_to_head(context: template.RequestContext, player: Player) -> dict[str, 
         "scores": directory.head_to_head(visitor, player),
         "challenges": record if any(record := record_between(visitor, player)) else None,
     }
+
+
+@register.inclusion_tag("rivals/reactions.html", takes_context=True)
+def blank_reactions(context: template.RequestContext, code: str) -> dict[str, Any]:
+    return reactions.bar_for(context["visitor"] or None, code)

@@ -1,6 +1,7 @@
 """One process's open sockets. A changed room is loaded once, and rendered once per distinct viewer."""
 
 import asyncio
+import json
 import logging
 import time
 from collections import defaultdict
@@ -108,6 +109,9 @@ class Hub:
 
     def receive(self, push: Push) -> None:
         if push.topic:
+            for viewer in self.rooms.get(push.room or "", ()):
+                if viewer.player_id and not viewer.is_program:
+                    spawn(viewer.show(json.dumps({"type": "news", "topic": push.topic})))
             return
         if push.room is None:
             for viewer in self.players.get(push.player or 0, ()):

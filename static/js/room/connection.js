@@ -28,10 +28,11 @@ export class Connection {
   #isFirstTry = true;
 
   // onStatus gets "live", "reconnecting", or "refused" and the reason. A group's socket has a path of its own.
-  constructor(code, { onView, onOwnPart, onStatus = () => {}, path = `/ws/rooms/${code}/` }) {
+  constructor(code, { onView, onOwnPart, onNews, onStatus = () => {}, path = `/ws/rooms/${code}/` }) {
     this.url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
     this.onView = onView;
     this.onOwnPart = onOwnPart;
+    this.onNews = onNews;
     this.onStatus = onStatus;
     this.#open();
     // A sleeping phone stops its timers and loses its socket without saying so.
@@ -83,6 +84,8 @@ export class Connection {
     } else if (message.type === "own") {
       if (message.version === this.#version) this.onOwnPart?.(message.html);
       else this.#resync();
+    } else if (message.type === "news") {
+      this.onNews?.(message.topic);
     } else if (message.type === "ack") {
       waiting?.resolve();
     } else if (message.type === "refused") {

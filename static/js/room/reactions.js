@@ -1,29 +1,30 @@
-// The reactions at a reveal. They have a socket of their own, which opens at the first reveal that offers them.
+// The reactions at a reveal. The page comes with a blank bar, so a reveal where nobody reacts asks for nothing.
 
-import { Connection } from "./connection.js";
 import { morph } from "./morph.js";
 import { room } from "./room.js";
 
 const bar = () => document.querySelector(".reactions");
-let connection = null;
-let latest = null;
+let latest = { blank: document.getElementById("blank-reactions").innerHTML };
+let requests = 0;
 
 function show() {
-  if (bar() && latest?.blank) morph(bar(), bar().dataset.lot === latest.lot ? latest.html : latest.blank);
+  if (bar()) morph(bar(), bar().dataset.lot === latest.lot ? latest.html : latest.blank);
 }
 
-function connect() {
-  connection?.close();
-  connection = new Connection(null, {
-    path: `/ws${location.pathname}reactions/`,
-    onView(view) {
-      latest = view;
-      show();
-    },
-  });
+async function refresh() {
+  if (!bar()) return;
+  const request = ++requests;
+  const reply = await fetch(`${location.pathname}reactions/`)
+    .then((response) => response.ok && response.json())
+    .catch(() => null);
+  // A slow answer must not replace a later one.
+  if (!reply || request !== requests) return;
+  latest = reply;
+  show();
 }
 
-room.onView(() => (bar() && !connection ? connect() : show()));
+room.onView(show);
+room.onNews(refresh);
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest(".reactions button");
@@ -35,5 +36,5 @@ document.addEventListener("click", async (event) => {
   body.set("at", Date.now());
   const reply = await fetch(button.formAction, { method: "POST", body }).catch(() => null);
   if (!reply?.ok) room.toast(reply?.status === 409 ? await reply.text() : "That wasn't sent. Try again.");
-  else if (body.has("muted")) connect();
+  else refresh();
 });

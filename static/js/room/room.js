@@ -2,6 +2,7 @@
 //
 //   room.state       the latest state: phase, stage, can_act, ready, …
 //   room.onView(fn)  calls fn(state, isNewPhase) now and after each push
+//   room.onNews(fn)  calls fn(topic) when something beside the room has changed, and fn() after each connection
 //   room.send(cmd)   sends a command for the phase on screen; rejects with {code, message}
 //
 // A button with data-command='{"type": …}' sends that command, and a refusal is shown as a toast.
@@ -19,6 +20,7 @@ const TOAST_MS = 4000;
 const byId = (id) => document.getElementById(id);
 const root = byId("room");
 const listeners = [];
+const newsListeners = [];
 const unanswered = new Map();
 let toastTimer;
 
@@ -29,6 +31,7 @@ export const room = {
     listeners.push(listener);
     listener(room.state, true);
   },
+  onNews: (listener) => newsListeners.push(listener),
   toast(message) {
     byId("toast").textContent = message;
     clearTimeout(toastTimer);
@@ -71,12 +74,19 @@ function receiveOwnPart(html) {
   for (const listener of listeners) listener(room.state, false);
 }
 
+const tellNews = (topic) => newsListeners.forEach((listener) => listener(topic));
+
 const connection = new Connection(root.dataset.code, {
   onView: (state) => keepingFocus(() => receive(state)),
   onOwnPart: (html) => keepingFocus(() => receiveOwnPart(html)),
+  onNews: tellNews,
   onStatus(status, reason) {
-    // Any toast from the time offline was about being offline.
-    if (status === "live" && root.dataset.connection !== "live") room.toast("");
+    if (status === "live" && root.dataset.connection !== "live") {
+      // Any toast from the time offline was about being offline.
+      room.toast("");
+      // This waits for the view that came with the connection to be shown.
+      queueMicrotask(() => tellNews());
+    }
     root.dataset.connection = status;
     root.classList.toggle("offline", status !== "live");
     byId("connection").hidden = status === "live";
