@@ -5,7 +5,7 @@ from typing import Any
 from config.settings.environment import env
 
 # The rooms in active play at which the site is full. docs/performance.md has the measurements behind it.
-MOST_ROOMS = env.int("BURNCARD_MOST_ROOMS", 750)
+MOST_ROOMS = env.int("BURNCARD_MOST_ROOMS", 1500)
 OPEN_ROOMS_PER_PLAYER = env.int("BURNCARD_OPEN_ROOMS_PER_PLAYER", 20)
 SOCKETS_PER_PLAYER = env.int("BURNCARD_SOCKETS_PER_PLAYER", 30)
 SOCKETS_PER_ADDRESS = env.int("BURNCARD_SOCKETS_PER_ADDRESS", 600)

@@ -5,8 +5,7 @@ timer at once, in the process that set it. A lost timer does no harm, since the 
 """
 
 import asyncio
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Coroutine
 from contextvars import Context
 from datetime import datetime
 from functools import partial
@@ -28,8 +27,8 @@ Result = TypeVar("Result")
 REPORTS_SECONDS = 0.008
 GATHER_SECONDS = 0.001
 RETRY_SECONDS = 0.01
-# A batch that takes longer than this may be stuck, so the next does not wait for it.
-BATCH_SECONDS = 0.2
+# A batch or a start that takes longer than this may be stuck, so the next does not wait for it.
+STUCK_SECONDS = 0.2
 # A larger batch would keep its first rooms' players waiting for its last.
 ROOMS_AT_ONCE = 25
 
@@ -61,7 +60,6 @@ class _Timers:
         self._under_way: set[asyncio.Task[None]] = set()
         self._slow_steps: dict[str, asyncio.Task[None]] = {}
         self._threads_for_slow_steps = asyncio.Semaphore(max(settings.DATABASE_THREADS - 1, 1))
-        # Starts and deals go one at a time, so that a result never queues behind a crowd of them.
         self._turn_to_start = asyncio.Lock()
 
     def set(self, code: str, due_at: datetime | None) -> None:
@@ -86,9 +84,13 @@ class _Timers:
         # The other timers of this tick fire within a moment of the first.
         await asyncio.sleep(GATHER_SECONDS)
         while batch := {code: self._fired.pop(code) for code in list(self._fired)[:ROOMS_AT_ONCE]}:
-            self._under_way.add(task := self.loop.create_task(self._take_batch(batch)))
-            task.add_done_callback(self._under_way.discard)
-            await asyncio.wait([task], timeout=BATCH_SECONDS)
+            await self._unless_stuck(self._take_batch(batch))
+
+    async def _unless_stuck(self, work: Coroutine[Any, Any, None]) -> None:
+        """Wait for `work`, or leave it running if it takes too long."""
+        self._under_way.add(task := self.loop.create_task(work))
+        task.add_done_callback(self._under_way.discard)
+        await asyncio.wait([task], timeout=STUCK_SECONDS)
 
     async def _take_batch(self, ticks: dict[str, datetime]) -> None:
         next_due, alone = await _in_database(partial(clock.advance_together, list(ticks)))
@@ -96,11 +98,17 @@ class _Timers:
             if code not in alone:
                 self._carry_on(code, tick, next_due.get(code, tick))
             elif code not in self._slow_steps:
-                self._slow_steps[code] = self.loop.create_task(self._take_slow_step(code, tick, alone[code]))
+                take = self._take_slow_step if alone[code] else self._start_in_turn
+                self._slow_steps[code] = self.loop.create_task(take(code, tick))
 
-    async def _take_slow_step(self, code: str, tick: datetime, has_result: bool) -> None:
+    async def _start_in_turn(self, code: str, tick: datetime) -> None:
+        """Starts and deals go one at a time, so that a result never queues behind a crowd of them."""
+        async with self._turn_to_start:
+            await self._unless_stuck(self._take_slow_step(code, tick))
+
+    async def _take_slow_step(self, code: str, tick: datetime) -> None:
         try:
-            async with nullcontext() if has_result else self._turn_to_start, self._threads_for_slow_steps:
+            async with self._threads_for_slow_steps:
                 self._carry_on(code, tick, await _in_database(partial(clock.advance, code)))
         finally:
             del self._slow_steps[code]

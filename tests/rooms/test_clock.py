@@ -7,13 +7,14 @@ import time_machine
 from django.db import connection
 from django.utils import timezone
 
-from config.celery import app
+from config.celery import STEPS_AT_ONCE, app
+from games.auction import flow
 from games.auction.game import AuctionGame
 from games.rooms import clock, health, lifecycle, outages, tasks, timers
 from games.rooms.locking import locked
 from games.rooms.models import Room
 from games.rooms.phases import HELD_CLOCK, move_clock
-from games.rooms.threads import background_loop, recheck_connections
+from games.rooms.threads import _database_threads, background_loop, recheck_connections
 from tests.support.eventually import eventually
 from tests.support.play import bid, fresh, guest, make_due, private_room, seen_by
 
@@ -170,6 +171,33 @@ def test_a_room_whose_lock_is_stuck_holds_up_no_other(time, settings):
         tasks.advance([(code, timezone.now()) for code in (*stuck, sound)])
         eventually(lambda: phases() == {**dict.fromkeys(stuck, 1), sound: 2})
     eventually(lambda: set(phases().values()) == {2})
+
+
+@pytest.mark.postgres
+@pytest.mark.django_db(transaction=True)
+def test_a_deal_that_hangs_holds_up_no_other_deal(settings, monkeypatch):
+    hanging, sound = rooms = [private_room(guest(), guest(), start=False) for _ in range(2)]
+    deal, has_hung, may_go_on = flow.deal_next, Event(), Event()
+
+    def hang(game, room, now):
+        if room == hanging:
+            has_hung.set()
+            may_go_on.wait(30)
+        deal(game, room, now)
+
+    # As in a worker, but with this process's own pool of threads.
+    _database_threads()
+    settings.DATABASE_THREADS = STEPS_AT_ONCE
+    monkeypatch.setattr(flow, "deal_next", hang)
+    try:
+        for room in rooms:
+            Room.objects.filter(pk=room.pk).update(due_at=timezone.now())
+            tasks.advance([(room.code, timezone.now())])
+            assert has_hung.wait(30)
+        eventually(lambda: phases() == {hanging.code: 0, sound.code: 1})
+    finally:
+        may_go_on.set()
+    eventually(lambda: set(phases().values()) == {1})
 
 
 @pytest.mark.postgres
