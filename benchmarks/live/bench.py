@@ -20,6 +20,7 @@ TABLE_SIZE = 4
 SPREAD_SECONDS = 30
 FLAT_OUT_ROOMS = 12
 SETTLE_SECONDS = 4
+MOST_GRADING_SECONDS = 120
 
 
 def say(stage: str) -> None:
@@ -97,7 +98,9 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         ended, cpu_after = time.time(), servers.cpu_seconds()
         was_full = filling.done() and filling.result() is None
         backlog = await in_database(FollowUp.objects.backlog)
-        await asyncio.sleep(SETTLE_SECONDS)
+        say("Playing on until those lots are graded")
+        graded_at = await _when_followed_up(ended)
+        await asyncio.sleep(ended + SETTLE_SECONDS - time.time())
         full_kb = sum(map(harness.resident_kb, servers.webs))
         for task in tasks:
             task.cancel()
@@ -134,6 +137,7 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         "parked": options.parked,
         "lots_ended": lots_ended,
         "lots_graded": lots_graded,
+        "graded_after_s": graded_at and round(graded_at - ended),
         "queue_length": backlog.waiting,
         "queue_oldest_s": round(max(0, ended - backlog.oldest.timestamp()), 1) if backlog.oldest else 0,
         "ack_p50_ms": percentile_ms(acks, 0.5),
@@ -147,6 +151,19 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
             name: round((cpu_after[name] - cpu_before[name]) / (ended - started), 2) for name in cpu_after
         },
     }
+
+
+async def _when_followed_up(end: float) -> float | None:
+    """When the queue had done all its work on the games that ended by this time. None if it took too long."""
+    from benchmarks.live.crowd import in_database
+    from games.archive.models import FollowUp
+
+    left = FollowUp.objects.filter(game__ended_at__lte=datetime.fromtimestamp(end, UTC))
+    while await in_database(left.exists):
+        if time.time() > end + MOST_GRADING_SECONDS:
+            return None
+        await asyncio.sleep(1)
+    return time.time()
 
 
 def _lots_between(start: float, end: float) -> tuple[int, int]:
