@@ -96,6 +96,7 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         started, cpu_before = time.time(), servers.cpu_seconds()
         await asyncio.sleep(options.seconds)
         ended, cpu_after = time.time(), servers.cpu_seconds()
+        admitted = len(players)
         was_full = filling.done() and filling.result() is None
         backlog = await in_database(FollowUp.objects.backlog)
         say("Playing on until those lots are graded")
@@ -123,8 +124,8 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
     acks = [took for sent_at, took in log.acks if started <= sent_at <= ended]
     seen = [delay for delay in delays if delay is not None]
     return {
-        "players": len(players),
-        "turned_away": tables * TABLE_SIZE - len(players),
+        "players": admitted,
+        "turned_away": tables * TABLE_SIZE - admitted,
         "was_full": was_full,
         "ack_p99_ms": percentile_ms(acks, 0.99),
         "deadline_to_screen_p99_ms": percentile_ms(seen, 0.99),

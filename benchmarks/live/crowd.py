@@ -18,6 +18,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from accounts.models import Player, User
+from accounts.players import note_seen
 from games.rooms import lifecycle, locking, phases, seating
 from games.rooms.game import game_named
 from games.rooms.models import Audience, Kind, Room, Seat, new_code
@@ -91,6 +92,8 @@ def seat(game: str, logins: list[Login], starts_in: float, **fields: object) -> 
         for login in logins:
             seating.seat_player(room, login.player)
         phases.wait(room, timezone.now(), starts_in)
+    # As joining does. Otherwise a late arrival would be taken for someone who had left the site.
+    note_seen(*(login.player.pk for login in logins))
     return Seated(room.code, game, logins)
 
 

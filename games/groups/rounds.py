@@ -132,7 +132,7 @@ def deal_round(
         GroupTable(round=round_, number=index + 1, room=room, condition=seatings[index].condition.label)
         for index, (room, _) in enumerate(rooms)
     )
-    presence.expect_pages(Seat.objects.filter(room__group_table__round=round_), TIME_TO_ARRIVE + extra_time)
+    presence.expect_pages([(seat.room_id, seat.player_id) for seat in seats], TIME_TO_ARRIVE + extra_time)
     announce_topics(*(seats_topic(seat.player_id) for seat in seats))
     hosting.rooms_opened(round_, options)
     return round_

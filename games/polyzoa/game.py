@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal
 
-from games.archive.models import FinishedGame
 from games.bots import books as books_bots
 from games.bots import tickets as tickets_bots
 from games.offline.built_in import BOOKS, TICKETS
@@ -93,7 +92,7 @@ class TableGame(Variant[State]):
 
     def at_rest(self, room: Room) -> Play[State] | None:
         """The table as it ended or, before the start, with whoever is seated now."""
-        if game := FinishedGame.objects.filter(room=room).with_players().first():
+        if room.stage != Stage.WAITING and (game := room.finished_games.with_players().first()):
             state = self.as_recorded(game.record)
             lineup = tuple(player.pk for player in game.players)
             return Play(state, lineup, notices=_notices(state.table) + rematch.notices(room))

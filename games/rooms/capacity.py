@@ -1,7 +1,7 @@
 """A game that has started can't be sent away, so a site that has enough of them admits no new rooms.
 
-It is full while `MOST_ROOMS` rooms are in active play. It is also full for a short time after its clock has
-run late, in case that limit is too high for its machine.
+It is full while `MOST_ROOMS` rooms are in active play, and it nears that limit gradually. It is also full for
+a short time after its clock has run late, in case the limit is too high for its machine.
 """
 
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.core.cache import cache
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from games.rooms.deadlines import in_active_play
@@ -17,6 +18,9 @@ from games.rules.refusal import Refusal
 # The clock is late when this many rooms are this overdue. One stuck room is not a full house.
 LATE_ROOMS, LATE_BY = 5, timedelta(seconds=1)
 FULL_FOR = timedelta(seconds=20)
+# Seating a room costs as much as a minute of its play. So once the site is half full, the rooms made in the
+# last few seconds may number only a tenth of the places left, or ten.
+NEW_FOR, SHARE_OF_PLACES, FEWEST_NEW = timedelta(seconds=5), 0.1, 10
 _RAN_LATE = "rooms:ran-late"
 
 
@@ -26,7 +30,13 @@ def note_sweep(deadlines: Sequence[datetime], now: datetime) -> None:
 
 
 def is_full() -> bool:
-    return bool(cache.get(_RAN_LATE)) or in_active_play(timezone.now()).count() >= settings.MOST_ROOMS
+    now = timezone.now()
+    rooms = in_active_play(now).aggregate(
+        all=Count("*"), new=Count("pk", filter=Q(created_at__gt=now - NEW_FOR))
+    )
+    left = settings.MOST_ROOMS - rooms["all"]
+    is_rush = left <= rooms["all"] and rooms["new"] >= max(left * SHARE_OF_PLACES, FEWEST_NEW)
+    return bool(left <= 0 or is_rush or cache.get(_RAN_LATE))
 
 
 def is_busy() -> bool:

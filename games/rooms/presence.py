@@ -10,11 +10,11 @@ Agents, bots, and people whom a program plays through `actions.act`, are therefo
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from django.db.models import F, Q, QuerySet
+from django.db import connection
+from django.db.models import Q, QuerySet
 from django.db.models.fields.json import KeyTransform
 from django.utils import timezone
 
-from accounts.models import Player
 from games.rooms import outages, phases, sql
 from games.rooms.game import game_named
 from games.rooms.locking import locked
@@ -35,6 +35,15 @@ REPORT_INTERVAL = timedelta(seconds=1)
 # The room option that `wait_for_page` sets.
 PAGE_STARTS_GAME = "page_starts_game"
 
+_EXPECT = """
+    WITH expected (room, player) AS (VALUES {{rows}})
+    UPDATE rooms_seat SET expected_until = %s, page_opened_at = coalesce(%s, page_opened_at)
+    FROM expected
+        JOIN rooms_room room ON room.code = expected.room
+        JOIN accounts_player player ON player.id = expected.player
+    WHERE room_id = room.code AND player_id = player.id AND seated AND gone_at IS NULL
+        AND player.kind = 'person' AND room.stage <> 'ended' AND (room.mode {among}) IS NOT TRUE
+"""
 _NOTE_SHOWN = """
     WITH shown (room, player, phase) AS (VALUES {rows})
     UPDATE rooms_seat SET shown_phase = phase
@@ -42,17 +51,15 @@ _NOTE_SHOWN = """
 """
 
 
-def expect_pages(seats: QuerySet[Seat], within: timedelta | None = None) -> None:
-    """From now on these seats' people are gone if they have no page open.
+def expect_pages(seats: Collection[tuple[str, int]], within: timedelta | None = None) -> None:
+    """From now on these people are gone if they have no page open. Each is a room's code and a player's id.
 
     They have `within` to open one. Without it, their pages are opening now.
     """
-    now = timezone.now()
-    people = seats.filter(seated=True, gone_at=None, player__kind=Player.Kind.PERSON)
-    people.exclude(room__stage=Stage.ENDED).exclude(room__mode__in=anytime_keys()).update(
-        expected_until=now + (within or TIME_TO_CONNECT),
-        page_opened_at=F("page_opened_at") if within else now,
-    )
+    now, as_stored = timezone.now(), connection.ops.adapt_datetimefield_value
+    among, anytime = sql.among(anytime_keys())
+    times = as_stored(now + (within or TIME_TO_CONNECT)), None if within else as_stored(now)
+    sql.run_with_rows(_EXPECT.format(among=among), list(seats), *times, *anytime)
 
 
 def with_pages(room: Room, now: datetime, seated: list[Seat] | None = None) -> list[Seat]:
@@ -114,7 +121,7 @@ def page_opened(code: str, player_id: int) -> None:
     """Takes the room's lock only for a seat that is away, so that a crowd connecting delays no move."""
     seats = Seat.objects.filter(room=code, player=player_id, seated=True)
     # This comes first, so that `note_gone` has either finished with the seat or will now leave it alone.
-    expect_pages(seats)
+    expect_pages([(code, player_id)])
     if any(seat.is_away for seat in seats.all()):
         with locked(code) as room:
             if room.stage != Stage.ENDED and (seat := seats.first()):
@@ -138,7 +145,7 @@ def welcome_back(room: Room, seat: Seat, now: datetime) -> None:
     seat.save(update_fields=["gone_at", "missed_phase"])
     room.mark_changed()
     if was_gone:
-        expect_pages(room.seats.filter(pk=seat.pk))
+        expect_pages([(room.code, seat.player_id)])
         game_named(room.game).seats_changed(room, now)
 
 

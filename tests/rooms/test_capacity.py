@@ -51,6 +51,24 @@ def test_only_rooms_in_active_play_count_towards_the_limit(time, settings):
     assert capacity.is_full()
 
 
+@pytest.mark.parametrize(
+    ("most", "old", "admitted"), [(400, 200, 19), (400, 380, 10), (400, 396, 4), (400, 150, 50)]
+)
+def test_a_rush_fills_the_second_half_of_the_places_a_few_at_a_time(time, settings, most, old, admitted):
+    def add_rooms(count):
+        fields = {"clock_seconds": 30, "capacity": 4, "due_at": timezone.now() + 30 * SECOND}
+        Room.objects.bulk_create(Room(**fields) for _ in range(count))
+
+    settings.MOST_ROOMS = most
+    add_rooms(old)
+    time.shift(capacity.NEW_FOR)
+    while not capacity.is_full():
+        add_rooms(1)
+    assert Room.objects.count() == old + admitted
+    time.shift(capacity.NEW_FOR)
+    assert capacity.is_full() == (old + admitted == most)
+
+
 def test_a_full_site_makes_no_room_until_it_recovers_and_its_games_go_on(time):
     ana = guest()
     room = private_room(ana, guest())

@@ -268,7 +268,7 @@ def test_a_monitor_keeps_naming_a_missing_player_until_they_are_marked(web, tabl
 def test_a_room_whose_code_is_all_digits_deals_in_those_with_pages(web):
     ana, ben, absent = guest(), guest(), guest()
     room = private_room(ana, ben, absent, start=False, code="234567892345")
-    presence.expect_pages(room.seats.all())
+    presence.expect_pages(room.seats.values_list("room", "player"))
     web.open(room, ana, ben)
     web.wait(5)
     lifecycle.start(room.code, ana)

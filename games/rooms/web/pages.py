@@ -54,7 +54,7 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
     if player and view.kind == Kind.PRIVATE and not (view.me and view.me.seated):
         game_named(view.game).watched(code, player.pk)
     if player and view.me and view.me.seated:
-        presence.expect_pages(player.seats.filter(room=code))
+        presence.expect_pages([(code, player.pk)])
     if view.me in view.players and view.me and game_named(view.game).has_rounds:
         Seat.objects.filter(room=code, player=view.me.id, shown_phase__lt=view.phase).update(
             shown_phase=view.phase

@@ -63,7 +63,7 @@ def _to_sign_up(request: HttpRequest, refusal: Refusal, come_back_to: str) -> Ht
 
 def send_to_seat(room: Room, player: Player) -> HttpResponse:
     """Someone who closes their browser before the room's page has loaded is soon gone, like anyone else."""
-    presence.expect_pages(room.seats.filter(player=player))
+    presence.expect_pages([(room.code, player.pk)])
     return redirect(room)
 
 
