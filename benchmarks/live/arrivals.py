@@ -1,6 +1,7 @@
 """For a full house: tables of players who arrive steadily, and are let in only while the site has room."""
 
 import asyncio
+import time
 from contextlib import AsyncExitStack
 from functools import partial
 from math import ceil
@@ -9,9 +10,12 @@ from random import Random
 from benchmarks.live import crowd, load
 from benchmarks.live.crowd import Login, in_database
 from benchmarks.live.player import Log, Player
-from games.rooms.capacity import is_full
+from games.rooms.capacity import FULL_FOR, is_full
 
 STARTS_IN_SECONDS = 3
+# Longer than a site stays full for having run late.
+SHUT_SECONDS = FULL_FOR.total_seconds() + 5
+MOST_FILLING_SECONDS = 420
 
 
 class Door:
@@ -19,6 +23,7 @@ class Door:
         self.waiting, self.urls, self.log, self.rng = tables, urls, log, rng
         self.players: list[Player] = []
         self.shut_or_empty = asyncio.Event()
+        self._admitted_at = time.time()
 
     async def keep_admitting(self, seconds: int, sockets: AsyncExitStack) -> None:
         """Tables ask at the rate that would seat them all in `seconds`. Those turned away ask again."""
@@ -29,9 +34,16 @@ class Door:
                     self.shut_or_empty.set()
                     await asyncio.sleep(ceil(gap))
                 else:
+                    self._admitted_at = time.time()
                     tasks.create_task(self._admit(self.waiting.pop(), len(self.waiting), sockets))
                     await asyncio.sleep(gap)
             self.shut_or_empty.set()
+
+    async def until_filled(self) -> None:
+        """A site takes a rush in gradually, so wait until it takes no more."""
+        give_up_at = time.time() + MOST_FILLING_SECONDS
+        while self.waiting and time.time() < min(self._admitted_at + SHUT_SECONDS, give_up_at):
+            await asyncio.sleep(1)
 
     async def _admit(self, logins: list[Login], number: int, sockets: AsyncExitStack) -> None:
         game, url = crowd.GAMES[number % len(crowd.GAMES)], self.urls[number % len(self.urls)]

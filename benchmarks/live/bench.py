@@ -94,7 +94,7 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         say(f"Playing for {options.seconds} s, with {len(players)} players in")
         tasks.append(filling := asyncio.create_task(load.until_full()))
         started, cpu_before = time.time(), servers.cpu_seconds()
-        await asyncio.sleep(options.seconds)
+        await asyncio.gather(asyncio.sleep(options.seconds), *([door.until_filled()] if options.ramp else []))
         ended, cpu_after = time.time(), servers.cpu_seconds()
         admitted = len(players)
         was_full = filling.done() and filling.result() is None
@@ -135,6 +135,7 @@ async def measure(stack: Stack, servers: harness.Servers, options: argparse.Name
         "lost": len(findings.lost) + len(delays) - len(seen),
         "lost_moves": len(findings.lost),
         "late_results": len(delays) - len(seen),
+        "seconds": round(ended - started),
         "parked": options.parked,
         "lots_ended": lots_ended,
         "lots_graded": lots_graded,
@@ -194,7 +195,7 @@ def main() -> None:
         "--ramp",
         type=int,
         default=0,
-        help="have the players arrive over this many seconds, and measure from the first refusal",
+        help="players arrive over this many seconds; measure from the first refusal until the site is filled",
     )
     parser.add_argument("--parked", type=int, default=0, help="more rooms in play, due hours from now")
     parser.add_argument("--most-rooms", type=int, help="BURNCARD_MOST_ROOMS; by default the site's own")

@@ -18,9 +18,9 @@ from games.rules.refusal import Refusal
 # The clock is late when this many rooms are this overdue. One stuck room is not a full house.
 LATE_ROOMS, LATE_BY = 5, timedelta(seconds=1)
 FULL_FOR = timedelta(seconds=20)
-# Seating a room costs as much as a minute of its play. So once the site is half full, the rooms made in the
-# last few seconds may number only a tenth of the places left, or ten.
-NEW_FOR, SHARE_OF_PLACES, FEWEST_NEW = timedelta(seconds=5), 0.1, 10
+# Seating a room costs as much as a minute and a half of its play. So beyond enough rooms for a large class,
+# those made in the last moment may take only a small share of the places left, but always a few.
+FOR_A_CLASS, NEW_FOR, SHARE_OF_PLACES, FEWEST_NEW = 200, timedelta(seconds=2), 1 / 75, 5
 _RAN_LATE = "rooms:ran-late"
 
 
@@ -35,7 +35,7 @@ def is_full() -> bool:
         all=Count("*"), new=Count("pk", filter=Q(created_at__gt=now - NEW_FOR))
     )
     left = settings.MOST_ROOMS - rooms["all"]
-    is_rush = left <= rooms["all"] and rooms["new"] >= max(left * SHARE_OF_PLACES, FEWEST_NEW)
+    is_rush = rooms["all"] >= FOR_A_CLASS and rooms["new"] >= max(left * SHARE_OF_PLACES, FEWEST_NEW)
     return bool(left <= 0 or is_rush or cache.get(_RAN_LATE))
 
 

@@ -52,9 +52,9 @@ def test_only_rooms_in_active_play_count_towards_the_limit(time, settings):
 
 
 @pytest.mark.parametrize(
-    ("most", "old", "admitted"), [(400, 200, 19), (400, 380, 10), (400, 396, 4), (400, 150, 50)]
+    ("most", "old", "admitted"), [(1500, 200, 18), (400, 380, 5), (400, 396, 4), (400, 0, 200)]
 )
-def test_a_rush_fills_the_second_half_of_the_places_a_few_at_a_time(time, settings, most, old, admitted):
+def test_a_rush_fills_a_busy_site_a_few_places_at_a_time(time, settings, most, old, admitted):
     def add_rooms(count):
         fields = {"clock_seconds": 30, "capacity": 4, "due_at": timezone.now() + 30 * SECOND}
         Room.objects.bulk_create(Room(**fields) for _ in range(count))
