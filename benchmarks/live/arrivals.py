@@ -3,11 +3,10 @@
 import asyncio
 import time
 from contextlib import AsyncExitStack
-from functools import partial
 from math import ceil
 from random import Random
 
-from benchmarks.live import crowd, load
+from benchmarks.live import crowd, harness, load
 from benchmarks.live.crowd import Login, in_database
 from benchmarks.live.player import Log, Player
 from games.rooms.capacity import FULL_FOR, is_full
@@ -24,10 +23,13 @@ class Door:
         self.players: list[Player] = []
         self.shut_or_empty = asyncio.Event()
         self._admitted_at = time.time()
+        # On a thread of this process, seating would delay the players, and be measured as the server's delay.
+        self._usher = harness.other_processes(1)
 
     async def keep_admitting(self, seconds: int, sockets: AsyncExitStack) -> None:
         """Tables ask at the rate that would seat them all in `seconds`. Those turned away ask again."""
         gap = seconds / len(self.waiting)
+        await asyncio.wrap_future(sockets.enter_context(self._usher).submit(time.time))
         async with asyncio.TaskGroup() as tasks:
             while self.waiting:
                 if await in_database(is_full):
@@ -47,7 +49,7 @@ class Door:
 
     async def _admit(self, logins: list[Login], number: int, sockets: AsyncExitStack) -> None:
         game, url = crowd.GAMES[number % len(crowd.GAMES)], self.urls[number % len(self.urls)]
-        room = await in_database(partial(crowd.seat, game, logins, STARTS_IN_SECONDS))
+        room = await asyncio.wrap_future(self._usher.submit(crowd.seat, game, logins, STARTS_IN_SECONDS))
         players = await sockets.enter_async_context(load.connected([room], [url], self.log, self.rng))
         self.players += players
         await asyncio.gather(*map(load.at_the_real_pace, players))

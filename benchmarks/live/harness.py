@@ -82,11 +82,13 @@ def one_by_one(work: Callable[[list[Any]], Any], items: list[Any]) -> list[Any]:
     return list(map(work, _batches(items)))
 
 
+def other_processes(count: int | None = None) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), django.setup)
+
+
 @contextmanager
 def on_every_core() -> Iterator[InBatches]:
-    with ProcessPoolExecutor(
-        mp_context=multiprocessing.get_context("spawn"), initializer=django.setup
-    ) as pool:
+    with other_processes() as pool:
         yield lambda work, items: list(pool.map(work, _batches(items)))
 
 

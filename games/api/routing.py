@@ -11,7 +11,7 @@ from django.urls import path, resolve
 
 from games.api.socket import AgentSocket
 from games.rooms.live.arrivals import arrivals
-from games.rooms.live.background import for_a_program
+from games.rooms.live.background import gives_way
 
 websocket_urlpatterns = [path("api/v1/rooms/<slug:code>/socket", AgentSocket.as_asgi())]  # type: ignore[arg-type]
 
@@ -26,7 +26,7 @@ class AgentRequests(ASGIHandler):
     """
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        for_a_program.set(True)
+        gives_way.set(True)
         if not (command := _COMMANDS.fullmatch(scope["path"])):
             await self.handle(scope, receive, send)
             return

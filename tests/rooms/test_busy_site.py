@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from games.rooms import outages
 from games.rooms.live import reports
-from games.rooms.live.background import for_a_program, in_database
+from games.rooms.live.background import gives_way, in_database
 from games.rooms.locking import RoomBusy, locked, without_waiting
 from games.rooms.models import Room, WebProcess
 from games.rooms.news import announced
@@ -102,7 +102,7 @@ async def slow_queries(count, *, from_programs):
     may_end = Event()
 
     async def work():
-        for_a_program.set(from_programs)
+        gives_way.set(from_programs)
         await in_database(lambda: may_end.wait(2 * PATIENCE_SECONDS))
 
     tasks = [asyncio.create_task(work()) for _ in range(count)]

@@ -119,6 +119,6 @@ def test_a_table_counts_for_those_who_moved_and_were_there_for_half_of_it(db):
     assert [seat.player for seat in room.seats.filter(TOOK_PART)] == [half]
 
 
-def test_a_table_always_counts_for_a_program(db):
+def test_a_table_always_counts_gives_way(db):
     play_out(private_room(agent(), game="tickets"))
     assert took_part() == [True, True]

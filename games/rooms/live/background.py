@@ -25,11 +25,11 @@ LONGEST_WAIT_SECONDS = 30
 # A room's lock is usually held for a few milliseconds.
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 0.005, 0.1
 
-# Set this while serving a program. Programs all answer at the same moment, so they must leave one database
-# thread free, and wait their turn on the event loop. A person's move then never queues behind theirs.
-for_a_program = contextvars.ContextVar("for_a_program", default=False)
+# Set this for work that comes all at once, as programs' moves and new connections do. It leaves one database
+# thread free, and waits its turn on the event loop. A person's move then never queues behind it.
+gives_way = contextvars.ContextVar("gives_way", default=False)
 
-_programs_threads: WeakValueDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakValueDictionary()
+_lesser_shares: WeakValueDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakValueDictionary()
 _turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 # The loop keeps only weak references to its tasks.
 _tasks: set[asyncio.Task[None]] = set()
@@ -61,13 +61,13 @@ async def _take_turn(code: str, work: Callable[[], Result]) -> Result:
 
 
 async def _on_a_thread(work: Callable[[], Result]) -> Result:
-    async with _share_of_programs() if for_a_program.get() else nullcontext():
+    async with _lesser_share() if gives_way.get() else nullcontext():
         return await asyncio.wrap_future(on_a_database_thread(work))
 
 
-def _share_of_programs() -> asyncio.Semaphore:
+def _lesser_share() -> asyncio.Semaphore:
     threads = asyncio.Semaphore(max(settings.DATABASE_THREADS - 1, 1))
-    return _programs_threads.setdefault(asyncio.get_running_loop(), threads)
+    return _lesser_shares.setdefault(asyncio.get_running_loop(), threads)
 
 
 def _or_busy(work: Callable[[], Result]) -> Result:

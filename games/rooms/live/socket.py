@@ -19,7 +19,7 @@ from games.rooms import metrics
 from games.rooms.live import moves
 from games.rooms.live.allowance import Allowance
 from games.rooms.live.arrivals import Arrival, arrivals
-from games.rooms.live.background import for_a_program, in_database
+from games.rooms.live.background import gives_way, in_database
 from games.rooms.live.hub import Render, hub
 from games.rooms.watching import check_may_watch
 from games.rules.refusal import Refusal
@@ -56,7 +56,7 @@ class RoomSocket(AsyncWebsocketConsumer):
         self._address = (scope.get("client") or [""])[0]
         self._allowance = Allowance(settings.SOCKET_MESSAGES_PER_SECOND, settings.SOCKET_MESSAGE_BURST)
         self._inbox: list[tuple[str | None, bool, Arrival]] = []
-        for_a_program.set(self.is_program)
+        gives_way.set(self.is_program)
         try:
             # A move that arrived before the socket closed is still taken.
             async with asyncio.TaskGroup() as self._tasks:
@@ -106,7 +106,9 @@ class RoomSocket(AsyncWebsocketConsumer):
             self._answering = self._tasks.create_task(self._answer_inbox())
 
     async def _open_and_answer(self) -> None:
+        gives_way.set(True)
         await self._open()
+        gives_way.set(self.is_program)
         await self._answer_inbox()
 
     async def _answer_inbox(self) -> None:
