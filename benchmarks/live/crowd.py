@@ -120,10 +120,10 @@ def seat_many(tables: list[list[Login]], starts_in: float, **fields: object) -> 
 
 
 def analyse() -> None:
-    """A site that grew this large would long since have had its tables analysed by autovacuum."""
+    """A site that grew this large would long since have had its tables seen to by autovacuum."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute("ANALYZE")
+            cursor.execute("VACUUM ANALYZE")
             cursor.execute("CHECKPOINT")
 
 

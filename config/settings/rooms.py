@@ -3,9 +3,11 @@
 from typing import Any
 
 from config.settings.environment import env
+from config.settings.services import REDIS_URL
 
 # The rooms in active play at which the site is full. docs/performance.md has the measurements behind it.
-MOST_ROOMS = env.int("BURNCARD_MOST_ROOMS", 1500)
+# The embedded site is one process, so it has one core for everything.
+MOST_ROOMS = env.int("BURNCARD_MOST_ROOMS", 1500 if REDIS_URL else 500)
 OPEN_ROOMS_PER_PLAYER = env.int("BURNCARD_OPEN_ROOMS_PER_PLAYER", 20)
 SOCKETS_PER_PLAYER = env.int("BURNCARD_SOCKETS_PER_PLAYER", 30)
 SOCKETS_PER_ADDRESS = env.int("BURNCARD_SOCKETS_PER_ADDRESS", 600)
