@@ -1,7 +1,7 @@
 """What keeps one player's, or one program's, load from delaying everyone else."""
 
 import asyncio
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from threading import Event
 
 import pytest
@@ -12,12 +12,14 @@ from django.utils import timezone
 from games.rooms import outages
 from games.rooms.live import reports
 from games.rooms.live.background import gives_way, in_database
+from games.rooms.live.browser import BrowserSocket
 from games.rooms.locking import RoomBusy, locked, without_waiting
 from games.rooms.models import Room, WebProcess
 from games.rooms.news import announced
 from games.rooms.outages import Report
 from games.rules.refusal import Refusal
 from tests.support.eventually import PATIENCE_SECONDS, eventually
+from tests.support.frames import Socket
 from tests.support.lots import lot_in
 from tests.support.play import bid, fresh, guest, private_room, refused
 from tests.support.racing import race
@@ -119,6 +121,24 @@ async def test_programs_leave_a_thread_for_people(room, ana, settings):
     async with slow_queries(3 * settings.DATABASE_THREADS, from_programs=True):
         await in_database(lambda: bid(room, ana, 100))
     assert await sync(lambda: lot_in(room).auction.bid_of(0))() == 100
+
+
+@pytest.mark.postgres
+async def test_a_crowd_that_is_connecting_leaves_a_thread_for_moves(room, ana, settings, monkeypatch):
+    may_end, connecting = Event(), []
+    monkeypatch.setattr(
+        BrowserSocket, "identify", lambda _: connecting.append(1) or (may_end.wait(30) and None)
+    )
+    async with AsyncExitStack() as sockets:
+        sockets.callback(may_end.set)
+        crowd = [
+            await sockets.enter_async_context(Socket(room.code)) for _ in range(settings.DATABASE_THREADS)
+        ]
+        await sync(eventually)(lambda: connecting)
+        await in_database(lambda: bid(room, ana, 100))
+        assert len(connecting) < len(crowd)
+        may_end.set()
+        await asyncio.gather(*(socket.next("view") for socket in crowd))
 
 
 @pytest.mark.postgres
