@@ -61,6 +61,7 @@ def test_the_rival_is_sealed_until_the_reveal(
     hers, url = browser_of(ana), room.get_absolute_url()
     lot = seen_by(room, ana).table.id
     own_paths = ["/", url, "/anytime/", "/me/notifications/", f"/games/{lot}/", f"/games/{lot}.json"]
+    own_paths.append(f"{url}reactions/")
     staff_paths = ["/admin/rooms/room/", f"/admin/rooms/room/?seats__player={ben.pk}", "/admin/auction/lot/"]
     profiles = [f"/players/{player.pk}/" for player in (ben, other)]
 

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -109,6 +110,8 @@ def test_a_reaction_is_one_for_each_player_at_a_reveal_and_leaves_the_room_as_it
     assert hers.json()["lot"] == str(lot.pk) and "<b>Ouch</b>" in hers.json()["html"]
     assert his.json() == {"lot": "", "html": his.json()["blank"], "blank": his.json()["blank"]}
     assert strangers.status_code == 404
+    assert Client().get(f"/rooms/{room.code}/reactions/").status_code == 404
+    assert "no-store" in hers["Cache-Control"]
 
     run_out(room)
     with refused("no_reveal"):
